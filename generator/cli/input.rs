@@ -1,0 +1,98 @@
+//! The arguments that several commands share, and how they overrule the config file.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{self, Config, Descriptions};
+use crate::diagnostic::Result;
+
+/// Everything but the SVD that decides what the device is.
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Device options")]
+pub struct DeviceOptions {
+    /// Read settings from FILE [default: pacsmith.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The device to take from a .pack archive
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
+    /// Apply this fix file, after those of the config; can be repeated
+    #[arg(long = "fix", value_name = "FILE")]
+    pub fixes: Vec<PathBuf>,
+    /// Do not apply the built-in fixes for this chip
+    #[arg(long)]
+    pub no_profile: bool,
+    /// The core, where the SVD names none or the wrong one: CM0PLUS, CM4, CM33, ...
+    #[arg(long, value_name = "NAME")]
+    pub core: Option<String>,
+    /// The number of interrupt priority bits, where the SVD gives none or the wrong one
+    #[arg(long, value_name = "N")]
+    pub priority_bits: Option<u32>,
+}
+
+impl DeviceOptions {
+    /// The config file's settings, with these options and `svd` laid over them.
+    pub fn config(self, svd: Option<PathBuf>) -> Result<Config> {
+        let default = Path::new(config::FILE_NAME);
+        let mut config = match &self.config {
+            Some(path) => Config::read(path)?,
+            None if default.exists() => Config::read(default)?,
+            None => Config::default(),
+        };
+        config.svd = svd.or(config.svd);
+        config.device = self.device.or(config.device);
+        config.fixes.extend(self.fixes);
+        config.no_profile |= self.no_profile;
+        config.core = self.core.or(config.core);
+        config.priority_bits = self.priority_bits.or(config.priority_bits);
+        Ok(config)
+    }
+}
+
+/// An SVD, and the options that decide what its device is.
+#[derive(clap::Args)]
+pub struct Input {
+    /// The SVD file or CMSIS pack [default: `svd` in the config]
+    #[arg(value_name = "SVD", help_heading = None)]
+    pub svd: Option<PathBuf>,
+    /// The same as SVD, spelt as in svd2rust
+    #[arg(short, long, value_name = "SVD", conflicts_with = "svd", help_heading = None)]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: DeviceOptions,
+}
+
+impl Input {
+    pub fn config(self) -> Result<Config> {
+        self.options.config(self.svd.or(self.input))
+    }
+}
+
+/// A device, and the crate that is made from it.
+#[derive(clap::Args)]
+pub struct CrateInput {
+    /// The crate's folder [default: `output` in the config, or else the crate's name]
+    #[arg(short, long, value_name = "DIR", alias = "output-dir")]
+    pub output: Option<PathBuf>,
+    /// The crate's name [default: the device's, with `-pac`]
+    #[arg(long, value_name = "NAME")]
+    pub crate_name: Option<String>,
+    /// How much of the vendor's text goes into the docs [default: full]
+    #[arg(long, value_name = "KIND")]
+    pub descriptions: Option<Descriptions>,
+    /// Put each peripheral type behind a cargo feature
+    #[arg(long)]
+    pub peripheral_features: bool,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+impl CrateInput {
+    pub fn config(self) -> Result<Config> {
+        let mut config = self.input.config()?;
+        config.output = self.output.or(config.output);
+        config.crate_name = self.crate_name.or(config.crate_name);
+        config.descriptions = self.descriptions.unwrap_or(config.descriptions);
+        config.peripheral_features |= self.peripheral_features;
+        Ok(config)
+    }
+}

@@ -1,0 +1,76 @@
+//! The command line: one file for each command.
+
+mod check;
+mod decode;
+mod diff;
+mod generate;
+mod init;
+mod input;
+mod inspect;
+mod lint;
+mod manual;
+mod map;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Level;
+use crate::report::{self, Outcome};
+
+const AFTER_HELP: &str = "\
+Examples:
+  pacsmith generate S32K144.svd -o s32k144-pac
+  pacsmith check
+  pacsmith diff old/S32K144.svd new/S32K144.svd
+
+Exit status: 0 clean, 1 found something, 2 could not run.";
+
+/// Turns a vendor's SVD file into a Rust peripheral-access crate
+#[derive(Parser)]
+#[command(name = "pacsmith", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Args),
+    Check(check::Args),
+    Verify(verify::Args),
+    Diff(diff::Args),
+    Lint(lint::Args),
+    Map(map::Args),
+    Decode(decode::Args),
+    Inspect(inspect::Args),
+    Init(init::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+/// Runs the `pacsmith` command. This is not part of the library's API.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(args) => generate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Decode(args) => decode::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man(args) => manual::man(args),
+    };
+    match outcome {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Found) => ExitCode::from(1),
+        Err(error) => {
+            report::message(Level::Error, &error.to_string());
+            ExitCode::from(2)
+        }
+    }
+}

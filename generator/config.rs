@@ -1,0 +1,71 @@
+//! `pacsmith.toml`: how a crate is made.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::diagnostic::{Error, Result};
+use crate::{boot, lint, text, verify};
+
+pub const FILE_NAME: &str = "pacsmith.toml";
+
+/// How much of the vendor's text goes into the generated docs. The API is the same either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Descriptions {
+    /// Every description in full.
+    #[default]
+    Full,
+    /// Only the short names of things, without the vendor's running text.
+    Titles,
+}
+
+/// The settings of a run: the config file, with the command line laid over it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    /// The file that these settings were read from.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    pub svd: Option<PathBuf>,
+    /// The device to take from a pack.
+    pub device: Option<String>,
+    pub output: Option<PathBuf>,
+    pub fixes: Vec<PathBuf>,
+    pub no_profile: bool,
+    /// The core, where the SVD names none or the wrong one.
+    pub core: Option<String>,
+    pub priority_bits: Option<u32>,
+    pub descriptions: Descriptions,
+    pub crate_name: Option<String>,
+    pub crate_version: Option<String>,
+    /// Put each peripheral type behind a cargo feature.
+    pub peripheral_features: bool,
+    pub memory: boot::MemoryConfig,
+    pub startup: boot::StartupConfig,
+    pub lint: lint::LintConfig,
+    pub verify: verify::VerifyConfig,
+}
+
+impl Config {
+    /// Reads a config file. The paths in it count from its own folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut config: Self = text::parse_toml(&text::read_file(path)?, path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let own = config.svd.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
+        for file in own.chain(config.verify.paths_mut()) {
+            // A config written on Windows must name the same files in CI.
+            *file = folder.join(file.to_string_lossy().replace('\\', "/"));
+        }
+        config.path = Some(path.to_owned());
+        Ok(config)
+    }
+
+    pub fn svd(&self) -> Result<&Path> {
+        self.svd.as_deref().ok_or_else(|| {
+            Error::new("no SVD file was named")
+                .help(format!("name one on the command line, or set `svd` in {FILE_NAME}"))
+        })
+    }
+}

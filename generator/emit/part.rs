@@ -1,0 +1,39 @@
+//! What one concern, such as start-up or the mock, adds to the crate.
+
+use proc_macro2::TokenStream;
+
+#[derive(Default)]
+pub struct Part {
+    /// Whole files, by their path in the crate (`src/nvic.rs`, `device.x`).
+    pub files: Vec<(String, Content)>,
+    /// Items for the crate's root, such as `pub mod nvic;`.
+    pub root: TokenStream,
+    /// Parts may name the same feature: what they enable is joined, and the first text is kept.
+    pub features: Vec<Feature>,
+    /// Lines of the manifest's `[dependencies]`.
+    pub dependencies: Vec<String>,
+    /// Statements of the build script's `main`. `out`, a `&Path`, is `OUT_DIR`, which is on the
+    /// linker's search path.
+    pub build_script: TokenStream,
+}
+
+pub enum Content {
+    /// Written as it is: a template, or a file that is not Rust.
+    Text(String),
+    /// The items of a Rust file, which are then formatted.
+    Rust(TokenStream),
+}
+
+pub struct Feature {
+    pub name: String,
+    /// One sentence, for the manifest, the README and the crate's docs.
+    pub about: String,
+    pub enables: Vec<String>,
+}
+
+impl Feature {
+    pub fn new(name: &str, about: &str, enables: &[&str]) -> Self {
+        let enables = enables.iter().map(|&name| name.to_owned()).collect();
+        Self { name: name.to_owned(), about: about.to_owned(), enables }
+    }
+}

@@ -1,0 +1,3 @@
+//! Not written yet.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+pub struct LintConfig {}

@@ -1,0 +1,125 @@
+//! The resolved device: plain data that every later stage reads.
+//!
+//! `derivedFrom` and inherited properties are gone, and arrays are spelt out, one item for each
+//! element. Names are the vendor's; nothing here knows about XML or about Rust.
+
+mod boot;
+mod cpu;
+mod register;
+mod walk;
+
+use std::sync::Arc;
+
+pub use boot::*;
+pub use cpu::*;
+pub use register::*;
+pub use walk::*;
+
+/// Text that array elements and derived items share. It is empty where the vendor gave none.
+pub type Text = Arc<str>;
+
+/// Where an item stands in the SVD, counted from 1. Line 0 marks an item that a fix added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// What every named item has.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Info {
+    /// The name, with an array's placeholder filled in (`CH3`, also for `CH[%s]`).
+    pub name: Text,
+    /// The vendor's text. It may hold anything, so each output escapes it for its own format.
+    pub description: Text,
+    /// The name in the SVD, where a fix has changed it.
+    pub vendor_name: Option<Text>,
+    /// The reasons of the fixes that touched this item, for the generated docs.
+    pub notes: Vec<Text>,
+    /// Set where the item is an element of a declared array.
+    pub element: Option<Element>,
+    pub origin: Origin,
+}
+
+impl Info {
+    pub fn new(name: &str, description: &str) -> Self {
+        Self { name: name.into(), description: description.into(), ..Self::default() }
+    }
+}
+
+/// An item's place in an array that the SVD or a fix declared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Element {
+    /// The array's name with exactly one `%s` and no brackets: `CH%sC1`.
+    pub template: Text,
+    /// What stands for `%s`: the `dimIndex` entry, or else the position.
+    pub label: Text,
+    /// The place in the array, from 0.
+    pub position: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Device {
+    pub info: Info,
+    pub vendor: Text,
+    pub version: Text,
+    /// The SVD's licence notice, with real line breaks.
+    pub license: Text,
+    pub cpu: Cpu,
+    pub peripherals: Vec<Peripheral>,
+    /// Every `<interrupt>` as listed. After `settle` they are sorted, and names and numbers are
+    /// unique.
+    pub interrupts: Vec<Interrupt>,
+    pub boot: Boot,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Peripheral {
+    pub info: Info,
+    pub base: u64,
+    /// The name that the vendor suggests for the type: `headerStructName`, or else `groupName`.
+    pub group: Option<Text>,
+    /// The type's name as a fix gave it. Peripherals with one such name share a type even where
+    /// some lack a register.
+    pub type_name: Option<Text>,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Register(Register),
+    Cluster(Cluster),
+}
+
+impl Item {
+    pub fn info(&self) -> &Info {
+        match self {
+            Self::Register(register) => &register.info,
+            Self::Cluster(cluster) => &cluster.info,
+        }
+    }
+
+    /// The distance in bytes from the start of the enclosing peripheral or cluster.
+    pub fn offset(&self) -> u64 {
+        match self {
+            Self::Register(register) => register.offset,
+            Self::Cluster(cluster) => cluster.offset,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cluster {
+    pub info: Info,
+    /// The distance in bytes from the start of the enclosing peripheral or cluster.
+    pub offset: u64,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interrupt {
+    pub info: Info,
+    pub number: u32,
+    /// The peripheral that lists it; empty for one that a fix added.
+    pub peripheral: Text,
+}

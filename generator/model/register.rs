@@ -1,0 +1,233 @@
+//! Registers, their fields and the fields' named values.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Info, Text};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Register {
+    pub info: Info,
+    /// The distance in bytes from the start of the enclosing peripheral or cluster.
+    pub offset: u64,
+    /// The width in bits. After `settle` it is 8, 16, 32 or 64, and the address is aligned to it.
+    pub size: u32,
+    /// After `settle` this allows whatever one of the fields allows.
+    pub access: Access,
+    /// `None` where no level of the SVD gives a value.
+    pub reset: Option<Reset>,
+    /// What `write` starts from in a register that has no reset state, such as a word of RAM.
+    /// Only a fix sets it.
+    pub write_from: Option<u64>,
+    /// The effect of a write on a register without fields. Fields carry their own.
+    pub write_effect: WriteEffect,
+    pub read_effect: ReadEffect,
+    /// Writing back what was read does harm for a reason that the effects do not express.
+    pub forbids_modify: bool,
+    /// Array elements and derived registers share their list; edit it with `Arc::make_mut`.
+    pub fields: Arc<Vec<Field>>,
+}
+
+impl Register {
+    /// Every bit of the register.
+    pub fn mask(&self) -> u64 {
+        low_bits(self.size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reset {
+    pub value: u64,
+    /// The bits whose value after reset is defined.
+    pub mask: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Field {
+    pub info: Info,
+    /// The lowest bit. After `settle` the whole field lies inside its register.
+    pub offset: u32,
+    pub width: u32,
+    pub access: Access,
+    pub write_effect: WriteEffect,
+    pub read_effect: ReadEffect,
+    /// The least and the greatest value that may be written (`writeConstraint`).
+    pub write_range: Option<(u64, u64)>,
+    /// At most one set for reading and one for writing, or one for both.
+    pub enums: Vec<Arc<Enumeration>>,
+}
+
+impl Field {
+    /// The field's bits in their place. Bits above 63 are left out.
+    pub fn mask(&self) -> u64 {
+        low_bits(self.width).checked_shl(self.offset).unwrap_or(0)
+    }
+
+    /// The names of the values that a read gives.
+    pub fn read_enum(&self) -> Option<&Enumeration> {
+        self.enum_except(Usage::Write)
+    }
+
+    /// The names of the values that a write takes.
+    pub fn write_enum(&self) -> Option<&Enumeration> {
+        self.enum_except(Usage::Read)
+    }
+
+    fn enum_except(&self, usage: Usage) -> Option<&Enumeration> {
+        self.enums.iter().map(|set| &**set).find(|set| set.usage != usage)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Enumeration {
+    /// The type's name as a fix gave it.
+    pub type_name: Option<Text>,
+    pub usage: Usage,
+    /// After `settle` each value fits its field, and no two have the same pattern.
+    pub values: Vec<EnumValue>,
+    /// The `isDefault` entry, which names every pattern that is not listed.
+    pub default: Option<Info>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct EnumValue {
+    /// A name that a fix gave has `vendor_name` set, and is used as it is.
+    pub info: Info,
+    /// The pattern, with its don't-care bits 0.
+    pub value: u64,
+    pub dont_care: u64,
+}
+
+impl EnumValue {
+    pub fn matches(&self, bits: u64) -> bool {
+        bits & !self.dont_care == self.value
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Usage {
+    Read,
+    Write,
+    #[default]
+    ReadWrite,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Access {
+    ReadOnly,
+    WriteOnly,
+    #[default]
+    ReadWrite,
+    WriteOnce,
+    ReadWriteOnce,
+}
+
+impl Access {
+    pub fn readable(self) -> bool {
+        !matches!(self, Self::WriteOnly | Self::WriteOnce)
+    }
+
+    pub fn writable(self) -> bool {
+        self != Self::ReadOnly
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "read-only",
+            Self::WriteOnly => "write-only",
+            Self::ReadWrite => "read-write",
+            Self::WriteOnce => "write-once",
+            Self::ReadWriteOnce => "read-write-once",
+        }
+    }
+}
+
+/// What a write does to a field (`modifiedWriteValues`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WriteEffect {
+    /// The field takes the written value.
+    #[default]
+    Store,
+    OneToClear,
+    /// Also for a bit that starts an action when 1 is written and ignores 0.
+    OneToSet,
+    OneToToggle,
+    ZeroToClear,
+    ZeroToSet,
+    ZeroToToggle,
+    /// Any write clears the field.
+    Clear,
+    /// Any write sets the field.
+    Set,
+}
+
+impl WriteEffect {
+    /// The bit that leaves the field as it is when written, where there is one.
+    pub fn harmless_bit(self) -> Option<bool> {
+        match self {
+            Self::OneToClear | Self::OneToSet | Self::OneToToggle => Some(false),
+            Self::ZeroToClear | Self::ZeroToSet | Self::ZeroToToggle => Some(true),
+            Self::Store | Self::Clear | Self::Set => None,
+        }
+    }
+
+    /// Whether the field is a flag that software clears bit by bit.
+    pub fn is_flag(self) -> bool {
+        matches!(self, Self::OneToClear | Self::ZeroToClear)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Store => "store",
+            Self::OneToClear => "one-to-clear",
+            Self::OneToSet => "one-to-set",
+            Self::OneToToggle => "one-to-toggle",
+            Self::ZeroToClear => "zero-to-clear",
+            Self::ZeroToSet => "zero-to-set",
+            Self::ZeroToToggle => "zero-to-toggle",
+            Self::Clear => "clear",
+            Self::Set => "set",
+        }
+    }
+}
+
+/// What a read does besides giving the value (`readAction`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReadEffect {
+    #[default]
+    None,
+    /// A lesser effect, which the docs mention and which still allows `modify`.
+    Minor,
+    /// The bits are 0 afterwards.
+    Clear,
+    /// The bits are 1 afterwards.
+    Set,
+    /// Data is used up or changed, as in a FIFO (`modify` and `modifyExternal`).
+    Consume,
+}
+
+impl ReadEffect {
+    /// Whether the read inside `modify` would lose something.
+    pub fn loses_data(self) -> bool {
+        matches!(self, Self::Clear | Self::Set | Self::Consume)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Minor => "minor",
+            Self::Clear => "clear",
+            Self::Set => "set",
+            Self::Consume => "consume",
+        }
+    }
+}
+
+/// A mask of the lowest `count` bits, or of all 64 if `count` is larger.
+pub fn low_bits(count: u32) -> u64 {
+    u64::MAX.checked_shl(count).map_or(u64::MAX, |high| !high)
+}

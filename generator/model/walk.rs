@@ -1,0 +1,86 @@
+//! The device as a flat list of registers.
+
+use super::{Cluster, Device, Item, Peripheral, Register};
+
+/// A register with its place in the device.
+#[derive(Clone, Debug)]
+pub struct Located<'a> {
+    pub peripheral: &'a Peripheral,
+    /// The enclosing clusters, outermost first.
+    pub clusters: Vec<&'a Cluster>,
+    pub register: &'a Register,
+    pub address: u64,
+}
+
+impl Located<'_> {
+    /// The dotted name inside the peripheral: `MB4.CS`.
+    pub fn name(&self) -> String {
+        let clusters = self.clusters.iter().map(|cluster| &*cluster.info.name);
+        let parts: Vec<&str> = clusters.chain([&*self.register.info.name]).collect();
+        parts.join(".")
+    }
+
+    /// The dotted name inside the device: `CAN0.MB4.CS`.
+    pub fn path(&self) -> String {
+        format!("{}.{}", self.peripheral.info.name, self.name())
+    }
+}
+
+impl Device {
+    /// Every register, in the order of the SVD.
+    pub fn registers(&self) -> impl Iterator<Item = Located<'_>> {
+        self.peripherals.iter().flat_map(Peripheral::registers)
+    }
+}
+
+impl Peripheral {
+    /// Every register, in the order of the SVD.
+    pub fn registers(&self) -> Vec<Located<'_>> {
+        let mut found = Vec::new();
+        self.collect(&self.items, self.base, &mut Vec::new(), &mut found);
+        found
+    }
+
+    fn collect<'a>(
+        &'a self,
+        items: &'a [Item],
+        base: u64,
+        clusters: &mut Vec<&'a Cluster>,
+        found: &mut Vec<Located<'a>>,
+    ) {
+        for item in items {
+            let address = base.saturating_add(item.offset());
+            match item {
+                Item::Register(register) => found.push(Located {
+                    peripheral: self,
+                    clusters: clusters.clone(),
+                    register,
+                    address,
+                }),
+                Item::Cluster(cluster) => {
+                    clusters.push(cluster);
+                    self.collect(&cluster.items, address, clusters, found);
+                    clusters.pop();
+                }
+            }
+        }
+    }
+
+    /// Visits every register with its address, and removes those for which `keep` says no.
+    pub fn retain_registers(&mut self, mut keep: impl FnMut(u64, &mut Register) -> bool) {
+        retain(&mut self.items, self.base, &mut keep);
+    }
+}
+
+fn retain(items: &mut Vec<Item>, base: u64, keep: &mut impl FnMut(u64, &mut Register) -> bool) {
+    items.retain_mut(|item| {
+        let address = base.saturating_add(item.offset());
+        match item {
+            Item::Register(register) => keep(address, register),
+            Item::Cluster(cluster) => {
+                retain(&mut cluster.items, address, keep);
+                true
+            }
+        }
+    });
+}

@@ -1,0 +1,81 @@
+//! Printing: results to stdout, messages to stderr.
+
+use std::io::{ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use crate::diagnostic::{Error, Level, Result};
+
+/// The version of every JSON report. Within one version, keys are only ever added.
+const JSON_VERSION: u32 = 1;
+
+/// How a command ended. A command that could not run gives an `Error` instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Clean,
+    Found,
+}
+
+impl Outcome {
+    pub fn found_if(found: bool) -> Self {
+        if found { Self::Found } else { Self::Clean }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Prints a result. Colour is removed where it is not wanted, but text from outside must have
+/// gone through `text::printable`. A reader that has gone away is not an error.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints `body`, which must serialise as an object, under the keys that every report has.
+pub fn print_json(command: &str, body: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Report<'a, T> {
+        format_version: u32,
+        command: &'a str,
+        #[serde(flatten)]
+        body: &'a T,
+    }
+    let report = Report { format_version: JSON_VERSION, command, body };
+    let json = serde_json::to_string_pretty(&report)
+        .map_err(|error| Error::new(format!("cannot write the result: {error}")))?;
+    // JSON escapes only the lowest control characters by itself.
+    print(&(crate::text::printable(&json).into_owned() + "\n"))
+}
+
+/// Prints one line to stderr.
+pub fn say(text: &str) {
+    // With stderr closed there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{}", crate::text::printable(text));
+}
+
+/// Prints `warning: text` to stderr.
+pub fn message(level: Level, text: &str) {
+    let _ = writeln!(anstream::stderr(), "{}: {}", label(level), crate::text::printable(text));
+}
+
+/// The level's name, in its colour.
+pub fn label(level: Level) -> String {
+    let (name, colour) = match level {
+        Level::Note => ("note", AnsiColor::Cyan),
+        Level::Warning => ("warning", AnsiColor::Yellow),
+        Level::Error => ("error", AnsiColor::Red),
+    };
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    format!("{style}{name}{style:#}")
+}

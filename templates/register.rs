@@ -1,0 +1,231 @@
+//! What every register can do.
+//!
+//! A peripheral's methods give a [`Reg`], which is only an address. Its type parameter is the
+//! register's value, and decides which of `read`, `write`, `modify` and `clear` compile.
+
+use core::marker::PhantomData;
+use core::ops::BitOr;
+
+pub use crate::access::Word;
+use crate::access::{load, store};
+
+/// The value of a register.
+pub trait Value: Copy {
+    /// An integer as wide as the register.
+    type Bits: Word;
+    /// [`ReadOnly`], [`WriteOnly`], [`ReadWrite`] or [`NoModify`].
+    type Access;
+    /// The bits that act when written: flags, triggers, and bits that cannot be read back.
+    #[doc(hidden)]
+    const ACTIVE: Self::Bits = Self::Bits::ZERO;
+    /// What to write to the active bits so that nothing happens.
+    #[doc(hidden)]
+    const IDLE: Self::Bits = Self::Bits::ZERO;
+    /// Whether any bit is active.
+    #[doc(hidden)]
+    const HAS_ACTIVE: bool = false;
+
+    /// The value with these bits.
+    fn from_word(bits: Self::Bits) -> Self;
+
+    /// The value's bits.
+    fn to_word(self) -> Self::Bits;
+}
+
+/// The value of a register for which [`Reg::write`] knows what to start from.
+#[diagnostic::on_unimplemented(
+    message = "the reset value of `{Self}` is not known, so `write` has nothing to start from",
+    note = "use `modify`, `write_zeroed` or `write_value`"
+)]
+pub trait HasReset: Value {
+    /// The reset value of the register of this type at `address`.
+    #[doc(hidden)]
+    fn reset_at(address: usize) -> Self;
+}
+
+/// The value of a register with flags that [`Reg::clear`] can clear.
+#[diagnostic::on_unimplemented(message = "`{Self}` has no flags to clear")]
+pub trait HasFlags: Value {
+    /// The bits of all the flags.
+    #[doc(hidden)]
+    const FLAGS: Self::Bits;
+    /// Whether clearing must read first: to keep other bits, or because the hardware asks for it.
+    #[doc(hidden)]
+    const READS_FIRST: bool;
+}
+
+/// A register that can only be read.
+pub enum ReadOnly {}
+/// A register that can only be written.
+pub enum WriteOnly {}
+/// A register that can be read, written and modified.
+pub enum ReadWrite {}
+/// A register that can be read and written, but where writing back what was read does harm.
+pub enum NoModify {}
+
+/// Access that allows [`Reg::read`].
+#[diagnostic::on_unimplemented(message = "this register is write-only")]
+pub trait CanRead {}
+/// Access that allows [`Reg::write`] and [`Reg::write_value`].
+#[diagnostic::on_unimplemented(message = "this register is read-only")]
+pub trait CanWrite {}
+/// Access that allows [`Reg::modify`].
+#[diagnostic::on_unimplemented(
+    message = "this register cannot be modified: its access is `{Self}`",
+    note = "`modify` needs a register that can be read, and written back, without harm"
+)]
+pub trait CanModify {}
+
+impl CanRead for ReadOnly {}
+impl CanRead for ReadWrite {}
+impl CanRead for NoModify {}
+impl CanWrite for WriteOnly {}
+impl CanWrite for ReadWrite {}
+impl CanWrite for NoModify {}
+impl CanModify for ReadWrite {}
+
+/// A register whose value is a `T`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Reg<T>(pub(crate) usize, pub(crate) PhantomData<T>);
+
+impl<T: Value> Reg<T> {
+    /// The register's address, for DMA and for whatever the typed methods do not offer.
+    #[inline(always)]
+    pub const fn as_ptr(self) -> *mut T::Bits {
+        self.0 as *mut T::Bits
+    }
+
+    /// Reads the register, with one load.
+    #[inline(always)]
+    pub fn read(self) -> T
+    where
+        T::Access: CanRead,
+    {
+        // SAFETY: only this crate makes a `Reg`, and only for an aligned register of `T`'s width.
+        T::from_word(unsafe { load(self.0) })
+    }
+
+    /// Writes exactly `value`, with one store.
+    ///
+    /// Flags that are set in it count as named. To write back a value that was read, use
+    /// [`modify`](Self::modify), or pass it through [`without_effects`].
+    #[inline(always)]
+    pub fn write_value(self, value: T)
+    where
+        T::Access: CanWrite,
+    {
+        // SAFETY: as in `read`.
+        unsafe { store(self.0, value.to_word()) }
+    }
+
+    /// Writes what `change` makes of this register's reset value, with one store.
+    ///
+    /// Flags and triggers that `change` does not name are left alone.
+    #[inline(always)]
+    pub fn write(self, change: impl FnOnce(T) -> T)
+    where
+        T: HasReset,
+        T::Access: CanWrite,
+    {
+        let value = change(without_effects(T::reset_at(self.0)));
+        // SAFETY: as in `read`.
+        unsafe { store(self.0, value.to_word()) }
+    }
+
+    /// Like [`write`](Self::write), but every setting that `change` does not name becomes 0.
+    #[inline(always)]
+    pub fn write_zeroed(self, change: impl FnOnce(T) -> T)
+    where
+        T::Access: CanWrite,
+    {
+        self.write_value(change(T::from_word(T::IDLE)));
+    }
+
+    /// Reads the register, and writes what `change` makes of it: one load and one store.
+    ///
+    /// Flags and triggers that `change` does not name are left alone. For that, it is given their
+    /// harmless value and not their state: use [`read`](Self::read) to test a flag.
+    ///
+    /// An interrupt can come between the load and the store. If its handler changes the same
+    /// register, use a critical section.
+    #[inline(always)]
+    pub fn modify(self, change: impl FnOnce(T) -> T)
+    where
+        T::Access: CanModify,
+    {
+        // SAFETY: as in `read`.
+        let value = change(without_effects(T::from_word(unsafe { load(self.0) })));
+        // SAFETY: as in `read`.
+        unsafe { store(self.0, value.to_word()) }
+    }
+
+    /// Clears these flags, and changes nothing else.
+    ///
+    /// Where the register holds only write-1-to-clear flags this is one store. Otherwise it is a
+    /// load and a store, like [`modify`](Self::modify).
+    #[inline(always)]
+    pub fn clear(self, flags: impl Into<Flags<T>>)
+    where
+        T: HasFlags,
+    {
+        let harmless = if T::READS_FIRST {
+            // SAFETY: as in `read`.
+            without_effects(T::from_word(unsafe { load(self.0) })).to_word()
+        } else {
+            T::IDLE
+        };
+        // SAFETY: as in `read`.
+        unsafe { store(self.0, harmless ^ flags.into().0) }
+    }
+}
+
+/// `value` with its flags and triggers made harmless, so that writing it only stores settings.
+#[inline(always)]
+pub fn without_effects<T: Value>(value: T) -> T {
+    // The test is constant, so even an unoptimised build masks only where it must.
+    if T::HAS_ACTIVE {
+        T::from_word((value.to_word() & !T::ACTIVE) | T::IDLE)
+    } else {
+        value
+    }
+}
+
+/// A set of the flags of the register value `T`, for [`Reg::clear`]. Join sets with `|`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Flags<T: Value>(pub(crate) T::Bits);
+
+impl<T: HasFlags> Flags<T> {
+    /// Every flag of the register.
+    pub const ALL: Self = Self(T::FLAGS);
+
+    /// The flags that are set in `value`. Clearing them loses none that came after the read.
+    #[inline(always)]
+    pub fn set_in(value: T) -> Self {
+        Self(value.to_word() & T::FLAGS)
+    }
+
+    /// The flags at these bits of the register.
+    ///
+    /// A bit that is not a flag panics in a debug build, and is ignored in a release build.
+    #[inline(always)]
+    #[track_caller]
+    pub fn from_bits(mask: T::Bits) -> Self {
+        debug_assert!(mask & T::FLAGS == mask, "the mask has a bit that is not a flag");
+        Self(mask & T::FLAGS)
+    }
+
+    /// The flags' bits in the register.
+    #[inline(always)]
+    pub const fn bits(self) -> T::Bits {
+        self.0
+    }
+}
+
+impl<T: Value> BitOr for Flags<T> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

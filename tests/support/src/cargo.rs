@@ -1,0 +1,58 @@
+//! Building generated crates, and programs that use them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::{run, scratch, write};
+
+/// `cargo` in `folder`, with the one target directory that all scratch crates share.
+pub fn cargo(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(folder).env("CARGO_TARGET_DIR", scratch("target"));
+    command.env("CARGO_TERM_COLOR", "never").env("CARGO_INCREMENTAL", "0");
+    command
+}
+
+/// A scratch package that knows a generated crate as `pac`.
+pub struct Package {
+    pub folder: PathBuf,
+}
+
+impl Package {
+    /// `name` must be unique among the tests, and so must the names of its binaries.
+    /// `more_manifest` follows the line for `pac` in `[dependencies]`.
+    pub fn new(name: &str, pac: &Path, features: &[&str], more_manifest: &str) -> Self {
+        let manifest = crate::read(&pac.join("Cargo.toml"));
+        let package = manifest.lines().find_map(|line| line.strip_prefix("name = "));
+        let package = package.expect("the crate has a name");
+        let folder = scratch(name);
+        let manifest = format!(
+            "[workspace]\n\n[package]\nname = {name:?}\nedition = \"2024\"\n\n[dependencies]\n\
+             pac = {{ package = {package}, path = {pac:?}, features = {features:?} }}\n\
+             {more_manifest}\n"
+        );
+        write(&folder.join("Cargo.toml"), manifest);
+        Self { folder }
+    }
+
+    pub fn file(self, path: &str, contents: impl AsRef<[u8]>) -> Self {
+        write(&self.folder.join(path), contents);
+        self
+    }
+
+    pub fn cargo(&self) -> Command {
+        cargo(&self.folder)
+    }
+
+    /// Runs `cargo build` with these arguments, and gives the last program that it made.
+    pub fn build(&self, arguments: &[&str]) -> PathBuf {
+        let format = "--message-format=json-render-diagnostics";
+        let built = run(self.cargo().args(["build", format]).args(arguments)).succeeded();
+        let messages =
+            built.stdout.lines().rev().filter_map(|line| serde_json::from_str(line).ok());
+        messages
+            .filter_map(|message: serde_json::Value| Some(message["executable"].as_str()?.into()))
+            .next()
+            .expect("the package has a binary")
+    }
+}

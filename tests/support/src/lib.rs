@@ -1,0 +1,67 @@
+//! What the tests and xtask share: vendor files, scratch crates and tools.
+
+mod cargo;
+mod process;
+mod vendor;
+
+use std::path::{Path, PathBuf};
+
+pub use cargo::{Package, cargo};
+pub use process::{Run, run};
+pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
+
+/// The target of the S32K14x chips.
+pub const M4: &str = "thumbv7em-none-eabihf";
+/// The target of the S32K11x chips.
+pub const M0: &str = "thumbv6m-none-eabi";
+
+/// The root of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is in tests/")
+}
+
+/// A folder under `target/` that outlives the run, so that cargo can reuse what it built there.
+/// Tests run in parallel, so each needs a `name` of its own.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = root().join("target/scratch").join(name);
+    std::fs::create_dir_all(&folder).expect("target/ is writable");
+    folder
+}
+
+/// Writes a file and its folders, unless it already holds `contents`, which spares a rebuild.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) {
+    if std::fs::read(path).is_ok_and(|old| old == contents.as_ref()) {
+        return;
+    }
+    std::fs::create_dir_all(path.parent().expect("a file has a folder"))
+        .and_then(|()| std::fs::write(path, contents))
+        .unwrap_or_else(|error| panic!("cannot write {}: {error}", path.display()));
+}
+
+/// Reads a text file.
+pub fn read(path: &Path) -> String {
+    std::fs::read_to_string(path)
+        .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()))
+}
+
+/// A `Command` for the pacsmith under test. It starts in an empty folder, so it finds no config.
+#[macro_export]
+macro_rules! pacsmith {
+    ($($argument:expr),* $(,)?) => {{
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pacsmith"));
+        command.current_dir($crate::scratch("empty"))$(.arg($argument))*;
+        command.env("CARGO_TARGET_DIR", $crate::scratch("target"));
+        command
+    }};
+}
+
+/// Generates a crate into the scratch folder `name`, and gives that folder.
+#[macro_export]
+macro_rules! generate {
+    ($name:expr, $svd:expr $(, $argument:expr)* $(,)?) => {{
+        let folder = $crate::scratch($name);
+        $crate::run($crate::pacsmith!("generate", $svd, "--force", "-o", &folder $(, $argument)*))
+            .succeeded();
+        folder
+    }};
+}
