@@ -1,7 +1,78 @@
-//! Not written yet.
+//! `pacsmith map`.
+
+use std::path::Path;
+
+use clap::builder::Resettable;
+
+use super::input::Input;
 use crate::diagnostic::{Error, Result};
+use crate::load;
+use crate::map::Map;
+use crate::report::{self, Outcome};
+use crate::timings::Timings;
+
+const AFTER_HELP: &str = "\
+Examples:
+  pacsmith map S32K144.svd LPUART1.STAT
+  pacsmith map S32K144.svd --format csv > s32k144.csv
+  pacsmith map 'PORT?.PCR5'      with the SVD that pacsmith.toml names
+  pacsmith map 0x4006B014";
+
+/// Print the register map, as resolved and fixed
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = AFTER_HELP)]
+// After `-i SVD`, the first free argument is the filter.
+#[command(mut_arg("input", |input| input.conflicts_with(Resettable::Reset)))]
+pub struct Args {
+    /// How to print the map
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    input: Input,
+    /// Only what this names: a peripheral, register, field or interrupt, a glob, or a 0x address
+    #[arg(help_heading = None)]
+    filter: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
+    if filter.is_none() {
+        let lone = input.svd.take_if(|word| input.input.is_some() || !names_a_file(word));
+        filter = lone.map(|word| word.to_string_lossy().into_owned());
+    } else if input.input.is_some() {
+        return Err(
+            Error::new("the SVD was named twice").help("after `-i SVD`, give only a filter")
+        );
+    }
+    let config = input.config()?;
+    if let (None, Some(word)) = (&config.svd, &filter) {
+        let message = format!("there is no file `{word}`, and no config names an SVD to filter");
+        return Err(Error::new(message).help("run `pacsmith map SVD [FILTER]`"));
+    }
+    let device = load::load(&config, &mut Timings::default())?.device;
+    let map = match &filter {
+        Some(filter) => Map::filtered(&device, filter)?,
+        None => Map::whole(&device),
+    };
+    match format {
+        Format::Text => report::print(&report::map::text(&map, filter.is_some()))?,
+        Format::Json => report::print_json("map", &report::map::json(&map))?,
+        Format::Csv => report::print(&report::map::csv(&map)?)?,
+    }
+    Ok(Outcome::Clean)
+}
+
+/// Whether a lone argument is the SVD. A misspelt path must not pass for a filter.
+fn names_a_file(word: &Path) -> bool {
+    let extension = word.extension().unwrap_or_default().to_ascii_lowercase();
+    word.is_file()
+        || word.components().count() > 1
+        || ["svd", "xml", "pack", "zip"].iter().any(|known| extension == *known)
 }

@@ -1,5 +1,8 @@
 //! Printing: results to stdout, messages to stderr.
 
+pub mod columns;
+pub mod map;
+
 use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};

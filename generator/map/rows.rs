@@ -1,0 +1,67 @@
+//! The map as rows, in the columns of the documented tables.
+
+use super::{Map, known_reset};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Base,
+    Address,
+    Width,
+    Reset,
+    Mask,
+    Irq,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Base => "base",
+            Self::Address => "address",
+            Self::Width => "width",
+            Self::Reset => "reset",
+            Self::Mask => "mask",
+            Self::Irq => "irq",
+        }
+    }
+}
+
+/// One fact. A column that does not apply is empty, and an interrupt's name is in `field`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub kind: Kind,
+    pub peripheral: String,
+    /// The dotted name inside the peripheral: `MB4.CS`.
+    pub register: String,
+    pub field: String,
+    pub value: u64,
+}
+
+impl Map<'_> {
+    /// A register's `address` row comes first, and its other rows follow it.
+    pub fn rows(&self) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut push = |kind, names: [&str; 3], value| {
+            let [peripheral, register, field] = names.map(str::to_owned);
+            rows.push(Row { kind, peripheral, register, field, value });
+        };
+        for mapped in &self.peripherals {
+            let peripheral = &*mapped.peripheral.info.name;
+            push(Kind::Base, [peripheral, "", ""], mapped.peripheral.base);
+            for entry in &mapped.registers {
+                let (name, register) = (entry.located.name(), entry.located.register);
+                push(Kind::Address, [peripheral, &name, ""], entry.located.address);
+                push(Kind::Width, [peripheral, &name, ""], register.size.into());
+                if let Some(reset) = known_reset(register) {
+                    push(Kind::Reset, [peripheral, &name, ""], reset);
+                }
+                for field in &entry.fields {
+                    push(Kind::Mask, [peripheral, &name, &field.info.name], field.mask());
+                }
+            }
+        }
+        for interrupt in &self.interrupts {
+            push(Kind::Irq, ["", "", &interrupt.info.name], interrupt.number.into());
+        }
+        rows
+    }
+}

@@ -1,0 +1,74 @@
+//! Numbers and aligned columns, as the text reports show them.
+
+use std::fmt;
+
+use anstyle::Style;
+use serde::{Serialize, Serializer};
+
+use crate::model::Field;
+use crate::text;
+
+pub const BOLD: Style = Style::new().bold();
+
+/// A number in hexadecimal, padded to a width in bits. In JSON it is a string, because many JSON
+/// readers round a 64-bit number.
+#[derive(Clone, Copy)]
+pub struct Hex(pub u64, pub u32);
+
+impl Hex {
+    pub fn address(address: u64) -> Self {
+        Self(address, 32)
+    }
+}
+
+impl fmt::Display for Hex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "0x{:0digits$X}", self.0, digits = self.1.min(64).div_ceil(4) as usize)
+    }
+}
+
+impl Serialize for Hex {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// `7:4`, or `3` for one bit.
+pub fn bit_range(field: &Field) -> String {
+    match field.width {
+        0 | 1 => field.offset.to_string(),
+        width => format!("{}:{}", field.offset + width - 1, field.offset),
+    }
+}
+
+/// One line for each row, with its cells aligned. A cell may hold vendor text.
+pub fn align<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
+    // One absurdly long name must not push every other row aside.
+    const WIDEST: usize = 40;
+    let rows: Vec<[String; N]> =
+        rows.iter().map(|row| row.each_ref().map(|cell| text::one_line(cell))).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count().min(WIDEST)).max().unwrap_or(0)
+    });
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).filter(|&(_, width)| width > 0);
+        let line: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        line.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+/// The rows, aligned, each on a line that begins with `indent`.
+pub fn table<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
+    align(rows).iter().map(|line| format!("{indent}{line}\n")).collect()
+}
+
+/// Vendor text on one line, cut to what a table has room for.
+pub fn brief(description: &str) -> String {
+    const LONGEST: usize = 80;
+    let line = text::one_line(description);
+    match line.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", line[..end].trim_end()),
+        None => line,
+    }
+}
