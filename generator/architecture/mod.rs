@@ -1,8 +1,118 @@
-//! Not written yet.
+//! What the Arm architecture fixes, whatever an SVD says.
+//!
+//! The facts are those of Arm's CMSIS 6 core headers.
+
+mod cores;
+mod layout;
+mod registers;
+
+pub use cores::configure;
+
 use crate::diagnostic::{Finding, Result};
-pub fn configure(_cpu: &mut crate::model::Cpu, _config: &crate::config::Config) -> Result<()> {
+use crate::model::{Architecture, Device};
+
+const UNKNOWN: &str = "core-unknown";
+const PRIORITY_BITS: &str = "core-priority-bits";
+const INTERRUPT: &str = "core-interrupt";
+const REGISTER: &str = "core-register";
+
+/// The id of each kind of finding that [`enforce`] reports, and what it means.
+pub const RULES: &[(&str, &str)] = &[
+    (
+        UNKNOWN,
+        "The file does not say which core the chip has, so the crate has no vector table and no \
+         `nvic` or `scb` module. `--core`, or `core` in the config, adds them.",
+    ),
+    (
+        PRIORITY_BITS,
+        "`nvicPrioBits` is missing, or is a number that the core cannot have. Armv6-M and Armv8-M \
+         Baseline always have 2. On other cores `--priority-bits`, or `priority-bits` in the \
+         config, gives the number.",
+    ),
+    (
+        INTERRUPT,
+        "An interrupt's number is beyond what the core's NVIC can have, so it is left out. If the \
+         file names the wrong core, `--core` corrects that.",
+    ),
+    (
+        REGISTER,
+        "The file's description of an NVIC or SCB register contradicts the Arm architecture in \
+         address, width or mask. The architecture wins: the register or field is corrected, or \
+         left out where the core has none.",
+    ),
+];
+
+/// Makes the device agree with its core's architecture.
+///
+/// Afterwards a Cortex-M's `priority_bits` is from 1 to 8, or else is not known.
+pub fn enforce(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
+    match device.cpu.architecture() {
+        Some(architecture) => {
+            cores::settle_priority_bits(device, architecture, findings);
+            cores::drop_impossible_interrupts(device, architecture, findings);
+            registers::enforce(device, architecture, findings);
+        }
+        None => findings.extend(cores::unknown_core(device)),
+    }
     Ok(())
 }
-pub fn enforce(_device: &mut crate::model::Device, _findings: &mut Vec<Finding>) -> Result<()> {
-    Ok(())
+
+/// A system exception whose priority can be set.
+pub struct Exception {
+    /// Its name in cortex-m-rt.
+    pub name: &'static str,
+    pub number: u32,
+    pub about: &'static str,
+}
+
+pub fn exceptions(architecture: Architecture) -> impl Iterator<Item = Exception> {
+    let (mainline, v8) = (architecture.is_mainline(), architecture == Architecture::V8MMainline);
+    [
+        (mainline, "MemoryManagement", 4, "A memory protection fault."),
+        (mainline, "BusFault", 5, "An error on the bus."),
+        (mainline, "UsageFault", 6, "An undefined instruction or an invalid state."),
+        (v8, "SecureFault", 7, "A security violation, on a core with the Security Extension."),
+        (true, "SVCall", 11, "The `svc` instruction."),
+        (mainline, "DebugMonitor", 12, "A debug event, where no debugger halts the core."),
+        (true, "PendSV", 14, "The request for a deferred service, such as a context switch."),
+        (true, "SysTick", 15, "The system timer."),
+    ]
+    .into_iter()
+    .filter_map(|(present, name, number, about)| {
+        present.then_some(Exception { name, number, about })
+    })
+}
+
+/// How many interrupts the NVIC's registers have room for.
+pub fn interrupt_limit(architecture: Architecture) -> u32 {
+    if architecture == Architecture::V6M { 32 } else { 496 }
+}
+
+/// Whether the NVIC has IABR.
+pub fn has_active_bits(architecture: Architecture) -> bool {
+    architecture != Architecture::V6M
+}
+
+/// The bits of AIRCR that keep what is written.
+pub fn aircr_settings(architecture: Architecture) -> u32 {
+    const PRIGROUP: u32 = 0x0700;
+    /// PRIS, BFHFNMINS and SYSRESETREQS.
+    const SECURITY: u32 = 0x6008;
+    /// IESB and DIT, of Armv8.1-M.
+    const EXTENSIONS: u32 = 0x0030;
+    match architecture {
+        Architecture::V6M => 0,
+        Architecture::V7M | Architecture::V7EM => PRIGROUP,
+        Architecture::V8MBaseline => SECURITY,
+        Architecture::V8MMainline => PRIGROUP | SECURITY | EXTENSIONS,
+    }
+}
+
+fn name_of(architecture: Architecture) -> &'static str {
+    match architecture {
+        Architecture::V6M => "Armv6-M",
+        Architecture::V7M | Architecture::V7EM => "Armv7-M",
+        Architecture::V8MBaseline => "Armv8-M Baseline",
+        Architecture::V8MMainline => "Armv8-M Mainline",
+    }
 }

@@ -1,0 +1,56 @@
+//! What a Cortex-M core adds to the crate: the vector table, and the `nvic` and `scb` modules.
+
+mod accessors;
+mod vectors;
+
+use proc_macro2::Literal;
+use quote::quote;
+
+use super::part::{Content, Feature, Part};
+use crate::plan::Plan;
+
+pub fn part(plan: &Plan) -> Part {
+    let cpu = &plan.device.cpu;
+    let Some(architecture) = cpu.architecture() else { return Part::default() };
+    let priority_bits = cpu.priority_bits.map(Literal::u32_unsuffixed).into_iter();
+    let files = [
+        ("src/nvic.rs", Content::Text(accessors::nvic(architecture, cpu.priority_bits))),
+        ("src/scb.rs", Content::Text(accessors::scb(architecture, cpu.priority_bits))),
+        ("src/nvic/vectors.rs", Content::Rust(vectors::table(plan))),
+        ("device.x", Content::Text(vectors::default_handlers(plan))),
+    ];
+    Part {
+        files: files.map(|(path, content)| (path.to_owned(), content)).into(),
+        root: quote! {
+            pub mod nvic;
+            pub mod scb;
+
+            /// The name under which cortex-m-rt and RTIC look for [`Interrupt`].
+            #[doc(no_inline)]
+            pub use self::Interrupt as interrupt;
+            #[cfg(feature = "rt")]
+            #[doc(no_inline)]
+            pub use cortex_m_rt::interrupt;
+
+            #(
+                /// How many bits an interrupt's priority has on this chip.
+                pub const NVIC_PRIO_BITS: u8 = #priority_bits;
+            )*
+        },
+        features: vec![Feature::new(
+            "rt",
+            "The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt.",
+            &["dep:cortex-m-rt", "cortex-m-rt/device"],
+        )],
+        dependencies: vec![
+            r#"cortex-m = "0.7.7""#.to_owned(),
+            r#"cortex-m-rt = { version = "0.7.5", optional = true }"#.to_owned(),
+        ],
+        build_script: quote! {
+            if std::env::var_os("CARGO_FEATURE_RT").is_some() {
+                std::fs::write(out.join("device.x"), include_bytes!("device.x"))
+                    .expect("OUT_DIR is writable");
+            }
+        },
+    }
+}
