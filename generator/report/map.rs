@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::columns::{BOLD, Hex, align, bit_range, brief, table};
 use crate::diagnostic::{Error, Result};
 use crate::map::{Kind, Map, MappedPeripheral, MappedRegister, known_reset};
-use crate::model::{Access, EnumValue, Field, Info, ReadEffect, Usage, WriteEffect};
+use crate::model::{Access, EnumValue, Field, Info, ReadEffect, Register, Usage, WriteEffect};
 use crate::plan::variant_names::variant_names;
 use crate::text::one_line;
 
@@ -52,21 +52,24 @@ fn peripheral_text(mapped: &MappedPeripheral, with_values: bool) -> String {
 
 fn register_row(MappedRegister { located, .. }: &MappedRegister) -> [String; 6] {
     let register = located.register;
-    let reset = match (known_reset(register), register.reset) {
-        (Some(value), _) => Hex(value, register.size).to_string(),
-        (None, Some(reset)) if reset.mask != 0 => {
-            format!("{} in {}", Hex(reset.value, register.size), Hex(reset.mask, register.size))
-        }
-        (None, _) => "unknown".to_owned(),
-    };
     [
         Hex::address(located.address).to_string(),
         located.name(),
         format!("{} bits", register.size),
         behaviour(register.access, register.write_effect, register.read_effect),
-        format!("reset {reset}"),
+        format!("reset {}", reset_text(register)),
         brief(&register.info.description),
     ]
+}
+
+pub fn reset_text(register: &Register) -> String {
+    match (known_reset(register), register.reset) {
+        (Some(value), _) => Hex(value, register.size).to_string(),
+        (None, Some(reset)) if reset.mask != 0 => {
+            format!("{} in {}", Hex(reset.value, register.size), Hex(reset.mask, register.size))
+        }
+        (None, _) => "unknown".to_owned(),
+    }
 }
 
 fn behaviour(access: Access, write: WriteEffect, read: ReadEffect) -> String {

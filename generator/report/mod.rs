@@ -1,6 +1,7 @@
 //! Printing: results to stdout, messages to stderr.
 
 pub mod columns;
+pub mod decode;
 pub mod map;
 
 use std::io::{ErrorKind, Write};

@@ -1,0 +1,106 @@
+//! A decoded value as text and JSON.
+
+use serde_json::{Value, json};
+
+use super::columns::{BOLD, Hex, align, bit_range, brief};
+use super::map::reset_text;
+use crate::decode::{DecodedField, View};
+use crate::model::Info;
+use crate::text::one_line;
+
+pub fn text(views: &[View]) -> String {
+    views.iter().map(view_text).collect::<Vec<_>>().join("\n")
+}
+
+fn view_text(view: &View) -> String {
+    let register = view.located.register;
+    let heading = format!(
+        "{BOLD}{} = {}{BOLD:#}  at {}, reset {}  {}",
+        one_line(&view.located.path()),
+        Hex(view.value, register.size),
+        Hex::address(view.located.address),
+        reset_text(register),
+        brief(&register.info.description),
+    );
+    let mut text = format!("{}\n", heading.trim_end());
+    let rows: Vec<_> = view.fields.iter().map(field_row).collect();
+    for (line, decoded) in align(&rows).iter().zip(&view.fields) {
+        text += &match decoded.differs_from_reset {
+            Some(true) => format!("{BOLD}* {line}{BOLD:#}\n"),
+            _ => format!("  {line}\n"),
+        };
+    }
+    let bits = |mask: u64| {
+        let numbers = (0..64).filter(|bit| mask >> bit & 1 == 1).map(|bit| bit.to_string());
+        format!("{} ({})", Hex(mask, register.size), numbers.collect::<Vec<_>>().join(", "))
+    };
+    if view.reserved_bits != 0 {
+        text += &format!("! reserved bits are set: {}\n", bits(view.reserved_bits));
+    }
+    if view.changed_bits != 0 {
+        text += &format!("* bits that differ from reset: {}\n", bits(view.changed_bits));
+    }
+    text
+}
+
+fn field_row(decoded: &DecodedField) -> [String; 6] {
+    let field = decoded.field;
+    let number = |value: u64| match value {
+        0..10 => value.to_string(),
+        _ => format!("{value} ({})", Hex(value, field.width)),
+    };
+    let reset = decoded.reset.filter(|&reset| reset != decoded.value);
+    let meaning = decoded.meaning.map(meaning).unwrap_or_default();
+    let texts = [brief(&field.info.description), meaning];
+    let texts: Vec<_> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+    [
+        format!("[{}]", bit_range(field)),
+        field.info.name.to_string(),
+        number(decoded.value),
+        decoded.variant.clone().unwrap_or_default(),
+        reset.map(|reset| format!("reset {}", number(reset))).unwrap_or_default(),
+        texts.join(": "),
+    ]
+}
+
+fn meaning(info: &Info) -> String {
+    one_line(if info.description.is_empty() { &info.name } else { &info.description })
+}
+
+pub fn json(device: &str, views: &[View]) -> Value {
+    json!({ "device": device, "registers": Vec::from_iter(views.iter().map(view_json)) })
+}
+
+fn view_json(view: &View) -> Value {
+    let register = view.located.register;
+    let hex = |bits: u64| Hex(bits & register.mask(), register.size);
+    let reset = register.reset.filter(|reset| reset.mask != 0);
+    json!({
+        "peripheral": view.located.peripheral.info.name,
+        "name": view.located.name(),
+        "description": one_line(&register.info.description),
+        "address": Hex::address(view.located.address),
+        "width": register.size,
+        "value": hex(view.value),
+        "reset": reset.map(|reset| hex(reset.value)),
+        "reset_mask": reset.map(|reset| hex(reset.mask)),
+        "changed_bits": hex(view.changed_bits),
+        "reserved_bits": hex(view.reserved_bits),
+        "fields": Vec::from_iter(view.fields.iter().map(field_json)),
+    })
+}
+
+fn field_json(decoded: &DecodedField) -> Value {
+    let field = decoded.field;
+    json!({
+        "name": field.info.name,
+        "description": one_line(&field.info.description),
+        "offset": field.offset,
+        "width": field.width,
+        "value": Hex(decoded.value, field.width),
+        "variant": decoded.variant,
+        "meaning": decoded.meaning.map(meaning),
+        "reset": decoded.reset.map(|reset| Hex(reset, field.width)),
+        "differs_from_reset": decoded.differs_from_reset,
+    })
+}
