@@ -1,13 +1,126 @@
-//! Not written yet.
-use crate::diagnostic::{Finding, Result};
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-pub struct MemoryConfig {}
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-pub struct StartupConfig {}
-pub fn configure(
-    _device: &mut crate::model::Device,
-    _config: &crate::config::Config,
-    _findings: &mut Vec<Finding>,
-) -> Result<()> {
+//! The memory map and the other facts that start-up needs, from the built-in data, the pack and
+//! the user's settings.
+
+mod placement;
+mod profile;
+mod regions;
+mod settings;
+
+use toml::Spanned;
+
+use crate::config::{Config, FILE_NAME};
+use crate::diagnostic::{Finding, Level, Result};
+use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region};
+use placement::Map;
+use settings::{Bytes, error_at};
+pub use settings::{MemoryConfig, StartupConfig};
+
+/// The chips whose start-up facts are built in.
+pub fn known_chips() -> Vec<&'static str> {
+    profile::chips().collect()
+}
+
+/// The built-in facts of a chip, whose name may be in any letter case.
+pub fn for_chip(name: &str) -> Option<Boot> {
+    profile::find(name)?;
+    settle(Some(name), &[], &Config::default(), &mut Vec::new()).ok()
+}
+
+/// The built-in facts of a chip, if one is named, with the user's settings laid over them.
+/// `from_pack` is the map where none is built in.
+pub fn settle(
+    chip: Option<&str>,
+    from_pack: &[Region],
+    config: &Config,
+    findings: &mut Vec<Finding>,
+) -> Result<Boot> {
+    let (family, known) = match chip.and_then(profile::find) {
+        Some((family, known)) => (Some(family), known),
+        None => (None, regions::from_pack(from_pack)),
+    };
+    let regions = regions::overlay(&known, config, findings)?;
+    let map = Map { regions: &regions, known: &known, family, config };
+    let startup = &config.startup;
+    let mut boot = Boot {
+        regions: regions.clone(),
+        placement: map.placement()?,
+        flash_config: address(config, &startup.flash_config, FLASH_CONFIG_SIZE)?
+            .or(family.and_then(|family| family.flash_config)),
+        watchdog: address(config, &startup.watchdog, WATCHDOG_SIZE)?
+            .or(family.and_then(|family| family.watchdog)),
+    };
+    boot.regions.sort_by_key(|region| region.start);
+    check_room_for_flash_config(&boot, &map)?;
+    Ok(boot)
+}
+
+/// Fills in `device.boot`, and says what start-up would still need.
+pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Finding>) -> Result<()> {
+    let chip = (!config.no_profile).then_some(&*device.info.name);
+    device.boot = settle(chip, &device.boot.regions, config, findings)?;
+    if device.cpu.architecture().is_none() {
+        return Ok(());
+    }
+    let name = &*device.info.name;
+    if device.boot.placement.is_none() {
+        let message = missing_map(chip.and_then(profile::find).map(|(family, _)| family));
+        findings.push(Finding::new(Level::Note, "no-memory-map", name, message));
+    } else if device.boot.flash_config.is_none() && has_flash_security(device) {
+        let message = "the chip has an FSEC register, so it probably reads a flash configuration \
+                       field at reset, but `startup` would link code over that field; set \
+                       `flash-config` in [startup], or place the field yourself";
+        findings.push(Finding::new(Level::Warning, "no-flash-config", name, message));
+    }
     Ok(())
+}
+
+/// The bytes of the watchdog's four registers.
+const WATCHDOG_SIZE: u64 = 16;
+
+fn address(config: &Config, setting: &Option<Spanned<Bytes>>, size: u64) -> Result<Option<u64>> {
+    let Some(setting) = setting else { return Ok(None) };
+    let Bytes(address) = *setting.get_ref();
+    if address % 4 != 0 || address + size > u32::MAX.into() {
+        let message = format!("{address:#X} must be a multiple of 4, with {size} bytes above it");
+        return Err(error_at(config, setting, message));
+    }
+    Ok(Some(address))
+}
+
+/// The code region must hold the vector table and then the whole field, or none of the field.
+fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
+    let code = boot.placement.as_ref().and_then(|placement| boot.region(&placement.code));
+    let (Some(code), Some(field)) = (code, boot.flash_config) else { return Ok(()) };
+    let end = field + FLASH_CONFIG_SIZE;
+    let touches_field = code.start < end && field < code.end();
+    if touches_field && (code.start >= field || code.end() <= end) {
+        let message = format!(
+            "{} begins or ends in the flash configuration field at {field:#X}..{end:#X}",
+            code.name
+        );
+        return Err(map.error_about(&code.name, message));
+    }
+    Ok(())
+}
+
+fn missing_map(family: Option<&profile::Family>) -> String {
+    let wanted = match family {
+        Some(family) => format!(
+            "the `size` of each RAM region, such as `{} = {{ size = \"12K\" }}`",
+            family.data_region.to_lowercase()
+        ),
+        None => {
+            "`flash = { start = 0x…, size = \"…K\" }` and `ram = { start = 0x…, size = \"…K\" }`"
+                .to_owned()
+        }
+    };
+    format!(
+        "the memory map is not known; for the `startup` feature, give {wanted} under [memory] in \
+         {FILE_NAME}"
+    )
+}
+
+fn has_flash_security(device: &Device) -> bool {
+    let mut items = device.peripherals.iter().flat_map(|peripheral| &peripheral.items);
+    items.any(|item| &*item.info().name == "FSEC")
 }
