@@ -21,6 +21,32 @@ pub enum Descriptions {
     Titles,
 }
 
+/// A name that cargo takes for a package.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct CrateName(String);
+
+impl TryFrom<String> for CrateName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        if is_valid {
+            return Ok(Self(name));
+        }
+        Err(format!(
+            "{name:?} is no crate name: begin with a letter, then use letters, digits, - and _"
+        ))
+    }
+}
+
+impl From<CrateName> for String {
+    fn from(name: CrateName) -> Self {
+        name.0
+    }
+}
+
 /// The settings of a run: the config file, with the command line laid over it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -38,8 +64,8 @@ pub struct Config {
     pub core: Option<String>,
     pub priority_bits: Option<u32>,
     pub descriptions: Descriptions,
-    pub crate_name: Option<String>,
-    pub crate_version: Option<String>,
+    pub crate_name: Option<CrateName>,
+    pub crate_version: Option<semver::Version>,
     /// Put each peripheral type behind a cargo feature.
     pub peripheral_features: bool,
     pub memory: boot::MemoryConfig,

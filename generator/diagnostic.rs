@@ -110,4 +110,12 @@ impl Finding {
         self.origin = origin;
         self
     }
+
+    /// The finding as one line, with its place in the file `svd`.
+    pub fn describe(&self, svd: &Path) -> String {
+        let Self { subject, message, origin, .. } = self;
+        let separator = if subject.is_empty() { "" } else { ": " };
+        let line = format!("{}{subject}{separator}{message}", place(Some(svd), *origin));
+        crate::text::printable(&line).replace('\n', " ")
+    }
 }

@@ -1,5 +1,18 @@
 //! Turns a vendor's SVD file into a peripheral-access crate.
+//!
+//! This is the library behind the `pacsmith` command, for build scripts and other tools. A
+//! [`Generator`] takes the settings, and gives the [`Generated`] crate in memory:
+//!
+//! ```no_run
+//! let generated = pacsmith::Generator::new("S32K144.svd").fix("board.toml").generate()?;
+//! generated.write_crate("s32k144-pac")?;
+//! # Ok::<(), pacsmith::Error>(())
+//! ```
+//!
+//! To generate a crate's code while it is built, see [`Generated::write_for_build_script`].
+#![warn(missing_docs)]
 
+mod api;
 mod architecture;
 mod boot;
 #[doc(hidden)]
@@ -10,6 +23,7 @@ mod diagnostic;
 mod diff;
 mod emit;
 mod fix;
+mod generate;
 mod inspect;
 mod lint;
 mod load;
@@ -25,5 +39,6 @@ mod text;
 mod timings;
 mod verify;
 
+pub use api::{Generated, Generator};
 pub use config::Descriptions;
 pub use diagnostic::Error;

@@ -15,13 +15,17 @@ pub struct Timings {
 impl Timings {
     /// Runs `work`, and adds its time to `phase`.
     pub fn measure<T>(&mut self, phase: &'static str, work: impl FnOnce() -> T) -> T {
-        if let Some(progress) = self.progress {
-            progress(phase);
-        }
+        self.begin(phase);
         let start = Instant::now();
         let result = work();
         self.add(phase, start.elapsed());
         result
+    }
+
+    pub fn begin(&self, phase: &str) {
+        if let Some(progress) = self.progress {
+            progress(phase);
+        }
     }
 
     pub fn add(&mut self, phase: &'static str, time: Duration) {

@@ -38,9 +38,9 @@ pub trait Value: Copy {
     note = "use `modify`, `write_zeroed` or `write_value`"
 )]
 pub trait HasReset: Value {
-    /// The reset value of the register of this type at `address`.
+    /// The reset value of the register at `address`, with its flags and triggers made harmless.
     #[doc(hidden)]
-    fn reset_at(address: usize) -> Self;
+    fn write_start(address: usize) -> Self;
 }
 
 /// The value of a register with flags that [`Reg::clear`] can clear.
@@ -86,7 +86,16 @@ impl CanModify for ReadWrite {}
 
 /// A register whose value is a `T`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Reg<T>(pub(crate) usize, pub(crate) PhantomData<T>);
+pub struct Reg<T>(usize, PhantomData<T>);
+
+impl<T> Reg<T> {
+    /// The register `offset` bytes after `base`.
+    #[allow(dead_code, reason = "a chip need not have registers")]
+    #[inline(always)]
+    pub(crate) const fn at(base: usize, offset: usize) -> Self {
+        Self(base.wrapping_add(offset), PhantomData)
+    }
+}
 
 impl<T: Value> Reg<T> {
     /// The register's address, for DMA and for whatever the typed methods do not offer.
@@ -127,7 +136,7 @@ impl<T: Value> Reg<T> {
         T: HasReset,
         T::Access: CanWrite,
     {
-        let value = change(without_effects(T::reset_at(self.0)));
+        let value = change(T::write_start(self.0));
         // SAFETY: as in `read`.
         unsafe { store(self.0, value.to_word()) }
     }
@@ -183,11 +192,7 @@ impl<T: Value> Reg<T> {
 #[inline(always)]
 pub fn without_effects<T: Value>(value: T) -> T {
     // The test is constant, so even an unoptimised build masks only where it must.
-    if T::HAS_ACTIVE {
-        T::from_word((value.to_word() & !T::ACTIVE) | T::IDLE)
-    } else {
-        value
-    }
+    if T::HAS_ACTIVE { T::from_word((value.to_word() & !T::ACTIVE) | T::IDLE) } else { value }
 }
 
 /// A set of the flags of the register value `T`, for [`Reg::clear`]. Join sets with `|`.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{self, Config, Descriptions};
+use crate::config::{self, Config, CrateName, Descriptions};
 use crate::diagnostic::Result;
 
 /// Everything but the SVD that decides what the device is.
@@ -74,8 +74,8 @@ pub struct CrateInput {
     #[arg(short, long, value_name = "DIR", alias = "output-dir")]
     pub output: Option<PathBuf>,
     /// The crate's name [default: the device's, with `-pac`]
-    #[arg(long, value_name = "NAME")]
-    pub crate_name: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| CrateName::try_from(name.to_owned()))]
+    pub crate_name: Option<CrateName>,
     /// How much of the vendor's text goes into the docs [default: full]
     #[arg(long, value_name = "KIND")]
     pub descriptions: Option<Descriptions>,

@@ -10,6 +10,7 @@ mod inspect;
 mod lint;
 mod manual;
 mod map;
+mod progress;
 mod verify;
 
 use std::process::ExitCode;
@@ -65,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
     };
+    progress::end();
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Found) => ExitCode::from(1),

@@ -37,3 +37,24 @@ impl Feature {
         Self { name: name.to_owned(), about: about.to_owned(), enables }
     }
 }
+
+impl Part {
+    pub fn add(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.root.extend(other.root);
+        self.dependencies.extend(other.dependencies);
+        self.build_script.extend(other.build_script);
+        for feature in other.features {
+            match self.features.iter_mut().find(|known| known.name == feature.name) {
+                Some(known) => known.enables.extend(feature.enables),
+                None => self.features.push(feature),
+            }
+        }
+    }
+
+    /// The features that have something to say, as a Markdown list.
+    pub fn feature_list(&self) -> impl Iterator<Item = String> {
+        let described = self.features.iter().filter(|feature| !feature.about.is_empty());
+        described.map(|feature| format!("- `{}`: {}", feature.name, feature.about))
+    }
+}

@@ -1,10 +1,41 @@
-//! From the device to the crate's shape.
+//! From the device to the crate's shape: arrays, shared types, identifiers and masks.
+//!
+//! Every decision about the generated API is made here, so that `emit` only spells it out.
+
+mod enums;
+mod layout;
+mod module;
+pub mod names;
+mod runs;
+mod shape;
+mod sharing;
+mod tree;
+mod values;
 pub mod variant_names;
-pub struct Plan<'a> {
-    pub device: &'a crate::model::Device,
-    pub interrupts: Vec<PlannedInterrupt<'a>>,
-}
-pub struct PlannedInterrupt<'a> {
-    pub ident: String,
-    pub interrupt: &'a crate::model::Interrupt,
+mod walk;
+
+use rayon::prelude::*;
+
+pub use layout::{EnumLayout, Mode};
+pub use shape::*;
+pub use walk::*;
+
+use crate::diagnostic::Finding;
+use crate::model::Device;
+
+pub fn plan<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Plan<'a> {
+    let classes = sharing::classes(device, findings);
+    let modules = classes.into_par_iter().map(module::build).collect();
+    let wanted = device.interrupts.iter().map(|interrupt| {
+        let ident = names::interrupt(&interrupt.info.name);
+        let fallback = format!("{ident}_IRQ{}", interrupt.number);
+        (ident, fallback)
+    });
+    let idents = names::Namespace::default().assign(wanted);
+    let interrupts = idents
+        .into_iter()
+        .zip(&device.interrupts)
+        .map(|(ident, interrupt)| PlannedInterrupt { ident, interrupt })
+        .collect();
+    Plan { device, modules, interrupts }
 }

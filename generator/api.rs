@@ -1,0 +1,123 @@
+//! The library's public face.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{Config, Descriptions};
+use crate::diagnostic::{Error, Result};
+use crate::emit::Files;
+use crate::timings::Timings;
+use crate::{generate, load, output};
+
+/// The settings from which a crate is generated.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    config: Config,
+}
+
+impl Generator {
+    /// The default settings for an SVD file or a CMSIS pack.
+    pub fn new(svd: impl Into<PathBuf>) -> Self {
+        Self { config: Config { svd: Some(svd.into()), ..Config::default() } }
+    }
+
+    /// The settings of a `pacsmith.toml`, which can say everything that the command line can.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or holds a key or a value that is not known.
+    pub fn from_config(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { config: Config::read(path.as_ref())? })
+    }
+
+    /// Applies a fix file, after the built-in profile and the files named earlier.
+    #[must_use]
+    pub fn fix(mut self, path: impl Into<PathBuf>) -> Self {
+        self.config.fixes.push(path.into());
+        self
+    }
+
+    /// Sets how much of the vendor's text goes into the docs.
+    #[must_use]
+    pub fn descriptions(mut self, descriptions: Descriptions) -> Self {
+        self.config.descriptions = descriptions;
+        self
+    }
+
+    /// Generates the crate in memory.
+    ///
+    /// # Errors
+    ///
+    /// If an input cannot be read, or no correct crate can be made from it.
+    pub fn generate(&self) -> Result<Generated> {
+        let (config, timings) = (&self.config, &mut Timings::default());
+        let mut loaded = load::load(config, timings)?;
+        let files = generate::generate(&mut loaded, config, timings)?.files;
+        let warnings =
+            loaded.findings.iter().map(|finding| finding.describe(&loaded.path)).collect();
+        let inputs = config.path.iter().chain(&config.svd).chain(&config.fixes).cloned().collect();
+        Ok(Generated { files, warnings, inputs })
+    }
+}
+
+/// A generated crate, in memory.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    files: Files,
+    warnings: Vec<String>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Generated {
+    /// Each file's path in the crate, with `/` between folders, and its text. They are sorted.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// What was left out or corrected on the way, one line each.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
+    }
+
+    /// Writes the crate to a folder, as `pacsmith generate` does.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be written, or is there already and was not written by pacsmith. The
+    /// folder is then as it was.
+    pub fn write_crate(&self, folder: impl AsRef<Path>) -> Result<()> {
+        output::write(folder.as_ref(), &self.files, false).map(drop)
+    }
+
+    /// Writes the code to `OUT_DIR`, for a crate whose whole `src/lib.rs` is:
+    ///
+    /// ```text
+    /// #![no_std]
+    /// include!(concat!(env!("OUT_DIR"), "/pac/src/items.rs"));
+    /// ```
+    ///
+    /// It also tells cargo which files to watch and where the linker scripts are. The crate's
+    /// manifest needs the dependencies and the features of a generated one, except `startup`,
+    /// which needs the generated build script.
+    ///
+    /// # Errors
+    ///
+    /// If it is not called from a build script, or a file cannot be written.
+    pub fn write_for_build_script(&self) -> Result<()> {
+        let out = std::env::var_os("OUT_DIR")
+            .ok_or_else(|| Error::new("OUT_DIR is not set: this is for build scripts"))?;
+        if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() {
+            return Err(Error::new("the `startup` feature needs a whole generated crate")
+                .help("write one with `pacsmith generate`"));
+        }
+        let folder = Path::new(&out).join("pac");
+        output::write(&folder, &generate::includable(&self.files), true)?;
+        for input in &self.inputs {
+            println!("cargo:rerun-if-changed={}", input.display());
+        }
+        for warning in &self.warnings {
+            println!("cargo:warning={warning}");
+        }
+        println!("cargo:rustc-link-search={}", folder.display());
+        Ok(())
+    }
+}

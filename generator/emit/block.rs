@@ -1,0 +1,157 @@
+//! The handle of a peripheral or a cluster, and its accessors.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::docs::{self, Doc};
+use super::syntax::{decimal, hex, hex_text, ident};
+use crate::config::Descriptions;
+use crate::plan::{Accessor, Block, Module, Slot, Target, stride};
+
+pub fn items(block: &Block, module: &Module, descriptions: Descriptions) -> TokenStream {
+    let name = ident(&block.ident.name);
+    let mut doc = Doc::new(descriptions.text(block.info.map_or("", |info| &info.description)));
+    doc.paragraph(format!("The handle of {}.", docs::places(&block.places)));
+    let accessors = block.accessors.iter().map(|each| accessor(each, module, descriptions));
+    quote! {
+        #doc
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub struct #name(pub(crate) usize);
+        handle!(#name);
+        impl #name { #(#accessors)* }
+    }
+}
+
+fn accessor(accessor: &Accessor, module: &Module, descriptions: Descriptions) -> TokenStream {
+    let name = ident(&accessor.name);
+    let doc = doc(accessor, module, descriptions);
+    let aliases = docs::aliases(&accessor.name, accessor.vendor_names.iter().map(String::as_str));
+    let index = accessor.indexed.then(|| quote!(, n: usize));
+    let check = existence(accessor).map(|exists| quote!(crate::checks::exists(#exists);));
+    let track_caller = check.is_some().then(|| quote!(#[track_caller]));
+    let offset = offset(&accessor.slots);
+    let (result, body) = match accessor.target {
+        Target::Value(at) => {
+            let value = ident(&module.values[at].ident.name);
+            (quote!(crate::Reg<#value>), quote!(crate::Reg::at(self.0, #offset)))
+        }
+        Target::Block(at) => {
+            let block = ident(&module.blocks[at].ident.name);
+            (quote!(#block), quote!(#block(self.0.wrapping_add(#offset))))
+        }
+    };
+    quote! {
+        #doc
+        #aliases
+        #[inline(always)]
+        #track_caller
+        pub const fn #name(self #index) -> #result { #check #body }
+    }
+}
+
+/// The offset of element `n`, which is known to exist.
+fn offset(slots: &[Slot]) -> TokenStream {
+    let (last, others) = slots.split_last().expect("an accessor has a slot");
+    let start = hex(slots[0].offset, 8);
+    if others.is_empty() {
+        return quote!(#start);
+    }
+    let Some(stride) = stride(slots) else {
+        let indexes = others.iter().map(|slot| decimal(slot.index));
+        let offsets = others.iter().map(|slot| hex(slot.offset, 8));
+        let last = hex(last.offset, 8);
+        return quote!(match n { #(#indexes => #offsets,)* _ => #last });
+    };
+    let (first, step) = (decimal(slots[0].index), hex(stride.unsigned_abs() as u64, 4));
+    let steps = if slots[0].index == 0 { quote!(n) } else { quote!((n - #first)) };
+    let distance = if stride.abs() == 1 { steps } else { quote!(#step * #steps) };
+    match (stride > 0, slots[0].offset) {
+        (true, 0) if stride == 1 && slots[0].index != 0 => quote!(n - #first),
+        (true, 0) => distance,
+        (true, _) => quote!(#start + #distance),
+        (false, _) => quote!(#start - #distance),
+    }
+}
+
+/// Whether this instance has element `n`; `None` where nothing can be missing.
+fn existence(accessor: &Accessor) -> Option<TokenStream> {
+    let test = |indexes: &[u64]| match ranges(indexes)[..] {
+        [] => quote!(false),
+        _ if !accessor.indexed => quote!(true),
+        [(0, 0)] => quote!(n == 0),
+        [(0, last)] => {
+            let length = decimal(last + 1);
+            quote!(n < #length)
+        }
+        ref ranges => {
+            let patterns =
+                ranges.iter().map(|&(first, last)| match (decimal(first), decimal(last)) {
+                    (only, _) if first == last => quote!(#only),
+                    (first, last) => quote!(#first..=#last),
+                });
+            quote!(matches!(n, #(#patterns)|*))
+        }
+    };
+    let (commonest, others) = accessor.presence.split_last()?;
+    if others.is_empty() {
+        return accessor.indexed.then(|| test(&commonest.indexes));
+    }
+    let pattern = |case: &crate::plan::Presence| {
+        let addresses = case.places.iter().map(|place| hex(place.address, 32));
+        quote!(#(#addresses)|*)
+    };
+    if !accessor.indexed {
+        let owners = accessor.presence.iter().filter(|case| !case.indexes.is_empty()).map(pattern);
+        return Some(quote!(matches!(self.0, #(#owners)|*)));
+    }
+    let (patterns, tests) = (others.iter().map(pattern), others.iter().map(|c| test(&c.indexes)));
+    let usual = test(&commonest.indexes);
+    Some(quote!(match self.0 { #(#patterns => #tests,)* _ => #usual }))
+}
+
+/// The first and the last of each stretch of consecutive numbers.
+fn ranges(indexes: &[u64]) -> Vec<(u64, u64)> {
+    indexes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
+}
+
+fn doc(accessor: &Accessor, module: &Module, descriptions: Descriptions) -> Doc {
+    let (first, last) = (&accessor.slots[0], &accessor.slots[accessor.slots.len() - 1]);
+    let mut title = docs::code(&first.name);
+    if accessor.slots.len() > 1 {
+        title += &format!(" to {}", docs::code(&last.name));
+    }
+    let text = descriptions.text(accessor.info.map_or("", |info| &info.description));
+    let mut doc = Doc::new(if text.is_empty() { title } else { format!("{title}: {text}") });
+
+    let mut facts = format!("Offset {}", hex_text(first.offset, 8));
+    match stride(&accessor.slots) {
+        Some(stride) if stride < 0 => facts += &format!(", in steps of -{:#x}", -stride),
+        Some(stride) => facts += &format!(", in steps of {stride:#x}"),
+        None if accessor.slots.len() > 1 => facts += " for the first",
+        None => {}
+    }
+    if let Target::Value(at) = accessor.target {
+        facts += &format!(", {}", super::value::summary(&module.values[at]));
+    }
+    facts += ".";
+    let bounds = |indexes: &[u64]| {
+        let text = |(a, b)| if a == b { format!("{a}") } else { format!("{a} to {b}") };
+        ranges(indexes).into_iter().map(text).collect::<Vec<_>>().join(", ")
+    };
+    for case in accessor.presence.iter().filter(|case| !case.indexes.is_empty()) {
+        facts += &match (accessor.indexed, accessor.presence.len()) {
+            (false, 1) => continue,
+            (false, _) => format!(" Only in {}; it panics elsewhere.", docs::places(&case.places)),
+            (true, 1) => format!(" `n` is {}.", bounds(&case.indexes)),
+            (true, _) => {
+                format!(" In {}, `n` is {}.", docs::places(&case.places), bounds(&case.indexes))
+            }
+        };
+    }
+    if accessor.indexed {
+        facts += " Any other index panics.";
+    }
+    doc.paragraph(facts);
+    doc.notes(&accessor.notes);
+    doc
+}

@@ -1,0 +1,119 @@
+//! The enum of a field's named values.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::docs::{self, Doc};
+use super::syntax::{decimal, hex, ident, integer};
+use crate::config::Descriptions;
+use crate::model::low_bits;
+use crate::plan::{EnumLayout, EnumType, integer_bits};
+
+/// The attributes that let an enum print by name.
+pub fn printing() -> TokenStream {
+    quote! {
+        #[cfg_attr(feature = "debug", derive(Debug))]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+    }
+}
+
+pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
+    let EnumLayout { width, variants, other, .. } = &*set.layout;
+    let (name, bits) = (ident(&set.ident.name), integer(integer_bits(*width)));
+    let doc = Doc::new(descriptions.headline(&set.field.info.name, &set.field.info.description));
+    let names: Vec<_> = variants.iter().map(|variant| ident(&variant.name)).collect();
+    let values: Vec<_> = variants.iter().map(|variant| decimal(variant.value)).collect();
+    let variant_docs = variants.iter().map(|variant| {
+        let mut sources = set.values.values.iter();
+        let source = sources.find(|source| {
+            (source.value, source.dont_care & low_bits(*width))
+                == (variant.value, variant.dont_care)
+        });
+        let info = &source.expect("a variant comes from a value").info;
+        let pattern = pattern(variant.value, variant.dont_care, *width);
+        let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
+        doc.notes(&info.notes);
+        let vendor_name = &**info.vendor_name.as_ref().unwrap_or(&info.name);
+        // Binary digits are already in the text, and nobody searches for them.
+        let searched = Some(vendor_name).filter(|name| name.contains(char::is_alphabetic));
+        let aliases = docs::aliases(&variant.name, searched);
+        quote!(#doc #aliases)
+    });
+    let printing = printing();
+    let from_bits = from_bits(&set.layout);
+    let (variants, to_bits) = match other {
+        None => (quote!(#(#variant_docs #names = #values,)*), quote!(self as #bits)),
+        Some(other) => {
+            let text =
+                descriptions.text(set.values.default.as_ref().map_or("", |d| &d.description));
+            let mut doc = Doc::new(text);
+            doc.paragraph("Any other pattern.");
+            let other = ident(other);
+            (
+                quote!(#(#variant_docs #names,)* #doc #other(#bits),),
+                quote!(match self { #(Self::#names => #values,)* Self::#other(bits) => bits }),
+            )
+        }
+    };
+    let repr = other.is_none().then(|| quote!(#[repr(#bits)]));
+    quote! {
+        #doc
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        #printing
+        #repr
+        pub enum #name { #variants }
+        impl #name {
+            #[doc = " What the field's bits mean. Bits above the field are ignored."]
+            #[inline]
+            pub const fn from_bits(bits: #bits) -> Self { #from_bits }
+            #[doc = " The field's bits."]
+            #[inline]
+            pub const fn bits(self) -> #bits { #to_bits }
+        }
+    }
+}
+
+/// The value in decimal or, where some bits do not matter, in binary with an `x` for each.
+fn pattern(value: u64, dont_care: u64, width: u32) -> String {
+    if dont_care == 0 {
+        return value.to_string();
+    }
+    let digit = |bit: u32| match (dont_care >> bit & 1, value >> bit & 1) {
+        (1, _) => 'x',
+        (_, 1) => '1',
+        _ => '0',
+    };
+    format!("0b{}", (0..width).rev().map(digit).collect::<String>())
+}
+
+/// Where patterns overlap, the one with the fewest don't-care bits wins.
+fn from_bits(layout: &EnumLayout) -> TokenStream {
+    let field_mask = low_bits(layout.width);
+    let mut variants: Vec<_> = layout.variants.iter().collect();
+    variants.sort_by_key(|variant| variant.dont_care.count_ones());
+    let last = match &layout.other {
+        Some(other) => {
+            let other = ident(other);
+            quote!(other => Self::#other(other))
+        }
+        None => {
+            let name = ident(&variants.pop().expect("an enum has a variant").name);
+            if variants.is_empty() {
+                return quote!(let _ = bits; Self::#name);
+            }
+            quote!(_ => Self::#name)
+        }
+    };
+    let arms = variants.iter().map(|variant| {
+        let (name, value) = (ident(&variant.name), decimal(variant.value));
+        if variant.dont_care == 0 {
+            return quote!(#value => Self::#name,);
+        }
+        let cared = hex(field_mask & !variant.dont_care, 4);
+        quote!(other if other & #cared == #value => Self::#name,)
+    });
+    let mask = hex(field_mask, 4);
+    let is_whole = layout.width == integer_bits(layout.width);
+    let bits = if is_whole { quote!(bits) } else { quote!(bits & #mask) };
+    quote!(match #bits { #(#arms)* #last })
+}

@@ -1,0 +1,92 @@
+//! `Peripherals`, and the move-only token of each peripheral.
+
+use quote::quote;
+
+use super::Options;
+use super::docs::{self, Doc};
+use super::part::{Content, Part};
+use super::syntax::ident;
+use crate::plan::Plan;
+
+pub fn part(plan: &Plan, options: &Options) -> Part {
+    let (mut tokens, mut fields, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    for module in &plan.modules {
+        let gate = options.gate(module);
+        let (path, handle) = (ident(&module.name), ident(&module.blocks[0].ident.name));
+        for instance in &module.instances {
+            let name = ident(&instance.constant);
+            let doc = Doc::new(docs::code(&instance.peripheral.info.name));
+            tokens.push(quote!(#gate token!(#name, crate::#path::#handle);));
+            fields.push(quote!(#doc #gate pub #name: #name));
+            values.push(quote!(#gate #name: #name(())));
+        }
+    }
+    // Without atomic swaps, only a Cortex-M has a known way to keep an interrupt out.
+    let (can_take, without_swap) = match plan.device.cpu.architecture() {
+        Some(_) => (
+            None,
+            Some(quote! {
+                #[cfg(not(any(feature = "mock", target_has_atomic = "8")))]
+                #[inline]
+                fn is_first() -> bool {
+                    cortex_m::interrupt::free(|_| {
+                        let was_taken = TAKEN.load(core::sync::atomic::Ordering::Relaxed);
+                        TAKEN.store(true, core::sync::atomic::Ordering::Relaxed);
+                        !was_taken
+                    })
+                }
+            }),
+        ),
+        None => (Some(quote!(#[cfg(target_has_atomic = "8")])), None),
+    };
+    let file = quote! {
+        #![doc = " Move-only tokens, for RTIC and for HALs that track who owns a peripheral."]
+        #![doc = ""]
+        #![doc = " A token dereferences to its peripheral's handle."]
+
+        #(#tokens)*
+
+        #[doc = " The token of every peripheral."]
+        #[allow(non_snake_case, reason = "a field is named like its peripheral")]
+        #[non_exhaustive]
+        pub struct Peripherals { #(#fields,)* }
+
+        impl Peripherals {
+            #[doc = " Gives the tokens the first time that it is called, and `None` after that."]
+            #can_take
+            #[inline]
+            pub fn take() -> Option<Self> { is_first().then_some(Self::ALL) }
+
+            #[doc = " Gives the tokens whether or not they were taken. `take` gives `None` afterwards."]
+            #[doc = ""]
+            #[doc = " # Safety"]
+            #[doc = ""]
+            #[doc = " Code that holds a token may rely on being its only holder."]
+            #[inline]
+            pub unsafe fn steal() -> Self { #can_take is_first(); Self::ALL }
+
+            const ALL: Self = Self { #(#values,)* };
+        }
+
+        #can_take
+        #[cfg(not(feature = "mock"))]
+        static TAKEN: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(false);
+
+        #[cfg(feature = "mock")]
+        use crate::mock::take_peripherals as is_first;
+
+        #[cfg(all(not(feature = "mock"), target_has_atomic = "8"))]
+        #[inline]
+        fn is_first() -> bool { !TAKEN.swap(true, core::sync::atomic::Ordering::Relaxed) }
+
+        #without_swap
+    };
+    Part {
+        files: vec![("src/tokens.rs".to_owned(), Content::Rust(file))],
+        root: quote!(
+            pub mod tokens;
+            pub use tokens::Peripherals;
+        ),
+        ..Part::default()
+    }
+}

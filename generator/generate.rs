@@ -1,0 +1,48 @@
+//! The second half of the pipeline: from a device to the files of its crate.
+
+use std::path::PathBuf;
+
+use crate::config::Config;
+use crate::diagnostic::Result;
+use crate::emit::{self, Files, Options, Package};
+use crate::load::Loaded;
+use crate::output::Record;
+use crate::plan;
+use crate::timings::Timings;
+
+/// A whole crate, in memory.
+pub struct Crate {
+    pub name: String,
+    /// Where the settings put it.
+    pub folder: PathBuf,
+    pub files: Files,
+}
+
+/// Plans and emits the crate. What planning notices is added to the findings of `loaded`.
+pub fn generate(loaded: &mut Loaded, config: &Config, timings: &mut Timings) -> Result<Crate> {
+    let Loaded { device, findings, .. } = loaded;
+    let plan = timings.measure("plan", || plan::plan(device, findings));
+    let options = Options {
+        package: Package::new(device, config),
+        descriptions: config.descriptions,
+        peripheral_features: config.peripheral_features,
+    };
+    timings.begin("emit");
+    let mut files = emit::emit(&plan, &options, timings)?;
+    timings.measure("write", || Record::add_to(&mut files));
+    let name = options.package.name;
+    Ok(Crate { folder: config.output.clone().unwrap_or_else(|| (&name).into()), name, files })
+}
+
+/// The code and the interrupts' linker script, with a root that `include!` can take.
+pub fn includable(files: &Files) -> Files {
+    let is_needed = |path: &str| path.starts_with("src/") || path == "device.x";
+    let needed = files.iter().filter(|(path, _)| is_needed(path));
+    let mut files: Files = needed.map(|(path, text)| (path.clone(), text.clone())).collect();
+    let root = files.remove("src/lib.rs").unwrap_or_default();
+    // An included file cannot have inner attributes.
+    let items = root.lines().filter(|line| !line.starts_with("//!") && !line.starts_with("#!["));
+    files.insert("src/items.rs".to_owned(), items.flat_map(|line| [line, "\n"]).collect());
+    Record::add_to(&mut files);
+    files
+}

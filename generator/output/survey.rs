@@ -1,0 +1,87 @@
+//! Compares a folder with the generated files. It only reads.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::record::{RECORD_FILE, Record, with_unix_line_ends};
+use crate::diagnostic::{Error, Result};
+use crate::emit::Files;
+
+pub struct Survey {
+    /// The folder's record, if it has a usable one.
+    pub record: Option<Record>,
+    /// Why the folder's record cannot be used, if it has one that cannot.
+    pub record_fault: Option<Error>,
+    /// Sorted by path.
+    pub differences: Vec<Difference>,
+}
+
+pub struct Difference {
+    pub path: String,
+    pub change: Change,
+    /// What the folder holds; `None` for a missing file.
+    pub found: Option<Vec<u8>>,
+    /// Whether pacsmith wrote a file at this path, by the record.
+    pub is_ours: bool,
+    /// Whether the file holds something that pacsmith did not write.
+    pub is_edited: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Missing,
+    Changed,
+    /// Only the line ends differ.
+    LineEnds,
+    /// pacsmith wrote it earlier, and would not now.
+    Stale,
+}
+
+impl Survey {
+    pub fn of(folder: &Path, files: &Files) -> Result<Self> {
+        if folder.exists() && !folder.is_dir() {
+            return Err(Error::new("this is not a folder").in_file(folder));
+        }
+        let record_path = folder.join(RECORD_FILE);
+        let (record, record_fault) =
+            match read(&record_path)?.map(|b| Record::parse(&b, &record_path)) {
+                Some(Ok(record)) => (Some(record), None),
+                Some(Err(fault)) => (None, Some(fault)),
+                None => (None, None),
+            };
+        let recorded = record.iter().flat_map(|record| record.files.keys());
+        let paths: std::collections::BTreeSet<&String> = files.keys().chain(recorded).collect();
+        let mut differences = Vec::new();
+        for path in paths {
+            let found = read(&folder.join(path))?;
+            let change = match (files.get(path).map(String::as_bytes), &found) {
+                (None, None) => continue,
+                (Some(wanted), Some(found)) if wanted == found => continue,
+                (Some(wanted), Some(found)) if wanted == with_unix_line_ends(found) => {
+                    Change::LineEnds
+                }
+                (Some(_), Some(_)) => Change::Changed,
+                (Some(_), None) => Change::Missing,
+                (None, Some(_)) => Change::Stale,
+            };
+            let is_record = path == RECORD_FILE;
+            let is_ours = record.as_ref().is_some_and(|r| is_record || r.files.contains_key(path));
+            let is_edited = matches!(change, Change::Changed | Change::Stale)
+                && !(record.as_ref().zip(found.as_ref()))
+                    .is_some_and(|(record, found)| is_record || record.matches(path, found));
+            differences.push(Difference { path: path.clone(), change, found, is_ours, is_edited });
+        }
+        Ok(Self { record, record_fault, differences })
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::io("read", path, error)),
+    }
+}

@@ -1,0 +1,213 @@
+//! Lays out one peripheral type: its handles, their accessors, and the names of all its types.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::names::{self, Namespace};
+use super::runs::{self, Entry};
+use super::shape::{Accessor, Block, Module, Place, Presence, Slot, Target, TypeName};
+use super::sharing::Class;
+use super::tree::{Body, MayLack, Node};
+use super::{enums, values};
+use crate::model::{Info, Text};
+
+pub fn build(class: Class<'_>) -> Module<'_> {
+    let mut builder = Builder::default();
+    let Body::Block { places, members } = class.body else {
+        unreachable!("a peripheral is a block")
+    };
+    let info = &class.instances[0].peripheral.info;
+    builder.block(Some(info), places, members, &[String::new()]);
+    let Builder { mut blocks, values, wanted } = builder;
+    let mut values = values.finish();
+
+    let mut namespace = Namespace::default();
+    let handle = class.families.into_iter().map(|family| (Target::Block(0), family));
+    let wanted: Vec<(Target, String)> = handle.chain(wanted).collect();
+    let idents = namespace.assign(wanted.iter().map(|(target, stem)| {
+        let kind = if matches!(target, Target::Block(_)) { "cluster" } else { "value" };
+        (names::type_name(stem), names::type_name(&format!("{stem}_{kind}")))
+    }));
+    let mut register_stems = vec![Vec::new(); values.len()];
+    for ((target, stem), ident) in wanted.into_iter().zip(idents) {
+        match target {
+            Target::Block(at) => blocks[at].ident.add(ident),
+            Target::Value(at) => {
+                values[at].0.ident.add(ident);
+                register_stems[at].push(stem);
+            }
+        }
+    }
+    let enums = enums::assign(&mut values, &register_stems, &mut namespace);
+    Module {
+        name: class.module,
+        aliases: class.module_aliases,
+        instances: class.instances,
+        blocks,
+        values: values.into_iter().map(|(value, _)| value).collect(),
+        enums,
+    }
+}
+
+impl TypeName {
+    /// The first name is the type's own.
+    pub(super) fn add(&mut self, name: String) {
+        if self.name.is_empty() {
+            self.name = name;
+        } else {
+            self.aliases.push(name);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    blocks: Vec<Block<'a>>,
+    values: values::Values<'a>,
+    /// The stem of each name that a type should have.
+    wanted: Vec<(Target, String)>,
+}
+
+impl<'a> Builder<'a> {
+    /// Adds a block. The names of its members' types begin with each of `prefixes`.
+    fn block(
+        &mut self,
+        info: Option<&'a Info>,
+        places: Vec<Place>,
+        members: Vec<Node<'a>>,
+        prefixes: &[String],
+    ) -> Target {
+        let at = self.blocks.len();
+        let ident = TypeName::default();
+        self.blocks.push(Block { ident, info, places: Vec::new(), accessors: Vec::new() });
+
+        let entries = runs::fold(members);
+        let mut namespace = Namespace::default();
+        let stems = namespace.assign(entries.iter().map(|entry| {
+            let stem = names::stem(&entry.name);
+            (stem.clone(), format!("{stem}_at_{:x}", entry.slots[0].offset))
+        }));
+        let mut accessors = Vec::new();
+        let mut types: Vec<SharedType> = Vec::new();
+        let mut identical_blocks: HashMap<u64, usize> = HashMap::new();
+        for (entry, stem) in entries.into_iter().zip(stems) {
+            let mut named = vec![(stem, entry.slots.clone(), entry.indexed)];
+            for slot in entry.slots.iter().filter(|_| entry.keeps_own_names) {
+                let stem = names::stem(&slot.name);
+                if namespace.claim(&stem) {
+                    named.push((stem, vec![slot.clone()], false));
+                }
+            }
+            let addresses: HashSet<u64> = entry.body.places().map(|place| place.address).collect();
+            let first_accessor = accessors.len();
+            let mut type_stems = Vec::new();
+            for (stem, slots, indexed) in named {
+                type_stems.extend(prefixes.iter().map(|prefix| format!("{prefix}_{stem}")));
+                accessors.push(Accessor {
+                    name: names::method(&stem),
+                    vendor_names: vendor_names(&entry, &slots, indexed),
+                    info: if indexed { entry.info } else { own_info(&entry, &slots[0]) },
+                    notes: notes(&entry),
+                    target: Target::Block(at),
+                    indexed,
+                    presence: presence(&places, &slots, &addresses),
+                    slots,
+                });
+            }
+            let shared = SharedType {
+                info: entry.info,
+                body: entry.body,
+                stems: type_stems,
+                accessors: (first_accessor..accessors.len()).collect(),
+            };
+            shared.add_to(&mut types, &mut identical_blocks);
+        }
+        for SharedType { info, body, stems, accessors: users } in types {
+            let target = match body {
+                Body::Register { layout, sites } => Target::Value(self.values.add(layout, sites)),
+                Body::Block { places, members } => self.block(info, places, members, &stems),
+            };
+            self.wanted.extend(stems.into_iter().map(|stem| (target, stem)));
+            users.into_iter().for_each(|user| accessors[user].target = target);
+        }
+        self.blocks[at].places = places;
+        self.blocks[at].accessors = accessors;
+        Target::Block(at)
+    }
+}
+
+/// The type that some of a block's accessors lead to.
+struct SharedType<'a> {
+    info: Option<&'a Info>,
+    body: Body<'a>,
+    stems: Vec<String>,
+    accessors: Vec<usize>,
+}
+
+impl SharedType<'_> {
+    /// Adds itself to `types`, or joins an identical cluster there.
+    fn add_to(self, types: &mut Vec<Self>, identical_blocks: &mut HashMap<u64, usize>) {
+        if matches!(self.body, Body::Block { .. }) {
+            let twin = *identical_blocks.entry(self.body.fingerprint()).or_insert(types.len());
+            if let Some(twin) = types.get_mut(twin)
+                && twin.body.can_merge(&self.body, MayLack::ArrayElements)
+            {
+                twin.body.merge(self.body);
+                twin.stems.extend(self.stems);
+                twin.accessors.extend(self.accessors);
+                return;
+            }
+        }
+        types.push(self);
+    }
+}
+
+/// The texts of one element of a short run.
+fn own_info<'a>(entry: &Entry<'a>, slot: &Slot) -> Option<&'a Info> {
+    let Body::Register { sites, .. } = &entry.body else { return entry.info };
+    let mut infos = sites.iter().map(|site| &site.register.info);
+    infos.find(|info| info.name == slot.name).or(entry.info)
+}
+
+/// What a reader of the vendor's manual would search for.
+fn vendor_names(entry: &Entry, slots: &[Slot], indexed: bool) -> Vec<String> {
+    let info = if indexed { entry.info } else { own_info(entry, &slots[0]) };
+    let mut names = vec![slots[0].name.to_string()];
+    if indexed {
+        names.push(entry.name.replace("__", "_"));
+    }
+    names.extend(
+        info.iter()
+            .flat_map(|info| [Some(&info.name), info.vendor_name.as_ref()])
+            .flatten()
+            .map(ToString::to_string),
+    );
+    names
+}
+
+fn notes(entry: &Entry) -> Vec<Text> {
+    let infos: Vec<&Info> = match &entry.body {
+        Body::Register { sites, .. } => sites.iter().map(|site| &site.register.info).collect(),
+        Body::Block { .. } => entry.info.into_iter().collect(),
+    };
+    let mut seen = HashSet::new();
+    infos
+        .into_iter()
+        .flat_map(|info| &info.notes)
+        .filter(|note| seen.insert(*note))
+        .cloned()
+        .collect()
+}
+
+/// Groups the block's places by the slots that they have.
+fn presence(places: &[Place], slots: &[Slot], addresses: &HashSet<u64>) -> Vec<Presence> {
+    let mut groups: BTreeMap<Vec<u64>, Vec<Place>> = BTreeMap::new();
+    for place in places {
+        let exists = |slot: &&Slot| addresses.contains(&place.address.wrapping_add(slot.offset));
+        let indexes = slots.iter().filter(exists).map(|slot| slot.index).collect();
+        groups.entry(indexes).or_default().push(place.clone());
+    }
+    let mut groups: Vec<_> =
+        groups.into_iter().map(|(indexes, places)| Presence { places, indexes }).collect();
+    groups.sort_by_key(|group| group.places.len());
+    groups
+}

@@ -1,0 +1,226 @@
+//! Finds the arrays among a block's members: declared ones, and numbered runs such as `PCR0`,
+//! `PCR1`, ... or `TCD0_SADDR`, `TCD0_SOFF`, `TCD1_SADDR`, ...
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::shape::{Place, Slot, stride};
+use super::tree::{Body, MayLack, Node};
+use crate::model::{Info, Text};
+
+/// Registers in a run this short keep their own names too. Manuals call them by those, and a
+/// `CFG1` that the vendor adds must not take `cfg0()` away.
+const SHORT_RUN: usize = 4;
+
+/// How many of the numbers in a name are tried as its index.
+const NUMBERS_TRIED: usize = 3;
+
+/// A member of a block, or an array of them.
+pub struct Entry<'a> {
+    /// For an array, the name without the index.
+    pub name: String,
+    pub info: Option<&'a Info>,
+    pub indexed: bool,
+    pub keeps_own_names: bool,
+    pub slots: Vec<Slot>,
+    pub body: Body<'a>,
+}
+
+/// What stands before and after the index in a name.
+type Pattern = (String, String);
+
+/// The block's entries, sorted by offset.
+pub fn fold(members: Vec<Node<'_>>) -> Vec<Entry<'_>> {
+    let (mut rest, mut runs) = (members, Vec::new());
+    for nth_number in 0..NUMBERS_TRIED {
+        let mut candidates: BTreeMap<Pattern, Vec<(u64, Node)>> = BTreeMap::new();
+        for node in std::mem::take(&mut rest) {
+            match split(&node, nth_number) {
+                Some((pattern, index)) => {
+                    candidates.entry(pattern).or_default().push((index, node))
+                }
+                None => rest.push(node),
+            }
+        }
+        for (pattern, mut elements) in candidates {
+            elements.sort_by_key(|(index, _)| *index);
+            let length = run_length(&mut elements);
+            rest.extend(elements.drain(length..).map(|(_, node)| node));
+            runs.extend(merge_run(&pattern, elements).map(|entry| (pattern, entry)));
+        }
+    }
+    let mut entries = gather_clusters(runs);
+    entries.extend(rest.into_iter().map(|node| Entry {
+        name: node.name.to_string(),
+        info: node.info,
+        indexed: false,
+        keeps_own_names: false,
+        slots: vec![Slot { index: 0, offset: node.offset, name: node.name }],
+        body: node.body,
+    }));
+    entries.sort_by_cached_key(|entry| (entry.slots[0].offset, entry.name.clone()));
+    entries
+}
+
+/// A name's pattern and index. A declared element's number is its label, never its position:
+/// `GATE2` is `gate(2)` wherever it lies. Letters count from 0, and words are no index at all.
+fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
+    let (before, after, index) = match &node.element {
+        Some(element) if nth_number == 0 => {
+            let (before, after) = element.template.split_once("%s")?;
+            let index = element.label.parse::<u32>().ok().or_else(|| {
+                let letters = if element.position < 26 { 1 } else { 2 };
+                (element.label.len() == letters).then_some(element.position)
+            })?;
+            (before, after, index)
+        }
+        Some(_) => return None,
+        None => {
+            let name = &*node.name;
+            let is_digit = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+            let mut starts =
+                (0..name.len()).filter(|&at| is_digit(at) && (at == 0 || !is_digit(at - 1)));
+            let start = starts.nth(nth_number)?;
+            let end = (start..).find(|&at| !is_digit(at))?;
+            (&name[..start], &name[end..], name[start..end].parse().ok()?)
+        }
+    };
+    (has_word(before) || has_word(after))
+        .then(|| ((before.to_owned(), after.to_owned()), index.into()))
+}
+
+fn has_word(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+/// How many of the elements, from the first, form an array.
+fn run_length<'a>(elements: &mut [(u64, Node<'a>)]) -> usize {
+    if elements.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        return 0;
+    }
+    if elements.len() > SHORT_RUN {
+        drop_indexes_from_field_names(elements);
+    }
+    let mut outline = elements[0].1.body.outline();
+    let mut fits = |node: &Node<'a>| {
+        let fits = outline.can_merge(&node.body, MayLack::ArrayElements);
+        if fits {
+            outline.merge(node.body.outline());
+        }
+        fits
+    };
+    let alike = 1 + elements[1..].iter().take_while(|(_, node)| fits(node)).count();
+    if elements.iter().any(|(_, node)| node.element.is_some()) && alike == elements.len() {
+        return alike;
+    }
+    let first = elements[0].0;
+    let length = (first..).zip(&elements[..alike]).take_while(|(n, (index, _))| n == index).count();
+    // The order may be shuffled, as big-endian byte lanes do, but the spacing must be even.
+    let mut offsets: Vec<u64> = elements[..length].iter().map(|(_, node)| node.offset).collect();
+    offsets.sort_unstable();
+    let mut gaps = offsets.windows(2).map(|pair| pair[1] - pair[0]);
+    let is_even = gaps.next().is_some_and(|gap| gap > 0 && gaps.all(|next| next == gap));
+    if first <= 1 && is_even { length } else { 0 }
+}
+
+/// Makes `IP0.PRI0`, `IP1.PRI1`, ... alike, if the index is all that keeps them apart.
+fn drop_indexes_from_field_names(elements: &mut [(u64, Node)]) {
+    let layout_of = |(index, node): &(u64, Node)| match &node.body {
+        Body::Register { layout, .. } => Some((layout.clone(), layout.without_index(*index))),
+        Body::Block { .. } => None,
+    };
+    let Some((first, plain)) = layout_of(&elements[0]) else { return };
+    if *first == plain || !elements.iter().all(|e| layout_of(e).is_some_and(|(_, l)| l == plain)) {
+        return;
+    }
+    let plain = Arc::new(plain);
+    for (_, node) in elements {
+        if let Body::Register { layout, .. } = &mut node.body {
+            *layout = plain.clone();
+        }
+    }
+}
+
+fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> Option<Entry<'a>> {
+    let is_plain_array = elements.iter().all(|(index, node)| {
+        node.element
+            .as_ref()
+            .is_some_and(|e| u64::from(e.position) == *index && *e.label == index.to_string())
+    });
+    let slot = |(index, node): &(u64, Node)| Slot {
+        index: *index,
+        offset: node.offset,
+        name: node.name.clone(),
+    };
+    let slots: Vec<Slot> = elements.iter().map(slot).collect();
+    let mut nodes = elements.into_iter().map(|(_, node)| node);
+    let Node { info, mut body, .. } = nodes.next()?;
+    nodes.for_each(|node| body.merge(node.body));
+    let keeps_own_names = slots.len() <= SHORT_RUN && !is_plain_array;
+    let name = format!("{before}_{after}");
+    Some(Entry { name, info, indexed: true, keeps_own_names, slots, body })
+}
+
+/// Turns runs that begin alike and interleave into one array of clusters.
+fn gather_clusters(runs: Vec<(Pattern, Entry<'_>)>) -> Vec<Entry<'_>> {
+    let mut by_start: BTreeMap<String, Vec<(String, Entry)>> = BTreeMap::new();
+    for ((before, after), entry) in runs {
+        by_start.entry(before).or_default().push((after, entry));
+    }
+    let mut entries = Vec::new();
+    for (before, mut runs) in by_start {
+        // A run with nothing after its index has the name that the cluster would need.
+        if has_word(&before) && runs.iter().all(|(after, _)| has_word(after)) {
+            runs.sort_by_key(|(_, run)| run.slots[0].offset);
+            let leader = runs[0].1.slots.clone();
+            let (members, others): (Vec<_>, Vec<_>) =
+                runs.into_iter().partition(|(_, run)| interleaves(&run.slots, &leader));
+            runs = others;
+            if members.len() > 1 {
+                entries.push(cluster(&before, leader, members));
+            } else {
+                runs.extend(members);
+            }
+        }
+        entries.extend(runs.into_iter().map(|(_, run)| run));
+    }
+    entries
+}
+
+fn interleaves(run: &[Slot], leader: &[Slot]) -> bool {
+    let lag = i128::from(run[0].offset - leader[0].offset);
+    (run.len(), run[0].index, stride(run)) == (leader.len(), leader[0].index, stride(leader))
+        && stride(leader).is_some_and(|stride| lag < stride)
+}
+
+fn cluster<'a>(before: &str, mut slots: Vec<Slot>, runs: Vec<(String, Entry<'a>)>) -> Entry<'a> {
+    let start = slots[0].offset;
+    let without = |name: &str, end: &str| Text::from(name.strip_suffix(end).unwrap_or(name));
+    for slot in &mut slots {
+        slot.name = without(&slot.name, &runs[0].0);
+    }
+    let (mut places, mut members) = (BTreeMap::new(), Vec::new());
+    for (after, run) in runs {
+        let offset = run.slots[0].offset - start;
+        for place in run.body.places() {
+            places.entry(place.address - offset).or_insert_with(|| without(&place.path, &after));
+        }
+        members.push(Node {
+            name: after.into(),
+            offset,
+            element: None,
+            info: run.info,
+            body: run.body,
+        });
+    }
+    let places = places.into_iter().map(|(address, path)| Place { address, path }).collect();
+    let body = Body::block(places, members);
+    Entry {
+        name: before.to_owned(),
+        info: None,
+        indexed: true,
+        keeps_own_names: false,
+        slots,
+        body,
+    }
+}

@@ -1,0 +1,186 @@
+//! The plan's data: what the crate holds, and under which names.
+
+use std::sync::Arc;
+
+use super::layout::{EnumLayout, Layout, Mode};
+use crate::model::{Device, Enumeration, Field, Info, Interrupt, Peripheral, Register, Text};
+
+pub struct Plan<'a> {
+    pub device: &'a Device,
+    /// Sorted by name.
+    pub modules: Vec<Module<'a>>,
+    pub interrupts: Vec<PlannedInterrupt<'a>>,
+}
+
+pub struct PlannedInterrupt<'a> {
+    /// The enum variant, and the handler's symbol.
+    pub ident: String,
+    pub interrupt: &'a Interrupt,
+}
+
+/// One peripheral type, with everything that belongs to it.
+pub struct Module<'a> {
+    pub name: String,
+    /// More names for the module, one for each instance, which stay valid if sharing changes.
+    pub aliases: Vec<String>,
+    pub instances: Vec<Instance<'a>>,
+    /// The peripheral's handle, and then those of its clusters.
+    pub blocks: Vec<Block<'a>>,
+    pub values: Vec<ValueType<'a>>,
+    pub enums: Vec<EnumType<'a>>,
+}
+
+pub struct Instance<'a> {
+    pub constant: String,
+    pub peripheral: &'a Peripheral,
+}
+
+/// A type's name, and the other names that the module exports it under.
+#[derive(Clone, Debug, Default)]
+pub struct TypeName {
+    pub name: String,
+    pub aliases: Vec<String>,
+}
+
+/// One peripheral, cluster or register of the chip.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub address: u64,
+    /// Its dotted name: `CAN0.MB4`.
+    pub path: Text,
+}
+
+/// A handle type: a peripheral or a cluster.
+pub struct Block<'a> {
+    pub ident: TypeName,
+    /// Missing for a cluster that was found in numbered names.
+    pub info: Option<&'a Info>,
+    /// Everything that the type stands for.
+    pub places: Vec<Place>,
+    pub accessors: Vec<Accessor<'a>>,
+}
+
+/// A handle's method that leads to a register or a cluster.
+pub struct Accessor<'a> {
+    pub name: String,
+    /// The vendor's spellings.
+    pub vendor_names: Vec<String>,
+    pub info: Option<&'a Info>,
+    /// The reasons of the fixes that touched any of its registers.
+    pub notes: Vec<Text>,
+    pub target: Target,
+    /// Whether the method takes an index. If not, there is one slot.
+    pub indexed: bool,
+    /// Sorted by index.
+    pub slots: Vec<Slot>,
+    /// Which places of the block have which slots, the commonest case last. There is one entry
+    /// where they all agree.
+    pub presence: Vec<Presence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// An index into `Module::values`.
+    Value(usize),
+    /// An index into `Module::blocks`.
+    Block(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub index: u64,
+    pub offset: u64,
+    /// The vendor's name for this element.
+    pub name: Text,
+}
+
+/// The step from one slot's offset to the next, where indexes and offsets are both regular.
+pub fn stride(slots: &[Slot]) -> Option<i128> {
+    let step = |pair: &[Slot]| {
+        (pair[1].index == pair[0].index + 1)
+            .then(|| i128::from(pair[1].offset) - i128::from(pair[0].offset))
+    };
+    let first = step(slots.get(..2)?)?;
+    (first != 0 && slots.windows(2).all(|pair| step(pair) == Some(first))).then_some(first)
+}
+
+pub struct Presence {
+    pub places: Vec<Place>,
+    pub indexes: Vec<u64>,
+}
+
+/// One register of the chip.
+#[derive(Clone)]
+pub struct Site<'a> {
+    pub place: Place,
+    pub register: &'a Register,
+    pub layout: Arc<Layout>,
+}
+
+/// The type of a register's value.
+pub struct ValueType<'a> {
+    pub ident: TypeName,
+    pub size: u32,
+    pub mode: Mode,
+    /// Every register that has this type.
+    pub sites: Vec<Site<'a>>,
+    /// Sorted by position.
+    pub fields: Vec<PlannedField<'a>>,
+    /// The constant `RESET`, where all the registers have one known reset value.
+    pub reset: Option<u64>,
+    /// What `write` starts from, by address and with the commonest value last; empty where
+    /// `write` is not offered.
+    pub write_from: Vec<(u64, Vec<u64>)>,
+    /// The bits that `modify` must not write back.
+    pub active: u64,
+    /// What it writes to them instead.
+    pub idle: u64,
+    pub flags: Option<FlagSet>,
+}
+
+pub struct FlagSet {
+    pub mask: u64,
+    pub reads_first: bool,
+    /// Whether `clear` takes a plain bit mask as well.
+    pub takes_mask: bool,
+}
+
+pub struct PlannedField<'a> {
+    /// The field of the first register that has it.
+    pub field: &'a Field,
+    /// The same field in each register that has it, by index into `ValueType::sites`.
+    pub sources: Vec<(usize, &'a Field)>,
+    /// The field's name in Rust, without keyword escapes.
+    pub stem: String,
+    pub getter: Option<Method>,
+    pub setter: Option<Method>,
+    /// The constant that names the field to `clear`.
+    pub flag: Option<String>,
+}
+
+pub struct Method {
+    pub name: String,
+    pub ty: FieldType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldType {
+    Bool,
+    /// An unsigned integer of this many bits.
+    Integer(u32),
+    /// An index into `Module::enums`.
+    Enum(usize),
+}
+
+pub struct EnumType<'a> {
+    pub ident: TypeName,
+    pub layout: Arc<EnumLayout>,
+    /// The first field that uses it, and that field's values, for the docs.
+    pub field: &'a Field,
+    pub values: &'a Enumeration,
+}
+
+/// The bits of the smallest unsigned integer that holds `width` bits.
+pub fn integer_bits(width: u32) -> u32 {
+    width.next_power_of_two().max(8)
+}

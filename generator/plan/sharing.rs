@@ -1,0 +1,177 @@
+//! Decides which peripherals share a type, and what the types' modules are called.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use super::names::{self, Namespace};
+use super::shape::Instance;
+use super::tree::{Body, MayLack};
+use crate::diagnostic::{Finding, Level};
+use crate::model::{Device, Peripheral};
+use crate::text::natural_order;
+
+/// The peripherals of one type.
+pub struct Class<'a> {
+    pub module: String,
+    pub module_aliases: Vec<String>,
+    /// The stems of the handle type's names, its own first.
+    pub families: Vec<String>,
+    pub instances: Vec<Instance<'a>>,
+    pub body: Body<'a>,
+}
+
+/// The classes, sorted by module name.
+pub fn classes<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Vec<Class<'a>> {
+    let mut peripherals: Vec<&Peripheral> = device.peripherals.iter().collect();
+    peripherals.sort_by(|a, b| natural_order(&a.info.name, &b.info.name).then(a.base.cmp(&b.base)));
+    let stems = Namespace::default().assign(peripherals.iter().map(|peripheral| {
+        let stem = names::stem(&peripheral.info.name);
+        (stem.clone(), format!("{stem}_at_{:x}", peripheral.base))
+    }));
+    let singles = peripherals.into_par_iter().zip(stems).map(|(peripheral, stem)| {
+        let body = Body::of(peripheral);
+        let class = Class {
+            module: String::new(),
+            module_aliases: Vec::new(),
+            families: vec![family(peripheral)],
+            instances: vec![Instance { constant: names::constant(&stem), peripheral }],
+            body,
+        };
+        (class.body.fingerprint(), class)
+    });
+
+    // Identical peripherals share whatever their names; similar ones only within a family.
+    let identical = merge_by(singles.collect(), |fingerprint, class| {
+        let peripheral = class.instances[0].peripheral;
+        let is_bound = peripheral.items.is_empty() || peripheral.type_name.is_some();
+        (*fingerprint, is_bound.then(|| class.families[0].clone()))
+    });
+    let named = identical.into_iter().map(|mut class| {
+        class.put_common_family_first();
+        ((), class)
+    });
+    let mut classes = merge_by(named.collect(), |(), class| class.families[0].clone());
+    for class in &mut classes {
+        class.instances.sort_by(|a, b| natural_order(&a.constant, &b.constant));
+    }
+    name_modules(&mut classes, findings);
+    classes.sort_by(|a, b| a.module.cmp(&b.module));
+    classes
+}
+
+/// The stem of the name that a peripheral's type would have on its own.
+fn family(peripheral: &Peripheral) -> String {
+    if let Some(name) = peripheral.type_name.as_ref().or(peripheral.group.as_ref()) {
+        return names::stem(name);
+    }
+    let stem = match &peripheral.info.element {
+        Some(element) => names::stem(&element.template.replace("%s", "")),
+        None => names::stem(&peripheral.info.name),
+    };
+    match stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') {
+        "" => stem,
+        family => family.to_owned(),
+    }
+}
+
+/// Merges each class into the first one with the same key that can take it.
+fn merge_by<'a, T, K: std::hash::Hash + Eq>(
+    classes: Vec<(T, Class<'a>)>,
+    key: impl Fn(&T, &Class) -> K,
+) -> Vec<Class<'a>> {
+    /// Keeps the work linear in a family of very many different peripherals.
+    const MOST_TRIED: usize = 64;
+    let mut merged: Vec<Class> = Vec::new();
+    let mut by_key: HashMap<K, Vec<usize>> = HashMap::new();
+    for (extra, class) in classes {
+        let peers = by_key.entry(key(&extra, &class)).or_default();
+        match peers.iter().take(MOST_TRIED).find(|&&peer| merged[peer].can_take(&class)) {
+            Some(&peer) => merged[peer].take(class),
+            None => {
+                peers.push(merged.len());
+                merged.push(class);
+            }
+        }
+    }
+    merged
+}
+
+impl<'a> Class<'a> {
+    fn is_named_by_fix(&self) -> bool {
+        self.instances[0].peripheral.type_name.is_some()
+    }
+
+    fn can_take(&self, other: &Self) -> bool {
+        // A handle is only an address, so two at one address could not be told apart.
+        let base = |instance: &Instance| instance.peripheral.base;
+        let overlaps =
+            other.instances.iter().any(|b| self.instances.iter().any(|a| base(a) == base(b)));
+        let by_fix = self.is_named_by_fix() && other.is_named_by_fix();
+        let may_lack = if by_fix { MayLack::Anything } else { MayLack::ArrayElements };
+        !overlaps && self.body.can_merge(&other.body, may_lack)
+    }
+
+    fn take(&mut self, other: Self) {
+        self.body.merge(other.body);
+        self.instances.extend(other.instances);
+        for family in other.families {
+            if !self.families.contains(&family) {
+                self.families.push(family);
+            }
+        }
+    }
+
+    /// Makes `gpio` of `gpioa` and `gpiob`, which differ only in their last letter.
+    fn put_common_family_first(&mut self) {
+        let head = |family: &str| family[..family.len() - 1].trim_end_matches('_').to_owned();
+        let common = head(&self.families[0]);
+        let is_common = self.families.iter().all(|family| head(family) == common);
+        if self.families.len() > 1 && common.len() > 1 && is_common {
+            self.families.insert(0, common);
+        }
+    }
+}
+
+/// A family's name goes to its largest class, and the others are named after their first instance.
+fn name_modules(classes: &mut [Class], findings: &mut Vec<Finding>) {
+    let module_of = |instance: &Instance| names::module(&names::stem(&instance.constant));
+    // An instance's own name always leads to its own type.
+    let owners: BTreeMap<String, usize> = (classes.iter().enumerate())
+        .flat_map(|(at, class)| class.instances.iter().map(move |i| (module_of(i), at)))
+        .collect();
+    let mut order: Vec<usize> = (0..classes.len()).collect();
+    order.sort_by_key(|&at| Reverse(classes[at].instances.len()));
+    let mut namespace = Namespace::default();
+    let is_free = |name: &str, at: usize| owners.get(name).is_none_or(|&owner| owner == at);
+    for &at in &order {
+        let class = &mut classes[at];
+        let (family, first) = (names::module(&class.families[0]), &class.instances[0]);
+        if is_free(&family, at) && namespace.claim(&family) {
+            class.module = family;
+            continue;
+        }
+        let own = module_of(first);
+        let fallback = format!("{}_at_{:x}", own.trim_end_matches('_'), first.peripheral.base);
+        class.module = namespace.assign([(own, fallback)]).remove(0);
+        if class.is_named_by_fix() {
+            let info = &first.peripheral.info;
+            let message = format!(
+                "a fix puts it in the type `{family}`, but its registers differ from those of the \
+                 others there, so it has the module `{}`",
+                class.module
+            );
+            let finding = Finding::new(Level::Warning, "type-not-shared", &*info.name, message);
+            findings.push(finding.at(info.origin));
+        }
+    }
+    for &at in &order {
+        let class = &mut classes[at];
+        let families = class.families.iter().map(|family| names::module(family));
+        let aliases: BTreeSet<String> =
+            class.instances.iter().map(module_of).chain(families).collect();
+        class.module_aliases =
+            aliases.into_iter().filter(|name| is_free(name, at) && namespace.claim(name)).collect();
+    }
+}

@@ -1,0 +1,47 @@
+//! The checks that setters and indexed accessors make.
+#![allow(dead_code, reason = "a chip need not have arrays, or fields of every width")]
+
+/// Panics, or fails to compile in a `const`, unless this instance has what was asked for.
+#[inline(always)]
+#[track_caller]
+pub(crate) const fn exists(exists: bool) {
+    assert!(exists, "this instance has no such register: the index is out of range");
+}
+
+/// Stops a debug build, and the evaluation of a `const` in any build. It is free otherwise.
+#[inline]
+#[track_caller]
+const fn value_does_not_fit_its_field() {
+    debug_assert!(false, "the value does not fit its field");
+    // A `const` cannot look at a pointer's bits, so this is a compile error there. At run time it
+    // is a dead load, which the optimiser removes together with the comparison that led here.
+    let pointer: *const u8 = &0;
+    // SAFETY: `pointer` is a live, aligned local with the size of a `usize`.
+    let _address = unsafe { *(&raw const pointer).cast::<usize>() };
+}
+
+macro_rules! fitters {
+    ($($fit:ident $within:ident $integer:ty),*) => {$(
+        /// `value`, cut to the field's `mask` so that it never spills into a neighbour.
+        #[inline]
+        #[track_caller]
+        pub(crate) const fn $fit(value: $integer, mask: $integer) -> $integer {
+            if value > mask {
+                value_does_not_fit_its_field();
+            }
+            value & mask
+        }
+
+        /// `value`, checked against the range that the vendor allows for the field.
+        #[inline]
+        #[track_caller]
+        pub(crate) const fn $within(value: $integer, min: $integer, max: $integer) -> $integer {
+            if value < min || value > max {
+                value_does_not_fit_its_field();
+            }
+            value
+        }
+    )*};
+}
+
+fitters!(fit_u8 within_u8 u8, fit_u16 within_u16 u16, fit_u32 within_u32 u32, fit_u64 within_u64 u64);

@@ -1,0 +1,114 @@
+//! What all handles and register values have in common.
+#![allow(unused_macros, reason = "a chip need not have every kind of register")]
+
+/// Makes `$name` the handle of a peripheral or a cluster.
+macro_rules! handle {
+    ($name:ident) => {
+        impl $name {
+            /// The address at which it begins.
+            #[inline(always)]
+            pub const fn as_ptr(self) -> *mut u8 {
+                self.0 as *mut u8
+            }
+        }
+    };
+}
+
+/// Makes `$name` the value of a register. `modify` writes `idle` to the `active` bits.
+macro_rules! value {
+    ($name:ident, $bits:ty, $access:ident $(, active = $active:literal, idle = $idle:literal)?) => {
+        impl $name {
+            /// The value with exactly these bits.
+            #[inline(always)]
+            pub const fn from_bits(bits: $bits) -> Self {
+                Self(bits)
+            }
+
+            /// The value's bits.
+            #[inline(always)]
+            pub const fn bits(self) -> $bits {
+                self.0
+            }
+        }
+
+        impl crate::register::Value for $name {
+            type Bits = $bits;
+            type Access = crate::register::$access;
+            $(
+                const ACTIVE: $bits = $active;
+                const IDLE: $bits = $idle;
+                const HAS_ACTIVE: bool = true;
+            )?
+
+            #[inline(always)]
+            fn from_word(bits: $bits) -> Self {
+                Self(bits)
+            }
+
+            #[inline(always)]
+            fn to_word(self) -> $bits {
+                self.0
+            }
+        }
+    };
+}
+
+/// Offers `write`, which starts from `$start` in every register of the type.
+macro_rules! write_from {
+    ($name:ident, $start:literal) => {
+        impl crate::register::HasReset for $name {
+            #[inline(always)]
+            fn write_start(_: usize) -> Self {
+                Self($start)
+            }
+        }
+    };
+}
+
+/// Offers `clear` for the flags in `$mask`, and with `takes_mask` also for a plain integer.
+macro_rules! flags {
+    ($name:ident, $mask:literal, reads_first = $reads_first:literal $(, takes_mask = $bits:ty)?) => {
+        impl crate::register::HasFlags for $name {
+            const FLAGS: Self::Bits = $mask;
+            const READS_FIRST: bool = $reads_first;
+        }
+
+        $(impl ::core::convert::From<$bits> for crate::Flags<$name> {
+            #[inline(always)]
+            #[track_caller]
+            fn from(mask: $bits) -> Self {
+                Self::from_bits(mask)
+            }
+        })?
+    };
+}
+
+/// Defines the token of the peripheral `$name`, whose handle is a `$handle`.
+macro_rules! token {
+    ($name:ident, $handle:ty) => {
+        #[doc = concat!("Ownership of [`", stringify!($name), "`](const@crate::", stringify!($name), ").")]
+        #[allow(non_camel_case_types, reason = "a token is named like its peripheral")]
+        pub struct $name(());
+
+        impl $name {
+            /// Makes the token out of nothing.
+            ///
+            /// # Safety
+            ///
+            /// Code that holds this token may rely on being its only holder.
+            #[inline(always)]
+            pub const unsafe fn steal() -> Self {
+                Self(())
+            }
+        }
+
+        impl ::core::ops::Deref for $name {
+            type Target = $handle;
+
+            #[inline(always)]
+            fn deref(&self) -> &$handle {
+                &crate::$name
+            }
+        }
+    };
+}
