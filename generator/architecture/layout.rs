@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{has_active_bits, interrupt_limit};
+use super::{has_active_bits, interrupt_limit, is_v8};
 use crate::model::{Architecture, Field, Register};
 
 /// The System Control Space.
@@ -46,8 +46,7 @@ const BANKS: [(Bank, u64, u64, &[&str]); 11] = [
 
 /// How far `address` lies above the register that it is an alias of; 0 if it is none.
 pub fn alias_distance(address: u64, core: Architecture) -> u64 {
-    let is_v8 = matches!(core, Architecture::V8MBaseline | Architecture::V8MMainline);
-    let is_alias = is_v8 && SPACE.contains(&address.wrapping_sub(NON_SECURE_ALIAS));
+    let is_alias = is_v8(core) && SPACE.contains(&address.wrapping_sub(NON_SECURE_ALIAS));
     if is_alias { NON_SECURE_ALIAS } else { 0 }
 }
 

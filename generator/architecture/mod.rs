@@ -93,19 +93,31 @@ pub fn has_active_bits(architecture: Architecture) -> bool {
     architecture != Architecture::V6M
 }
 
-/// The bits of AIRCR that keep what is written.
-pub fn aircr_settings(architecture: Architecture) -> u32 {
-    const PRIGROUP: u32 = 0x0700;
-    /// PRIS, BFHFNMINS and SYSRESETREQS.
-    const SECURITY: u32 = 0x6008;
-    /// IESB and DIT, of Armv8.1-M.
-    const EXTENSIONS: u32 = 0x0030;
-    match architecture {
-        Architecture::V6M => 0,
-        Architecture::V7M | Architecture::V7EM => PRIGROUP,
-        Architecture::V8MBaseline => SECURITY,
-        Architecture::V8MMainline => PRIGROUP | SECURITY | EXTENSIONS,
-    }
+/// The name, lowest bit and width of each field of AIRCR that keeps what is written.
+pub fn aircr_settings(
+    architecture: Architecture,
+) -> impl Iterator<Item = (&'static str, u32, u32)> {
+    let (mainline, v8) = (architecture.is_mainline(), is_v8(architecture));
+    [
+        (v8, ("SYSRESETREQS", 3, 1)),
+        (v8 && mainline, ("DIT", 4, 1)),
+        (v8 && mainline, ("IESB", 5, 1)),
+        (mainline, ("PRIGROUP", 8, 3)),
+        (v8, ("BFHFNMINS", 13, 1)),
+        (v8, ("PRIS", 14, 1)),
+    ]
+    .into_iter()
+    .filter_map(|(present, field)| present.then_some(field))
+}
+
+/// Whether a register at this address is one of those that the `nvic` and `scb` modules stand for.
+pub fn is_interrupt_control(address: u64, bytes: u64) -> bool {
+    layout::bank_at(address, bytes)
+        .is_some_and(|(bank, _)| !matches!(bank, layout::Bank::Icsr | layout::Bank::FaultStatus))
+}
+
+fn is_v8(architecture: Architecture) -> bool {
+    matches!(architecture, Architecture::V8MBaseline | Architecture::V8MMainline)
 }
 
 fn name_of(architecture: Architecture) -> &'static str {

@@ -19,7 +19,7 @@ pub fn system_reset() -> ! {
     write_aircr(AIRCR_SETTINGS, SYSRESETREQ);
     processor::finish_accesses();
     #[cfg(feature = "mock")]
-    crate::mock::wait_for_reset();
+    crate::mock::processor::wait_for_reset();
     #[cfg(not(feature = "mock"))]
     loop {
         core::hint::spin_loop();

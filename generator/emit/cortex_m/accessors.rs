@@ -1,7 +1,7 @@
 //! The `nvic` and `scb` modules, joined from the templates for what the core has.
 
 use crate::architecture::{aircr_settings, exceptions, has_active_bits};
-use crate::model::Architecture;
+use crate::model::{Architecture, low_bits};
 
 macro_rules! template {
     ($path:literal) => {
@@ -42,6 +42,8 @@ pub fn scb(architecture: Architecture, priority_bits: Option<u32>) -> String {
         "/// The bits of AIRCR that hold a setting on this core.\n\
          const AIRCR_SETTINGS: u32 = {:#06X};\n",
         aircr_settings(architecture)
+            .map(|(_, offset, width)| low_bits(width) << offset)
+            .sum::<u64>()
     );
     let mut pieces = vec![template!("scb/common.rs").to_owned(), settings];
     if let Some(bits) = priority_bits {

@@ -1,0 +1,144 @@
+//! The course of one access: closures, queues, the register itself, and the trace.
+
+use std::boxed::Box;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+use std::vec::Vec;
+
+use super::map::{Direction, Span};
+use super::memory::{Memory, blend};
+use super::processor::Processor;
+use super::{Access, Chip, Trace};
+
+#[derive(Default)]
+pub struct State {
+    pub memory: Memory,
+    pub processor: Processor,
+    pub queues: BTreeMap<Span, VecDeque<u64>>,
+    pub on_read: Vec<Rc<Closure>>,
+    pub on_write: Vec<Rc<Closure>>,
+    pub trace: Trace,
+    pub polling: Polling,
+    pub peripherals_taken: bool,
+}
+
+type Callback = Box<dyn FnMut(&Chip, u64)>;
+
+/// A test's closure, and the register that it is attached to.
+pub struct Closure {
+    span: Span,
+    callback: RefCell<Callback>,
+}
+
+impl Closure {
+    pub fn new(span: Span, callback: Callback) -> Rc<Self> {
+        Rc::new(Self { span, callback: RefCell::new(callback) })
+    }
+
+    /// The state must not be borrowed meanwhile, since the closure uses the chip.
+    fn run(&self, chip: &Chip, bits: u64) {
+        let Ok(mut callback) = self.callback.try_borrow_mut() else {
+            panic!(
+                "the closure on {} caused the access that it is attached to; in a closure, use \
+                 `chip.get` and `chip.set`",
+                self.span
+            );
+        };
+        callback(chip, bits);
+    }
+}
+
+/// Those that an access reaches, through whichever view of the bytes.
+fn attached(closures: &[Rc<Closure>], span: Span) -> Vec<Rc<Closure>> {
+    closures.iter().filter(|closure| closure.span.overlaps(span)).cloned().collect()
+}
+
+impl Chip {
+    #[track_caller]
+    pub(super) fn read(&self, span: Span) -> u64 {
+        self.0.borrow().memory.check(span, "read");
+        let closures = attached(&self.0.borrow().on_read, span);
+        for closure in closures {
+            closure.run(self, 0);
+        }
+        let State { memory, queues, trace, polling, .. } = &mut *self.0.borrow_mut();
+        let mut was_queued = false;
+        for (&register, queue) in queues.iter_mut().filter(|(it, _)| it.overlaps(span)) {
+            if let Some(bits) = queue.pop_front() {
+                memory.poke(register, bits);
+                was_queued = true;
+            }
+        }
+        let access = Access { direction: Direction::Read, span, bits: memory.read(span) };
+        trace.0.push(access);
+        if !was_queued {
+            polling.count(access);
+        }
+        access.bits
+    }
+
+    #[track_caller]
+    pub(super) fn write(&self, span: Span, bits: u64) {
+        let closures = {
+            let State { memory, processor, on_write, trace, polling, .. } =
+                &mut *self.0.borrow_mut();
+            memory.check(span, "write");
+            trace.0.push(Access { direction: Direction::Write, span, bits });
+            polling.writes += 1;
+            processor.write(memory, span, bits);
+            attached(on_write, span)
+        };
+        for closure in closures {
+            // A write through a narrower view gives only some of the bytes.
+            let shift = closure.span.shift();
+            let held = self.0.borrow_mut().memory.peek(closure.span) << shift;
+            let written = blend(held, bits << span.shift(), span.mask());
+            closure.run(self, (written & closure.span.mask()) >> shift);
+        }
+    }
+}
+
+/// Tells a driver that waits for ever from one that is busy.
+pub struct Polling {
+    pub limit: u64,
+    writes: u64,
+    reads: BTreeMap<Span, Reads>,
+}
+
+#[derive(Default)]
+struct Reads {
+    in_all: u64,
+    since_a_write: u64,
+    /// `Polling::writes` at the last read.
+    writes: u64,
+}
+
+impl Default for Polling {
+    fn default() -> Self {
+        Self { limit: 100_000, writes: 0, reads: BTreeMap::new() }
+    }
+}
+
+impl Polling {
+    fn count(&mut self, read: Access) {
+        let reads = self.reads.entry(read.span).or_default();
+        if reads.writes != self.writes {
+            (reads.writes, reads.since_a_write) = (self.writes, 0);
+        }
+        reads.in_all += 1;
+        reads.since_a_write += 1;
+        if reads.since_a_write <= self.limit && reads.in_all <= self.limit.saturating_mul(10) {
+            return;
+        }
+        let times = reads.in_all;
+        // A driver's `Drop` may read it again while the panic unwinds.
+        self.reads.clear();
+        panic!(
+            "the driver seems to poll {} for ever: it has read it {times} times, last as\n    \
+             {read}\nGive it what it waits for with `chip.set`, `chip.queue` or `chip.on_write`, \
+             or allow more reads with `chip.set_poll_limit`.",
+            read.span
+        );
+    }
+}

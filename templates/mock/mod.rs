@@ -1,0 +1,169 @@
+//! A model of the chip, against which drivers run under `cargo test`.
+//!
+//! [`Chip::new`] gives the current thread a chip in its reset state, and every register access on
+//! that thread then goes to it. The model knows what the SVD knows: reset values, which bits can
+//! be read and written, and what a read or a write does to them. The test plays the rest of the
+//! hardware through the methods of [`Chip`], and judges the driver by its [`Trace`].
+
+mod bus;
+#[rustfmt::skip]
+mod fields;
+mod map;
+mod memory;
+pub(crate) mod processor;
+#[rustfmt::skip]
+mod tables;
+mod trace;
+
+use std::boxed::Box;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use std::vec::Vec;
+
+use self::bus::{Closure, State};
+use self::map::Span;
+pub use self::trace::{Access, Trace};
+use crate::register::{Reg, Value, Word};
+
+std::thread_local! {
+    /// This thread's chips, the newest last.
+    static CHIPS: RefCell<Vec<Weak<RefCell<State>>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The chip that this thread's register accesses go to, for as long as it lives.
+#[must_use = "the chip is gone once this is dropped: write `let chip = Chip::new();`"]
+pub struct Chip(Rc<RefCell<State>>);
+
+impl Chip {
+    /// Gives the current thread a chip in its reset state. Bits without a reset value are 0.
+    ///
+    /// If the thread has a chip already, the new one stands in for it until it is dropped.
+    pub fn new() -> Self {
+        let chip = Self(Rc::default());
+        CHIPS.with_borrow_mut(|chips| {
+            chips.retain(|chip| chip.strong_count() > 0);
+            chips.push(Rc::downgrade(&chip.0));
+        });
+        chip
+    }
+
+    /// What the register holds, with what was last written to its write-only fields.
+    ///
+    /// This is not an access: it has no effect, runs no closure and is not traced.
+    pub fn get<T: Value>(&self, register: Reg<T>) -> T {
+        value_of(self.0.borrow_mut().memory.peek(Span::of(register)))
+    }
+
+    /// Changes what the register holds, as the hardware would: read-only bits and flags too.
+    ///
+    /// This is not an access either.
+    pub fn set<T: Value>(&self, register: Reg<T>, change: impl FnOnce(T) -> T) {
+        let bits = change(self.get(register)).to_word().into();
+        self.0.borrow_mut().memory.poke(Span::of(register), bits);
+    }
+
+    /// Makes the register take the next of these values before each read.
+    ///
+    /// It then keeps the last one, unless reading uses that up, as in a FIFO.
+    pub fn queue<T: Value>(&self, register: Reg<T>, values: impl IntoIterator<Item = T>) {
+        let values: Vec<u64> = values.into_iter().map(|value| value.to_word().into()).collect();
+        self.0.borrow_mut().queues.entry(Span::of(register)).or_default().extend(values);
+    }
+
+    /// Runs `closure` before each read of the register, so that it can decide what is read.
+    pub fn on_read<T: Value>(&self, register: Reg<T>, mut closure: impl FnMut(&Chip) + 'static) {
+        let closure = Closure::new(Span::of(register), Box::new(move |chip, _| closure(chip)));
+        self.0.borrow_mut().on_read.push(closure);
+    }
+
+    /// Runs `closure` after each write to the register, with the value as it was written.
+    pub fn on_write<T: Value>(
+        &self,
+        register: Reg<T>,
+        mut closure: impl FnMut(&Chip, T) + 'static,
+    ) {
+        let typed = move |chip: &Chip, bits| closure(chip, value_of(bits));
+        self.0.borrow_mut().on_write.push(Closure::new(Span::of(register), Box::new(typed)));
+    }
+
+    /// Reads by address, as firmware does through a pointer. It is an access like any other.
+    #[track_caller]
+    pub fn read_at<W: Word>(&self, address: usize) -> W {
+        W::truncate(self.read(Span::at::<W>(address)))
+    }
+
+    /// Writes by address, as firmware does through a pointer. It is an access like any other.
+    #[track_caller]
+    pub fn write_at<W: Word>(&self, address: usize, bits: W) {
+        self.write(Span::at::<W>(address), bits.into());
+    }
+
+    /// The accesses so far.
+    pub fn trace(&self) -> Trace {
+        self.0.borrow().trace.clone()
+    }
+
+    /// The accesses so far. The chip forgets them, so the next trace begins here.
+    pub fn take_trace(&self) -> Trace {
+        core::mem::take(&mut self.0.borrow_mut().trace)
+    }
+
+    /// Sets how often one register may be read before the driver counts as polling for ever.
+    ///
+    /// The limit is 100,000 reads at first. It counts reads with no write between them. A loop
+    /// that also writes, say to a watchdog, fails after ten times as many.
+    pub fn set_poll_limit(&self, reads: u64) {
+        self.0.borrow_mut().polling.limit = reads;
+    }
+
+    /// This thread's chip. `wanted` names what needs it.
+    fn current(wanted: core::fmt::Arguments<'_>) -> Self {
+        let newest = CHIPS.with_borrow(|chips| chips.iter().rev().find_map(Weak::upgrade));
+        Self(newest.unwrap_or_else(|| {
+            panic!(
+                "{wanted} was used, but this thread has no mock chip: begin the test with \
+                 `let chip = mock::Chip::new();` and keep `chip` alive (`let _ =` drops it at once)"
+            )
+        }))
+    }
+}
+
+impl Default for Chip {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl core::fmt::Debug for Chip {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Chip").field("trace", &self.trace()).finish_non_exhaustive()
+    }
+}
+
+fn value_of<T: Value>(bits: u64) -> T {
+    T::from_word(Word::truncate(bits))
+}
+
+/// Takes the place of the volatile load.
+///
+/// # Safety
+///
+/// Any address is safe here. The signature is that of the real load.
+pub(crate) unsafe fn load<W: Word>(address: usize) -> W {
+    Chip::current(format_args!("{}", Span::at::<W>(address))).read_at(address)
+}
+
+/// Takes the place of the volatile store.
+///
+/// # Safety
+///
+/// As for [`load`].
+pub(crate) unsafe fn store<W: Word>(address: usize, bits: W) {
+    Chip::current(format_args!("{}", Span::at::<W>(address))).write_at(address, bits);
+}
+
+/// Whether this is the first call for this thread's chip.
+pub(crate) fn take_peripherals() -> bool {
+    let chip = Chip::current(format_args!("`Peripherals`"));
+    !core::mem::replace(&mut chip.0.borrow_mut().peripherals_taken, true)
+}
