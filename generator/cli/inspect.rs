@@ -1,7 +1,67 @@
-//! Not written yet.
-use crate::diagnostic::{Error, Result};
+//! `pacsmith inspect`.
+
+use std::path::PathBuf;
+
+use super::input::DeviceOptions;
+use crate::decode::Number;
+use crate::diagnostic::Result;
+use crate::inspect::{self, Image, Target};
+use crate::load;
+use crate::report::{self, Format, Outcome};
+use crate::timings::Timings;
+
+const AFTER_HELP: &str = "\
+Examples:
+  pacsmith inspect target/thumbv7em-none-eabihf/release/blink --svd S32K144.svd
+  pacsmith inspect firmware.hex --chip S32K118
+  pacsmith inspect application.bin --chip S32K144 --base 0x8000
+
+Exit status: 0 no fault found, 1 the image has a fault, 2 it could not be read.";
+
+/// Check that a firmware image is safe to flash
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// An ELF, Intel HEX, S-record or raw binary file
+    firmware: PathBuf,
+    /// Take the memory map from this SVD or pack [default: `svd` in the config]
+    #[arg(long, short_alias = 'i', value_name = "SVD")]
+    svd: Option<PathBuf>,
+    /// Take the built-in memory map of this chip, such as S32K144
+    #[arg(long, value_name = "NAME", conflicts_with = "svd")]
+    chip: Option<String>,
+    /// Where a raw binary will be flashed [default: the start of flash]
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    base: Option<u64>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    options: DeviceOptions,
+}
+
+fn address(text: &str) -> Result<u64, String> {
+    let number = Number::parse(text).map_err(|error| error.to_string())?;
+    number.in_bits(32).ok_or_else(|| "an address has at most 32 bits".to_owned())
+}
+
+pub fn run(Args { firmware, svd, chip, base, format, options }: Args) -> Result<Outcome> {
+    let config = options.config(svd)?;
+    let target = match (chip, &config.svd) {
+        (Some(name), _) => Target::of_chip(&name, &config)?,
+        (None, Some(_)) => Target::of_device(&load::load(&config, &mut Timings::default())?.device),
+        (None, None) => Target::any_known_chip(),
+    };
+    let image = Image::read(&firmware, base, target.code_start)?;
+    let inspection = inspect::inspect(&image, &target);
+    match format {
+        Format::Text => {
+            report::print(&report::inspect::text(&firmware, &image, &target, &inspection))?;
+        }
+        Format::Json => {
+            let json = report::inspect::json(&firmware, &image, &target, &inspection);
+            report::print_json("inspect", &json)?;
+        }
+    }
+    Ok(Outcome::found_if(inspection.faults() > 0))
 }

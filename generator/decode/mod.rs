@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result};
 use crate::model::{Device, Field, Info, Located, Reset};
 use crate::plan::variant_names::variant_names;
 
-use number::Number;
+pub use number::Number;
 
 /// A value, seen through one register.
 pub struct View<'a> {

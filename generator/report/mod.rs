@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod decode;
+pub mod inspect;
 pub mod map;
 
 use std::io::{ErrorKind, Write};

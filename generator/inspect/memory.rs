@@ -1,0 +1,92 @@
+//! Whether the image fits the chip's memory, and how full each region is.
+
+use super::span::{self, Span};
+use super::target::span_of;
+use super::{Audit, FileFormat};
+use crate::model::{Region, RegionKind};
+
+pub struct Usage {
+    pub name: String,
+    /// The region's addresses, where the map or the file tells them.
+    pub span: Option<Span>,
+    /// The bytes that the image fills or that its sections take up. `None` for RAM, where the file
+    /// has no sections to tell.
+    pub used: Option<u64>,
+}
+
+pub fn check(audit: &mut Audit) -> Vec<Usage> {
+    let Audit { image, target, .. } = *audit;
+    if let Some(reason) = target.doubt() {
+        audit.skip("memory-map", reason);
+    }
+    if image.format == FileFormat::Binary {
+        let reason = format!(
+            "a raw binary does not say where it belongs or ends; this one was taken to be whole, \
+            and to begin at 0x{:08X}",
+            image.start()
+        );
+        audit.skip("placement", reason);
+    }
+    let sections = image.elf.as_ref().map_or(&[][..], |elf| &elf.sections);
+    let mut parts: Vec<(&str, Span)> = Vec::new();
+    for section in sections {
+        parts.push((&section.name, section.span.clone()));
+        let stored = section.stored_at.filter(|&stored| stored != section.span.start);
+        let size = section.span.end - section.span.start;
+        parts.extend(stored.map(|stored| (section.name.as_str(), stored..stored + size)));
+    }
+    if sections.is_empty() {
+        parts.extend(image.spans().map(|span| ("image", span)));
+        check_loose_ram(audit);
+    }
+    for (name, part) in &parts {
+        check_part(audit, name, part);
+    }
+    let usage = |region: &Region| {
+        let inside = parts.iter().filter_map(|(_, part)| span::common(part, &span_of(region)));
+        let used = span::merged(inside).iter().map(|span| span.end - span.start).sum();
+        let is_known = region.kind != RegionKind::Ram || !sections.is_empty();
+        let span = match target.chip {
+            Some(_) => Some(span_of(region)),
+            None => linked_region(audit, &region.name),
+        };
+        Usage { name: region.name.clone(), span, used: is_known.then_some(used) }
+    };
+    target.regions.iter().map(usage).collect()
+}
+
+/// A region as the program was linked for it, which the `startup` feature records in symbols.
+fn linked_region(audit: &Audit, name: &str) -> Option<Span> {
+    let elf = audit.image.elf.as_ref()?;
+    let bound = |which: &str| elf.symbol(&format!("__region_{which}_{name}"));
+    Some(bound("start")?..bound("end")?).filter(|span| !span.is_empty())
+}
+
+fn check_part(audit: &mut Audit, name: &str, part: &Span) {
+    let target = audit.target;
+    if let Some(outside) = target.outside(part).filter(|_| target.in_memory(part).is_some()) {
+        let message = format!("there is no memory at {}{}", span::show(&outside), target.scope());
+        audit.error("outside-memory", name, message);
+    }
+    let mut ram = target.regions.iter().filter(|region| region.kind == RegionKind::Ram);
+    let is_crossed = |boundary: u64| {
+        let below = boundary.saturating_sub(1)..boundary;
+        part.start < boundary && boundary < part.end && target.in_ram(&below) == Some(true)
+    };
+    if let Some(upper) = ram.find(|region| is_crossed(region.start)) {
+        let message = format!(
+            "it crosses into {} at 0x{:08X}, and no single access may do so",
+            upper.name, upper.start
+        );
+        audit.warn("straddles-regions", name, message);
+    }
+}
+
+/// Without sections, bytes at RAM addresses are the only sign of data that has no copy in flash.
+fn check_loose_ram(audit: &mut Audit) {
+    let mut in_ram = audit.image.spans().filter(|span| audit.target.in_ram(span) == Some(true));
+    if let Some(span) = in_ram.next().filter(|_| !audit.runs_from_ram()) {
+        let message = format!("{} is RAM, where flashing cannot put anything", span::show(&span));
+        audit.warn("loaded-into-ram", "image", message);
+    }
+}

@@ -1,0 +1,163 @@
+//! The start-up tables: what is copied to RAM and what is zeroed before `main`.
+
+use super::Audit;
+use super::image::{Elf, Image};
+use super::span::{self, Span};
+
+/// The spellings in NXP's linker files, the first of which generated crates use too.
+const INIT_SYMBOLS: [&str; 3] = ["__INIT_TABLE", "__init_table", "__COPY_TABLE"];
+const ZERO_SYMBOLS: [&str; 2] = ["__ZERO_TABLE", "__zero_table"];
+/// Far more than any real table has. A larger count is some other word.
+const MOST_ENTRIES: u64 = 256;
+
+#[derive(Default)]
+pub struct Tables {
+    pub init: Option<Table<CopyRange>>,
+    pub zero: Option<Table<Span>>,
+    /// What cortex-m-rt's own reset code copies.
+    pub runtime_copy: Option<CopyRange>,
+    /// What cortex-m-rt's own reset code zeroes.
+    pub runtime_zero: Option<Span>,
+}
+
+pub struct Table<T> {
+    pub address: u64,
+    pub entries: Vec<T>,
+}
+
+#[derive(Clone)]
+pub struct CopyRange {
+    pub ram_start: u64,
+    pub rom: Span,
+}
+
+impl CopyRange {
+    pub fn ram(&self) -> Span {
+        self.ram_start..self.ram_start + self.rom.end.saturating_sub(self.rom.start)
+    }
+}
+
+pub fn check(audit: &mut Audit, reset: Option<u64>) -> Tables {
+    let Some(elf) = &audit.image.elf else {
+        let reason = "only an ELF file says where the start-up tables and the RAM sections are";
+        audit.skip("startup-tables", reason);
+        return Tables::default();
+    };
+    let find = |symbols: &[&str], section: &str| {
+        let by_symbol = symbols.iter().find_map(|name| elf.symbol(name));
+        by_symbol.or_else(|| Some(elf.section(section)?.span.start))
+    };
+    let init = find(&INIT_SYMBOLS, ".init_table").and_then(|address| {
+        let entry = |[ram_start, start, end]: [u64; 3]| CopyRange { ram_start, rom: start..end };
+        read(audit, INIT_SYMBOLS[0], address, entry)
+    });
+    let zero = find(&ZERO_SYMBOLS, ".zero_table")
+        .and_then(|address| read(audit, ZERO_SYMBOLS[0], address, |[start, end]| start..end));
+    let tables = Tables {
+        init,
+        zero,
+        runtime_copy: reset.and_then(|reset| runtime_copy(audit.image, elf, reset & !1)),
+        runtime_zero: elf.symbol("__sbss").zip(elf.symbol("__ebss")).map(|(start, end)| start..end),
+    };
+    check_entries(audit, &tables);
+    tables
+}
+
+fn read<T, const WORDS: usize>(
+    audit: &mut Audit,
+    name: &str,
+    address: u64,
+    entry: impl Fn([u64; WORDS]) -> T,
+) -> Option<Table<T>> {
+    let image = audit.image;
+    let count = image.word(address);
+    let words = count.filter(|&count| count <= MOST_ENTRIES).and_then(|count| {
+        let words = (1..=count * WORDS as u64).map(|index| image.word(address + 4 * index));
+        words.collect::<Option<Vec<u64>>>()
+    });
+    let sections = image.elf.iter().flat_map(|elf| &elf.sections);
+    let in_ram = audit.target.in_ram(&(address..address + 4)) == Some(true);
+    let is_copied = sections
+        .filter(|section| section.span.contains(&address))
+        .any(|section| section.stored_at != Some(section.span.start));
+    let cause = match (count, words) {
+        _ if address % 4 != 0 => "is not aligned to 4 bytes".to_owned(),
+        _ if is_copied || (in_ram && !audit.runs_from_ram()) => {
+            "lies in RAM, which holds nothing when the table is read".to_owned()
+        }
+        (None, _) => "lies outside the image".to_owned(),
+        (Some(count), None) => format!("counts {count} entries, which the image does not hold"),
+        (_, Some(words)) => {
+            let entries = words.as_chunks().0.iter().copied().map(entry).collect();
+            return Some(Table { address, entries });
+        }
+    };
+    audit.error("bad-table", name, format!("the table at 0x{address:08X} {cause}"));
+    None
+}
+
+/// cortex-m-rt defines its symbols even where `skip-data-copy` has removed the copy. The three
+/// addresses follow its reset code only if that code uses them.
+fn runtime_copy(image: &Image, elf: &Elf, reset: u64) -> Option<CopyRange> {
+    const REACH: u64 = 256;
+    let [start, end, source] = ["__sdata", "__edata", "__sidata"].map(|name| elf.symbol(name));
+    let (ram, source) = (start?..end?, source?);
+    let reset = elf.symbol("Reset").unwrap_or(reset).next_multiple_of(4);
+    let mut places = (reset..reset + REACH).step_by(4);
+    let words = |place: u64| [0, 4, 8].map(|offset| image.word(place + offset));
+    places.any(|place| words(place) == [ram.start, ram.end, source].map(Some)).then(|| CopyRange {
+        ram_start: ram.start,
+        rom: source..source + ram.end.saturating_sub(ram.start),
+    })
+}
+
+fn check_entries(audit: &mut Audit, tables: &Tables) {
+    let mut written: Vec<(String, Span)> = Vec::new();
+    for (index, copy) in tables.init.iter().flat_map(|table| &table.entries).enumerate() {
+        let name = format!("{}[{index}]", INIT_SYMBOLS[0]);
+        if has_bytes(audit, &name, &copy.rom) {
+            check_source(audit, &name, &copy.rom);
+            written.push((name, copy.ram()));
+        }
+    }
+    for (index, range) in tables.zero.iter().flat_map(|table| &table.entries).enumerate() {
+        let name = format!("{}[{index}]", ZERO_SYMBOLS[0]);
+        if has_bytes(audit, &name, range) {
+            written.push((name, range.clone()));
+        }
+    }
+    for (index, (name, range)) in written.iter().enumerate() {
+        if !audit.target.in_ram(range).unwrap_or(range.end <= 1 << 32) {
+            let message = format!("it writes {}, which leaves RAM", span::show(range));
+            audit.error("table-outside-memory", name, message + &audit.target.scope());
+        }
+        let mut earlier = written[..index].iter();
+        let clash = earlier.find_map(|(other, span)| Some((other, span::common(span, range)?)));
+        if let Some((other, both)) = clash {
+            let message = format!("it overlaps {other}: both write {}", span::show(&both));
+            audit.error("table-overlap", name, message);
+        }
+    }
+}
+
+/// An empty range is allowed, wherever it points.
+fn has_bytes(audit: &mut Audit, name: &str, range: &Span) -> bool {
+    if range.end < range.start {
+        let message = format!("{} ends before it begins, so it leaves memory", span::show(range));
+        audit.error("table-outside-memory", name, message);
+    }
+    !range.is_empty()
+}
+
+fn check_source(audit: &mut Audit, name: &str, source: &Span) {
+    let cause = if audit.target.in_memory(source) == Some(false) {
+        format!("which leaves memory{}", audit.target.scope())
+    } else if audit.target.in_ram(source) == Some(true) && !audit.runs_from_ram() {
+        "which is RAM, not flash".to_owned()
+    } else if audit.image.spans().all(|span| span::common(&span, source).is_none()) {
+        "where the image has nothing".to_owned()
+    } else {
+        return;
+    };
+    audit.error("table-outside-memory", name, format!("it reads {}, {cause}", span::show(source)));
+}

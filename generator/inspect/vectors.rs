@@ -1,0 +1,219 @@
+//! The vector table: the initial stack pointer, the reset vector and the handlers.
+
+use std::collections::HashMap;
+
+use super::flash_config::sector_of;
+use super::image::{Elf, Symbol};
+use super::span::{self, Span};
+use super::{Audit, FileFormat};
+use crate::model::FLASH_CONFIG_SIZE;
+
+/// What cortex-m-rt, NXP's SDK and RTD, CMSIS, IAR and Keil call the table's section.
+const SECTIONS: [&str; 9] = [
+    ".vector_table",
+    ".interrupts",
+    ".flash_interrupts",
+    ".intc_vector",
+    ".isr_vector",
+    ".vectors",
+    ".intvec",
+    "VECTOR_ROM",
+    "RESET",
+];
+const FIRST_IRQ: u64 = 16;
+const MOST_VECTORS: u64 = 512;
+const ERASED: u64 = 0xFFFF_FFFF;
+
+pub struct VectorTable {
+    pub address: u64,
+    pub stack_pointer: Option<u64>,
+    pub reset: Option<u64>,
+    /// Every slot in use, from the reset vector on.
+    pub vectors: Vec<Vector>,
+}
+
+pub struct Vector {
+    /// The place in the table: 1 is reset, and 16 is IRQ 0.
+    pub index: u64,
+    pub name: String,
+    pub value: u64,
+    pub symbol: Option<String>,
+}
+
+pub fn check(audit: &mut Audit) -> VectorTable {
+    let (address, length) = locate(audit);
+    let (stack_pointer, reset) = (audit.image.word(address), audit.image.word(address + 4));
+    let vectors = read_vectors(audit, address, length);
+    let absent = |offset| format!("the image has no vector at 0x{:08X}", address + offset);
+    if let Some(fault) = stack_pointer.map_or(Some(absent(0)), |top| stack_fault(audit, top)) {
+        audit.error("bad-stack-pointer", "stack pointer", fault);
+    } else if stack_pointer.is_some_and(|top| top % 8 != 0) {
+        let message = "it is not a multiple of 8, as Arm's calling convention asks";
+        audit.warn("stack-alignment", "stack pointer", message);
+    }
+    let table = address..address + 4 * FIRST_IRQ;
+    if let Some(fault) = reset.map_or(Some(absent(4)), |to| reset_fault(audit, to, &table)) {
+        audit.error("bad-reset-vector", "reset vector", fault);
+    }
+    // VTOR has no bits below this.
+    if address % 128 != 0 {
+        let message = format!("no vector table can be at 0x{address:08X}, where the image begins");
+        audit.error("bad-reset-vector", "vector table", message);
+    }
+    check_handlers(audit, &vectors);
+    VectorTable { address, stack_pointer, reset, vectors }
+}
+
+/// The table's address, and its number of slots where the file tells.
+fn locate(audit: &Audit) -> (u64, Option<u64>) {
+    let sections = audit.image.elf.iter().flat_map(|elf| SECTIONS.map(|name| elf.section(name)));
+    let named = sections.flatten().find_map(|section| {
+        Some((section.stored_at?, Some((section.span.end - section.span.start) / 4)))
+    });
+    // An image that rewrites the first sector is the one that the core boots, whatever it says.
+    let first_sector = audit.target.flash_config.map(sector_of);
+    let boot = first_sector.filter(|sector| sector.contains(&audit.image.start()));
+    match (boot, named) {
+        (Some(sector), named) if named.is_none_or(|(address, _)| address != sector.start) => {
+            (sector.start, None)
+        }
+        (_, named) => named.unwrap_or((audit.image.start(), None)),
+    }
+}
+
+fn read_vectors(audit: &Audit, table: u64, length: Option<u64>) -> Vec<Vector> {
+    let symbols = audit.image.elf.as_ref().map(handler_names).unwrap_or_default();
+    let field = audit.target.flash_config.filter(|&field| field > table);
+    let mut end = field.unwrap_or(u64::MAX).min(table + 4 * length.unwrap_or(MOST_VECTORS));
+    let mut vectors = Vec::new();
+    for index in 1..MOST_VECTORS {
+        let slot = table + 4 * index;
+        let Some(value) = audit.image.word(slot).filter(|_| slot < end) else { break };
+        let Some(name) = slot_name(audit, index) else { continue };
+        if index > 1 && (value == 0 || value == ERASED) {
+            continue;
+        }
+        let handler = value & !1;
+        if length.is_none() {
+            // Without a stated length, the table ends where its words stop looking like handlers,
+            // and at the latest where the first handler begins.
+            let in_memory = audit.target.in_memory(&(handler..handler + 2));
+            let is_code = in_memory.unwrap_or(audit.image.byte(handler).is_some());
+            if index >= FIRST_IRQ && (value & 1 == 0 || !is_code) {
+                break;
+            }
+            if handler > slot {
+                end = end.min(handler);
+            }
+        }
+        let symbol = symbols.get(&handler).map(|symbol| symbol.name.clone());
+        vectors.push(Vector { index, name, value, symbol });
+    }
+    vectors
+}
+
+/// `None` for a slot that the architecture reserves.
+fn slot_name(audit: &Audit, index: u64) -> Option<String> {
+    let name = match index {
+        1 => "Reset",
+        2 => "NMI",
+        3 => "HardFault",
+        4 => "MemManage",
+        5 => "BusFault",
+        6 => "UsageFault",
+        11 => "SVCall",
+        12 => "DebugMonitor",
+        14 => "PendSV",
+        15 => "SysTick",
+        _ => {
+            let irq = index.checked_sub(FIRST_IRQ)?;
+            let known = audit.target.interrupts.get(&irq).cloned();
+            return Some(known.unwrap_or_else(|| format!("IRQ{irq}")));
+        }
+    };
+    Some(name.to_owned())
+}
+
+/// The best name for each address. Every unused interrupt is an alias of the default handler.
+fn handler_names(elf: &Elf) -> HashMap<u64, &Symbol> {
+    let mut symbols: Vec<&Symbol> =
+        elf.symbols.iter().filter(|symbol| symbol.section.is_some()).collect();
+    symbols.sort_by_key(|symbol| {
+        (symbol.is_function, symbol.name.starts_with("Default"), !symbol.span.is_empty())
+    });
+    symbols.into_iter().map(|symbol| (symbol.span.start, symbol)).collect()
+}
+
+fn stack_fault(audit: &Audit, top: u64) -> Option<String> {
+    // The stack grows down, so the pointer itself may be the end of RAM.
+    let has_room = top
+        .checked_sub(4)
+        .is_some_and(|first| audit.target.in_ram(&(first..top)).unwrap_or(top < 0xE000_0000));
+    if !has_room {
+        Some(format!("0x{top:08X} has no RAM below it{}", audit.target.scope()))
+    } else if top % 4 != 0 {
+        Some(format!("0x{top:08X} is not a multiple of 4"))
+    } else {
+        None
+    }
+}
+
+fn reset_fault(audit: &Audit, value: u64, table: &Span) -> Option<String> {
+    let handler = value & !1;
+    let code = handler..handler + 2;
+    let first_bytes = [handler, handler + 1].map(|address| audit.image.byte(address));
+    let sections = audit.image.elf.as_ref().map_or(&[][..], |elf| &elf.sections);
+    let runs_here = sections.iter().find(|section| section.span.contains(&handler));
+    let field = audit.target.flash_config.map_or(0..0, |field| field..field + FLASH_CONFIG_SIZE);
+    let in_ram = audit.target.in_ram(&code) == Some(true) && !audit.runs_from_ram();
+    let cause = if value & 1 == 0 {
+        "lacks the Thumb bit, so the core would fault at once"
+    } else if in_ram {
+        "points into RAM, which holds no code at reset"
+    } else if first_bytes.contains(&None) && audit.image.format == FileFormat::Binary {
+        "points outside the image: the file is truncated, or belongs at another address (`--base`)"
+    } else if first_bytes.contains(&None) {
+        "points outside the image"
+    } else if span::common(&code, table).is_some() {
+        "points into the vector table"
+    } else if span::common(&code, &field).is_some() {
+        "points into the flash configuration field"
+    } else if first_bytes == [Some(0xFF); 2] {
+        "points at erased flash"
+    } else if !sections.is_empty() && runs_here.is_none_or(|section| !section.is_code) {
+        "points at data, not at code"
+    } else {
+        return None;
+    };
+    Some(format!("0x{value:08X} {cause}"))
+}
+
+fn check_handlers(audit: &mut Audit, vectors: &[Vector]) {
+    let image = audit.image;
+    let mut seen = Vec::new();
+    for Vector { name, value, .. } in vectors.iter().filter(|vector| vector.index > 1) {
+        if seen.contains(value) {
+            continue;
+        }
+        seen.push(*value);
+        let handler = value & !1;
+        let code = handler..handler + 2;
+        let is_present = image.byte(handler).is_some();
+        let in_ram = audit.target.in_ram(&code) == Some(true);
+        let in_flash = audit.target.in_memory(&code) == Some(true) && !in_ram;
+        let subject = format!("{name} vector");
+        if value & 1 == 0 {
+            audit.warn("bad-vector", &subject, format!("0x{value:08X} lacks the Thumb bit"));
+        } else if is_present || in_ram {
+            continue;
+        } else if image.format == FileFormat::Binary && in_flash && handler > image.start() {
+            let message = format!(
+                "0x{value:08X} points past the end of the file, which seems to be truncated"
+            );
+            audit.error("truncated-image", &subject, message);
+            return;
+        } else {
+            audit.warn("bad-vector", &subject, format!("0x{value:08X} points outside the image"));
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The audit of a firmware image as text and JSON.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::columns::{BOLD, Hex, table};
+use super::label;
+use crate::inspect::{
+    CopyRange, FileFormat, FlashConfig, Image, Inspection, Security, Span, Table, Tables, Target,
+    Usage, Vector, VectorTable, show,
+};
+use crate::text::{count, one_line};
+
+pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> String {
+    let format = match image.format {
+        FileFormat::Elf => "ELF",
+        FileFormat::Binary => "raw binary",
+        FileFormat::IntelHex => "Intel HEX",
+        FileFormat::SRecord => "S-record",
+    };
+    let chip = target.chip.as_deref().unwrap_or("no chip named");
+    let title = one_line(&format!("{} ({format}, {chip})", path.display()));
+    let unchecked = inspection.unchecked.iter().map(|it| [it.check.to_owned(), it.reason.clone()]);
+    let findings = inspection.findings.iter().map(|finding| {
+        let text = one_line(&format!("{}: {}", finding.subject, finding.message));
+        format!("{}[{}]: {text}\n", label(finding.level), finding.rule)
+    });
+    let parts = [
+        format!("{title}\n"),
+        inspection.flash_config.as_ref().map(flash_config_text).unwrap_or_default(),
+        vectors_text(&inspection.vectors),
+        tables_text(&inspection.tables),
+        section("Memory", inspection.usage.iter().map(usage_row)),
+        section("Not checked", unchecked),
+        findings.collect(),
+        verdict(inspection),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// A heading and its rows, or nothing if there are no rows.
+fn section<const N: usize>(heading: &str, rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows = Vec::from_iter(rows);
+    if rows.is_empty() {
+        return String::new();
+    }
+    format!("{BOLD}{heading}{BOLD:#}\n{}", table("  ", &rows))
+}
+
+fn verdict(inspection: &Inspection) -> String {
+    let verdict = match (inspection.faults(), inspection.unchecked.len()) {
+        (0, 0) => "No fault found.".to_owned(),
+        (0, open) => format!("No fault found, but {} could not be checked.", count(open, "point")),
+        (faults, _) => format!("Do not flash this image: {}.", count(faults, "fault")),
+    };
+    format!("{BOLD}{verdict}{BOLD:#}\n")
+}
+
+fn flash_config_text(config: &FlashConfig) -> String {
+    let state = |on: bool| if on { "enabled" } else { "disabled" };
+    let security = match config.security() {
+        Security::Unsecured => "unsecured",
+        Security::Secured => "secured",
+        Security::Locked => "locked for good",
+    };
+    let security = format!(
+        "{security}; mass erase {}, backdoor {}, factory access {}",
+        state(config.mass_erase()),
+        state(config.backdoor()),
+        state(config.factory_access())
+    );
+    let protection = |name: &str, bits: u32, width: u32, what: &str| {
+        let meaning = match width - bits.count_ones() {
+            0 => format!("{what} is not protected"),
+            regions => format!("{regions} of {width} regions of {what} are protected"),
+        };
+        [name.to_owned(), Hex(bits.into(), width).to_string(), meaning]
+    };
+    let byte =
+        |name: &str, bits: u8, meaning| [name.into(), Hex(bits.into(), 8).to_string(), meaning];
+    let key = if config.has_backdoor_key { "(not shown)" } else { "blank" };
+    let rows = [
+        ["backdoor key".to_owned(), key.to_owned(), String::new()],
+        protection("FPROT", config.fprot, 32, "program flash"),
+        byte("FSEC", config.fsec, security),
+        byte("FOPT", config.fopt, format!("reset pin {}", state(config.reset_pin()))),
+        protection("FEPROT", config.feprot.into(), 8, "EEPROM"),
+        protection("FDPROT", config.fdprot.into(), 8, "data flash"),
+    ];
+    section(&format!("Flash configuration field at {}", Hex::address(config.address)), rows)
+}
+
+fn vectors_text(vectors: &VectorTable) -> String {
+    const NAMED: usize = 2;
+    let mut by_handler: Vec<Vec<&Vector>> = Vec::new();
+    for vector in &vectors.vectors {
+        match by_handler.iter_mut().find(|group| group[0].value == vector.value) {
+            Some(group) => group.push(vector),
+            None => by_handler.push(vec![vector]),
+        }
+    }
+    let handlers = by_handler.iter().map(|group| {
+        let names: Vec<&str> = group.iter().take(NAMED).map(|vector| &*vector.name).collect();
+        let more = group.get(NAMED).map(|_| format!(" and {} more", group.len() - NAMED));
+        [
+            names.join(", ") + &more.unwrap_or_default(),
+            Hex::address(group[0].value).to_string(),
+            group[0].symbol.clone().unwrap_or_default(),
+        ]
+    });
+    let stack = vectors
+        .stack_pointer
+        .map(|top| ["stack pointer".to_owned(), Hex::address(top).to_string(), String::new()]);
+    let heading = format!("Vector table at {}", Hex::address(vectors.address));
+    section(&heading, stack.into_iter().chain(handlers))
+}
+
+fn tables_text(tables: &Tables) -> String {
+    let row = |verb: &str, ram: &Span, source: String| {
+        let size = count(ram.end.saturating_sub(ram.start) as usize, "byte");
+        [verb.to_owned(), show(ram), size, source]
+    };
+    let copy = |copy: &CopyRange| {
+        row("copy", &copy.ram(), format!("from {}", Hex::address(copy.rom.start)))
+    };
+    let zero = |ram: &Span| row("zero", ram, String::new());
+    let listed = |name: &str, address: u64, rows: Vec<[String; 4]>| {
+        let heading = format!("{name} at {}", Hex::address(address));
+        let empty = ["no entries", "", "", ""].map(str::to_owned);
+        section(&heading, if rows.is_empty() { vec![empty] } else { rows })
+    };
+    let init = tables.init.as_ref().map(|table| {
+        listed("__INIT_TABLE", table.address, table.entries.iter().map(copy).collect())
+    });
+    let zeroes = tables.zero.as_ref().map(|table| {
+        listed("__ZERO_TABLE", table.address, table.entries.iter().map(zero).collect())
+    });
+    let runtime = tables.runtime_copy.iter().map(copy).chain(tables.runtime_zero.iter().map(zero));
+    let runtime = Some(section("cortex-m-rt's reset code", runtime)).filter(|it| !it.is_empty());
+    [init, zeroes, runtime].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+fn usage_row(Usage { name, span, used }: &Usage) -> [String; 4] {
+    let (used, share) = match (*used, span.as_ref().map(|span| span.end - span.start)) {
+        (None, _) => ("not known from this file".to_owned(), String::new()),
+        (Some(used), None) => (count(used as usize, "byte"), String::new()),
+        (Some(used), Some(size)) => (
+            format!("{used} of {size} bytes"),
+            format!("{:.1}%", 100.0 * used as f64 / size.max(1) as f64),
+        ),
+    };
+    let start = span.as_ref().map(|span| Hex::address(span.start).to_string());
+    [name.clone(), start.unwrap_or_default(), used, share]
+}
+
+pub fn json(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> Value {
+    let Inspection { flash_config, vectors, tables, usage, findings, unchecked } = inspection;
+    let findings = findings.iter().map(|it| {
+        json!({ "rule": it.rule, "level": it.level, "subject": it.subject, "message": it.message })
+    });
+    let regions = usage.iter().map(|Usage { name, span, used }| {
+        json!({
+            "name": name,
+            "start": span.as_ref().map(|span| Hex::address(span.start)),
+            "size": span.as_ref().map(|span| span.end - span.start),
+            "used": used,
+        })
+    });
+    json!({
+        "file": path.to_string_lossy(),
+        "file_format": image.format,
+        "chip": target.chip,
+        "faults": inspection.faults(),
+        "findings": Vec::from_iter(findings),
+        "unchecked": unchecked,
+        "flash_config": flash_config.as_ref().map(flash_config_json),
+        "vector_table": vectors_json(vectors),
+        "init_table": tables.init.as_ref().map(|table| table_json(table, copy_json)),
+        "zero_table": tables.zero.as_ref().map(|table| table_json(table, zero_json)),
+        "runtime_copy": tables.runtime_copy.as_ref().map(copy_json),
+        "runtime_zero": tables.runtime_zero.as_ref().map(zero_json),
+        "regions": Vec::from_iter(regions),
+    })
+}
+
+fn flash_config_json(config: &FlashConfig) -> Value {
+    let byte = |bits: u8| Hex(bits.into(), 8);
+    json!({
+        "address": Hex::address(config.address),
+        "security": config.security(),
+        "mass_erase": config.mass_erase(),
+        "backdoor": config.backdoor(),
+        "backdoor_key_set": config.has_backdoor_key,
+        "factory_access": config.factory_access(),
+        "reset_pin": config.reset_pin(),
+        "fprot": Hex(config.fprot.into(), 32),
+        "fsec": byte(config.fsec),
+        "fopt": byte(config.fopt),
+        "feprot": byte(config.feprot),
+        "fdprot": byte(config.fdprot),
+    })
+}
+
+fn vectors_json(table: &VectorTable) -> Value {
+    let vectors = table.vectors.iter().map(|Vector { index, name, value, symbol }| {
+        json!({ "index": index, "name": name, "value": Hex::address(*value), "symbol": symbol })
+    });
+    json!({
+        "address": Hex::address(table.address),
+        "stack_pointer": table.stack_pointer.map(Hex::address),
+        "reset": table.reset.map(Hex::address),
+        "vectors": Vec::from_iter(vectors),
+    })
+}
+
+fn table_json<T>(table: &Table<T>, entry: fn(&T) -> Value) -> Value {
+    let entries: Vec<Value> = table.entries.iter().map(entry).collect();
+    json!({ "address": Hex::address(table.address), "entries": entries })
+}
+
+fn copy_json(copy: &CopyRange) -> Value {
+    json!({
+        "ram_start": Hex::address(copy.ram_start),
+        "rom_start": Hex::address(copy.rom.start),
+        "rom_end": Hex::address(copy.rom.end),
+    })
+}
+
+fn zero_json(ram: &Span) -> Value {
+    json!({ "ram_start": Hex::address(ram.start), "ram_end": Hex::address(ram.end) })
+}
