@@ -1,8 +1,36 @@
-//! Not written yet.
-use crate::diagnostic::{Error, Finding, Result};
-pub fn resolve(
-    _document: crate::read::Document,
-    _findings: &mut Vec<Finding>,
-) -> Result<crate::model::Device> {
-    Err(Error::new("no resolver"))
+//! From what an SVD says to what it means: `derivedFrom`, inherited properties and arrays.
+//!
+//! A vendor's mistake stays in the model wherever the model can hold it, for a fix to mend.
+
+mod addresses;
+mod array;
+mod build;
+mod census;
+mod derive;
+mod lookup;
+mod rules;
+mod tree;
+
+pub use rules::RULES;
+
+use crate::diagnostic::{Finding, Result};
+use crate::model::Device;
+use crate::read::Document;
+
+pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<Device> {
+    resolve_in_place(&mut document, findings).map_err(|error| match &document.path_in_pack {
+        Some(path) => error.in_file(path),
+        None => error,
+    })?;
+    Ok(document.device)
+}
+
+fn resolve_in_place(document: &mut Document, findings: &mut Vec<Finding>) -> Result<()> {
+    addresses::choose_bases(&mut document.peripherals, findings)?;
+    let mut tree = tree::Tree::new(&document.peripherals);
+    derive::derive_all(&mut tree, findings)?;
+    census::check_size(&tree)?;
+    let (peripherals, interrupts) = build::build(&tree, document, findings)?;
+    (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
+    addresses::check_unit(document, findings)
 }
