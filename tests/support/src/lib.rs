@@ -65,3 +65,22 @@ macro_rules! generate {
         folder
     }};
 }
+
+/// The project's own small SVD.
+pub fn sample_svd() -> PathBuf {
+    root().join("svd/sample.svd")
+}
+
+/// Every file under a folder, by its path there with `/` between folders.
+pub fn tree(folder: &Path) -> std::collections::BTreeMap<String, Vec<u8>> {
+    let mut files = std::collections::BTreeMap::new();
+    for entry in std::fs::read_dir(folder).expect("the folder exists").flatten() {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        if path.is_dir() {
+            files.extend(tree(&path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
+        } else {
+            files.insert(name, std::fs::read(path).expect("the file is readable"));
+        }
+    }
+    files
+}
