@@ -9,6 +9,8 @@ pub mod names;
 mod runs;
 mod shape;
 mod sharing;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod values;
 pub mod variant_names;
