@@ -31,6 +31,7 @@ mod map;
 mod model;
 mod output;
 mod plan;
+mod project;
 mod read;
 mod report;
 mod resolve;

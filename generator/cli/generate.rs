@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 /// Prints what the user must act on, and one line for all the rest.
-fn report_findings(loaded: &Loaded) {
+pub fn report_findings(loaded: &Loaded) {
     let is_urgent = |f: &&Finding| f.level == Level::Note || f.rule.starts_with("core-");
     let (mut shown, mut counted): (Vec<_>, Vec<_>) = loaded.findings.iter().partition(is_urgent);
     // Notes say how to get more out of the file, so they come first and are never cut off.

@@ -1,7 +1,77 @@
-//! Not written yet.
+//! `pacsmith init`.
+
+use std::path::{Path, PathBuf};
+
+use super::input::Input;
+use super::progress;
+use crate::config::FILE_NAME;
 use crate::diagnostic::{Error, Result};
+use crate::emit::{Files, Package};
+use crate::generate::generate;
+use crate::load::load;
+use crate::report::{self, Outcome};
+use crate::{output, project};
+
+const EXAMPLES: &str = "\
+Examples:
+  pacsmith init S32K144.svd
+  pacsmith init S32K144.svd --firmware && cd firmware && cargo build";
+
+/// Start a project in this folder: write a commented pacsmith.toml
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = EXAMPLES, mut_arg("config", |argument| argument.hide(true)))]
+pub struct Args {
+    /// The crate's folder [default: the crate's name]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Also generate the crate, and write a firmware skeleton that uses it to firmware/
+    #[arg(long)]
+    firmware: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let has_config = Path::new(FILE_NAME).exists() || args.input.options.config.is_some();
+    if has_config && !args.firmware {
+        return Err(Error::new("this project has a config already")
+            .help("edit it, or add a firmware skeleton to the project with --firmware"));
+    }
+    let mut config = args.input.config()?;
+    config.output = args.output.or(config.output);
+    let mut timings = progress::timings();
+    let mut loaded = load(&config, &mut timings)?;
+    progress::end();
+    if !has_config {
+        let name = Package::new(&loaded.device, &config).name;
+        create(&Files::from([(FILE_NAME.to_owned(), project::config_file(&config, &name)?)]))?;
+    }
+    if !args.firmware {
+        report::print("Next: pacsmith generate\n")?;
+        return Ok(Outcome::Clean);
+    }
+    let generated = generate(&mut loaded, &config, &mut timings)?;
+    progress::end();
+    let skeleton = project::firmware(&loaded.device, &generated.name, &generated.folder)?;
+    output::write(&generated.folder, &generated.files, false)?;
+    super::generate::report_findings(&loaded);
+    report::print(&format!("Generated {}\n", generated.name))?;
+    create(&skeleton)?;
+    report::print(&format!("Next: cd {} && cargo build\n", project::FIRMWARE))?;
+    Ok(Outcome::Clean)
+}
+
+/// Writes files that are the user's from now on, so none may exist yet.
+fn create(files: &Files) -> Result<()> {
+    if let Some(path) = files.keys().map(Path::new).find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Error::new("refusing to overwrite this file").in_file(path));
+    }
+    for (path, text) in files {
+        let path = Path::new(path);
+        std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
+            .and_then(|()| std::fs::write(path, text))
+            .map_err(|error| Error::io("write", path, error))?;
+        report::print(&format!("Wrote {}\n", path.display()))?;
+    }
+    Ok(())
 }
