@@ -1,0 +1,238 @@
+//! The properties that `set`, `add` and `expect` name: their keys, and their values in the model.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::fault::Outcome;
+use super::syntax::{self, Entry};
+use super::tree::{Kind, Node};
+use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Property {
+    Description(Text),
+    Base(u64),
+    Offset(u64),
+    Size(u32),
+    Width(u32),
+    Number(u64),
+    Access(Access),
+    Reset(u64),
+    ResetMask(u64),
+    WriteFrom(u64),
+    WriteEffect(WriteEffect),
+    ReadEffect(ReadEffect),
+    ForbidModify(bool),
+    WriteRange(Option<(u64, u64)>),
+    Values(BTreeMap<u64, Text>),
+    ValueNames(BTreeMap<u64, Text>),
+    TypeName(Text),
+    Core(Text),
+    PriorityBits(u32),
+    Fpu(bool),
+    Mpu(bool),
+    Vtor(bool),
+    BigEndian(bool),
+}
+
+/// A property as a fix file gives it.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub key: &'static str,
+    /// The byte offset in the fix file.
+    pub at: usize,
+    pub property: Property,
+}
+
+/// The keys of an item's properties, in the order in which they are set.
+pub fn keys(kind: Kind) -> &'static [&'static str] {
+    match kind {
+        Kind::Cpu => &["core", "priority-bits", "fpu", "mpu", "vtor", "big-endian"],
+        Kind::Interrupt | Kind::Value => &["description", "number"],
+        Kind::Peripheral => &["description", "base", "type-name"],
+        Kind::Cluster => &["description", "offset"],
+        Kind::Register => &[
+            "description",
+            "offset",
+            "size",
+            "access",
+            "reset",
+            "reset-mask",
+            "write-from",
+            "write-effect",
+            "read-effect",
+            "forbid-modify",
+        ],
+        Kind::Field => &[
+            "description",
+            "offset",
+            "width",
+            "access",
+            "write-effect",
+            "read-effect",
+            "write-range",
+            "values",
+            "value-names",
+            "type-name",
+        ],
+    }
+}
+
+/// Reads a table of properties. The caller reads the `other_keys` itself.
+pub fn settings(table: Entry, kind: Kind, other_keys: &[&str]) -> Outcome<Vec<Setting>> {
+    let known = [keys(kind), other_keys].concat();
+    let entries = table.table_of(&known, &format!("for this {}", kind.key()))?;
+    let given = keys(kind).iter().filter_map(|&key| Some((key, syntax::find(&entries, key)?)));
+    given.map(|(key, entry)| Ok(Setting { key, at: entry.at, property: parse(entry)? })).collect()
+}
+
+fn parse(entry: Entry) -> Outcome<Property> {
+    Ok(match entry.key {
+        "description" => Property::Description(entry.string()?.into()),
+        "base" => Property::Base(entry.number()?),
+        "offset" => Property::Offset(entry.number()?),
+        "size" => match entry.number()? {
+            size @ (8 | 16 | 32 | 64) => Property::Size(size as u32),
+            _ => return Err(entry.fault("`size` must be 8, 16, 32 or 64 bits")),
+        },
+        "width" => Property::Width(entry.number_in(1, 64)?),
+        "number" => Property::Number(entry.number()?),
+        "access" => Property::Access(entry.word()?),
+        "reset" => Property::Reset(entry.number()?),
+        "reset-mask" => Property::ResetMask(entry.number()?),
+        "write-from" => Property::WriteFrom(entry.number()?),
+        "write-effect" => Property::WriteEffect(entry.word()?),
+        "read-effect" => Property::ReadEffect(entry.word()?),
+        "forbid-modify" => Property::ForbidModify(entry.boolean()?),
+        "write-range" => Property::WriteRange(range(entry)?),
+        "values" => Property::Values(names(entry)?),
+        "value-names" => Property::ValueNames(names(entry)?),
+        "type-name" => Property::TypeName(entry.name()?.into()),
+        "core" => Property::Core(entry.string()?.into()),
+        "priority-bits" => Property::PriorityBits(entry.number_in(1, 8)?),
+        "fpu" => Property::Fpu(entry.boolean()?),
+        "mpu" => Property::Mpu(entry.boolean()?),
+        "vtor" => Property::Vtor(entry.boolean()?),
+        "big-endian" => Property::BigEndian(entry.boolean()?),
+        key => return Err(entry.fault(format!("unknown key `{key}`"))),
+    })
+}
+
+fn range(entry: Entry) -> Outcome<Option<(u64, u64)>> {
+    let numbers: Vec<u64> = entry.list()?.into_iter().map(Entry::number).collect::<Outcome<_>>()?;
+    match numbers[..] {
+        [] => Ok(None),
+        [least, most] if least <= most => Ok(Some((least, most))),
+        _ => Err(entry.fault("`write-range` must be `[least, most]`, or `[]` for no limit")),
+    }
+}
+
+/// `{ 0 = "Off", 0b10 = "Fast" }`.
+fn names(table: Entry) -> Outcome<BTreeMap<u64, Text>> {
+    let mut names = BTreeMap::new();
+    for entry in table.table()? {
+        let number = syntax::number(entry.key).ok_or_else(|| {
+            let fault = entry.fault(format!("`{}` is not a number", entry.key));
+            fault.help("write the value's number first, as in `2 = \"Fast\"` or `0b10 = \"Fast\"`")
+        })?;
+        if names.insert(number, Text::from(entry.name()?)).is_some() {
+            return Err(entry.fault(format!("the value {number} is named twice")));
+        }
+    }
+    Ok(names)
+}
+
+impl Property {
+    /// What the item now has for this property. `None` if nothing says.
+    pub fn current(&self, node: Node) -> Option<Self> {
+        Some(match (self, node) {
+            (Self::Description(_), _) => Self::Description(node.info()?.description.clone()),
+            (_, Node::Register(register)) => self.of_register(register)?,
+            (_, Node::Field(field)) => self.of_field(field)?,
+            (Self::Base(_), Node::Peripheral(peripheral)) => Self::Base(peripheral.base),
+            (Self::TypeName(_), Node::Peripheral(it)) => Self::TypeName(it.type_name.clone()?),
+            (Self::Offset(_), Node::Cluster(cluster)) => Self::Offset(cluster.offset),
+            (Self::Number(_), Node::Interrupt(interrupt)) => Self::Number(interrupt.number.into()),
+            (Self::Number(_), Node::Value(value)) => Self::Number(value.value),
+            (Self::Core(_), Node::Cpu(cpu)) => Self::Core(cpu.name.clone()),
+            (Self::PriorityBits(_), Node::Cpu(cpu)) => Self::PriorityBits(cpu.priority_bits?),
+            (Self::Fpu(_), Node::Cpu(cpu)) => Self::Fpu(cpu.fpu?),
+            (Self::Mpu(_), Node::Cpu(cpu)) => Self::Mpu(cpu.mpu?),
+            (Self::Vtor(_), Node::Cpu(cpu)) => Self::Vtor(cpu.vtor?),
+            (Self::BigEndian(_), Node::Cpu(cpu)) => Self::BigEndian(cpu.big_endian),
+            _ => return None,
+        })
+    }
+
+    fn of_register(&self, register: &Register) -> Option<Self> {
+        Some(match self {
+            Self::Offset(_) => Self::Offset(register.offset),
+            Self::Size(_) => Self::Size(register.size),
+            Self::Access(_) => Self::Access(register.access),
+            Self::Reset(_) => Self::Reset(register.reset?.value),
+            Self::ResetMask(_) => {
+                Self::ResetMask(register.reset.map_or(0, |reset| reset.mask & register.mask()))
+            }
+            Self::WriteFrom(_) => Self::WriteFrom(register.write_from?),
+            Self::WriteEffect(_) => Self::WriteEffect(register.write_effect),
+            Self::ReadEffect(_) => Self::ReadEffect(register.read_effect),
+            Self::ForbidModify(_) => Self::ForbidModify(register.forbids_modify),
+            _ => return None,
+        })
+    }
+
+    fn of_field(&self, field: &Field) -> Option<Self> {
+        let values = field.enums.iter().flat_map(|set| &set.values);
+        let names = values.map(|value| (value.value, value.info.name.clone()));
+        Some(match self {
+            Self::Offset(_) => Self::Offset(field.offset.into()),
+            Self::Width(_) => Self::Width(field.width),
+            Self::Access(_) => Self::Access(field.access),
+            Self::WriteEffect(_) => Self::WriteEffect(field.write_effect),
+            Self::ReadEffect(_) => Self::ReadEffect(field.read_effect),
+            Self::WriteRange(_) => Self::WriteRange(field.write_range),
+            Self::Values(_) => Self::Values(names.collect()),
+            Self::ValueNames(wanted) => {
+                Self::ValueNames(names.filter(|(number, _)| wanted.contains_key(number)).collect())
+            }
+            Self::TypeName(_) => Self::TypeName(field.enums.first()?.type_name.clone()?),
+            _ => return None,
+        })
+    }
+
+    pub fn holds_for(&self, node: Node) -> bool {
+        self.current(node).as_ref() == Some(self)
+    }
+}
+
+/// As a fix file spells it.
+impl fmt::Display for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Description(text) | Self::TypeName(text) | Self::Core(text) => {
+                write!(f, "{text:?}")
+            }
+            Self::Base(n) | Self::Reset(n) | Self::ResetMask(n) | Self::WriteFrom(n) => {
+                write!(f, "{n:#X}")
+            }
+            Self::Offset(n) if *n > 9 => write!(f, "{n} ({n:#X})"),
+            Self::Offset(n) | Self::Number(n) => write!(f, "{n}"),
+            Self::Size(n) | Self::Width(n) | Self::PriorityBits(n) => write!(f, "{n}"),
+            Self::Access(access) => f.write_str(access.as_str()),
+            Self::WriteEffect(effect) => f.write_str(effect.as_str()),
+            Self::ReadEffect(effect) => f.write_str(effect.as_str()),
+            Self::WriteRange(None) => f.write_str("[]"),
+            Self::WriteRange(Some((least, most))) => write!(f, "[{least}, {most}]"),
+            Self::Values(names) | Self::ValueNames(names) => {
+                let names: Vec<_> =
+                    names.iter().map(|(n, name)| format!("{n} = {name:?}")).collect();
+                write!(f, "{{{}}}", names.join(", "))
+            }
+            Self::ForbidModify(yes)
+            | Self::Fpu(yes)
+            | Self::Mpu(yes)
+            | Self::Vtor(yes)
+            | Self::BigEndian(yes) => write!(f, "{yes}"),
+        }
+    }
+}

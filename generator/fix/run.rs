@@ -1,0 +1,181 @@
+//! Runs one fix: finds its targets, checks what it expects, and hands each to its action.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::fault::{Fault, Outcome};
+use super::parse::{Action, Definition, Fix};
+use super::pattern::{Part, Pattern};
+use super::select::{Path, select};
+use super::tree::{Kind, Node, NodeMut};
+use super::{add, reshape, set};
+use crate::model::Device;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// Written for this very SVD: whatever does not fit is a mistake.
+    User,
+    /// Written for a family of chips and for all releases of their SVDs.
+    Profile,
+}
+
+struct Run<'a> {
+    device: &'a mut Device,
+    fix: &'a Fix,
+    author: Author,
+    faults: Vec<Fault>,
+}
+
+/// Applies a fix wherever it fits, and gives the places where it does not.
+pub fn run(device: &mut Device, fix: &Fix, author: Author) -> Vec<Fault> {
+    let mut run = Run { device, fix, author, faults: Vec::new() };
+    match &fix.action {
+        Action::Add(definition) => run.add(definition),
+        Action::Set => {
+            let targets = run.targets();
+            targets.iter().for_each(|(path, _)| run.set(path));
+        }
+        Action::Rename(name) => run.rename(name),
+        Action::Remove => {
+            let mut paths: Vec<Path> = run.targets().into_iter().map(|(path, _)| path).collect();
+            // From the back, so that the indices that remain stay true.
+            paths.sort();
+            paths.iter().rev().for_each(|path| reshape::remove(run.device, fix, path));
+        }
+        Action::Join(name) => run.each_parent(|run, parent, indices| {
+            let joined = reshape::join(run.device, fix, parent, indices, name)?;
+            run.set(&[parent, &[joined]].concat());
+            Ok(())
+        }),
+        Action::Array(template) => run.each_parent(|run, parent, indices| {
+            reshape::declare_array(run.device, fix, parent, indices, template)
+        }),
+        Action::Overlay(overlay) => run.each_parent(|run, parent, indices| {
+            add::overlay(run.device, fix, parent, indices, overlay)
+        }),
+    }
+    run.faults
+}
+
+impl<'a> Run<'a> {
+    fn root(&self) -> Node<'_> {
+        Node::root(self.device, self.fix.kind)
+    }
+
+    fn record(&mut self, path: &[usize], outcome: Outcome) {
+        match outcome {
+            Err(fault) if fault.needless && self.author == Author::Profile => {}
+            Err(fault) => self.faults.push(fault.about(self.root().dotted_name(path))),
+            Ok(()) => {}
+        }
+    }
+
+    fn select(&mut self, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Vec<Path> {
+        select(self.root(), pattern, parts, kinds).unwrap_or_else(|miss| {
+            // A chip may lack a peripheral. A flag that has gone from one may have been renamed.
+            let matters =
+                self.author == Author::User || (miss.depth > 0 && self.fix.guards_against_harm());
+            if matters && !self.fix.optional {
+                self.faults.push(miss.fault);
+            }
+            Vec::new()
+        })
+    }
+
+    /// The items that are as the fix expects, in the order in which it names them.
+    fn targets(&mut self) -> Vec<(Path, Option<&'a Pattern>)> {
+        let fix = self.fix;
+        let mut targets = Vec::new();
+        if fix.kind == Kind::Cpu {
+            targets.push((Path::new(), None));
+        }
+        for pattern in &fix.target {
+            let paths = self.select(pattern, &pattern.parts, &[fix.kind]);
+            targets.extend(paths.into_iter().map(|path| (path, Some(pattern))));
+        }
+        let mut seen = HashSet::new();
+        targets.retain(|(path, _)| {
+            seen.insert(path.clone()) && {
+                let outcome = check_expected(fix, self.root().at(path));
+                let is_as_expected = outcome.is_ok();
+                self.record(path, outcome);
+                is_as_expected
+            }
+        });
+        targets
+    }
+
+    /// Acts once on all the targets that share a parent.
+    fn each_parent(&mut self, act: impl Fn(&mut Self, &[usize], &[usize]) -> Outcome) {
+        let mut families: BTreeMap<Path, Vec<usize>> = BTreeMap::new();
+        for (mut path, _) in self.targets() {
+            let index = path.pop();
+            families.entry(path).or_default().extend(index);
+        }
+        for (parent, indices) in families {
+            let outcome = act(self, &parent, &indices);
+            self.record(&parent, outcome);
+        }
+    }
+
+    fn set(&mut self, path: &[usize]) {
+        let lenient = self.author == Author::Profile || self.fix.optional;
+        let outcome = set::set(self.device, self.fix.kind, path, &self.fix.set, lenient);
+        if outcome.is_ok() {
+            NodeMut::at(self.device, self.fix.kind, path).note(&self.fix.reason);
+        }
+        self.record(path, outcome);
+    }
+
+    fn rename(&mut self, name: &str) {
+        for (path, pattern) in self.targets() {
+            let Some(pattern) = pattern else { continue };
+            match reshape::rename(self.device, self.fix, &path, pattern.last(), name) {
+                Ok(()) => self.set(&path),
+                fault => self.record(&path, fault),
+            }
+        }
+    }
+
+    fn add(&mut self, definition: &Definition) {
+        let fix = self.fix;
+        let parent_kinds: &[Kind] = match fix.kind {
+            Kind::Register | Kind::Cluster => &[Kind::Peripheral, Kind::Cluster],
+            Kind::Field => &[Kind::Register],
+            Kind::Value => &[Kind::Field],
+            Kind::Peripheral | Kind::Interrupt | Kind::Cpu => &[],
+        };
+        let mut positions: BTreeMap<Path, u64> = BTreeMap::new();
+        for pattern in &fix.target {
+            let parents = match &pattern.parts[..pattern.parts.len() - 1] {
+                [] if parent_kinds.is_empty() => vec![Path::new()],
+                _ if parent_kinds.is_empty() => {
+                    let message = format!("the name of this {} cannot have a dot", fix.kind.key());
+                    return self.faults.push(Fault::new(pattern.at, message));
+                }
+                parts => self.select(pattern, parts, parent_kinds),
+            };
+            for parent in parents {
+                let position = positions.entry(parent.clone()).or_default();
+                let new = add::New { name: &pattern.last().text, position: *position, definition };
+                *position += 1;
+                let outcome = add::add(self.device, fix, &parent, new);
+                self.record(&parent, outcome);
+            }
+        }
+    }
+}
+
+fn check_expected(fix: &Fix, node: Node) -> Outcome {
+    let Some(stale) = fix.expect.iter().find(|old| !old.property.holds_for(node)) else {
+        return Ok(());
+    };
+    let found = stale.property.current(node).map_or("not given".to_owned(), |it| it.to_string());
+    let message = format!("`{}` is {found}, but this fix expects {}", stale.key, stale.property);
+    let needless = !fix.set.is_empty() && fix.set.iter().all(|new| new.property.holds_for(node));
+    let help = if needless {
+        "the item is already as this fix would make it, so the fix can go"
+    } else {
+        "the SVD may have changed: check that the fix is still right, and update `expect`"
+    };
+    Err(Fault::new(stale.at, message).help(help).needless_if(needless))
+}

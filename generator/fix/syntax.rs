@@ -1,0 +1,139 @@
+//! TOML values that remember where they stand.
+
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use toml::de::DeValue;
+
+use super::fault::{Fault, Outcome};
+
+/// A key with its value, or an element of a list.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    /// The byte offset in the file.
+    pub at: usize,
+    pub value: &'a DeValue<'a>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn fault(self, message: impl Into<String>) -> Fault {
+        Fault::new(self.at, message)
+    }
+
+    fn must_be(self, what: &str) -> Fault {
+        self.fault(format!("`{}` must be {what}", self.key))
+    }
+
+    /// The entries of a table, in the order of the file.
+    pub fn table(self) -> Outcome<Vec<Self>> {
+        let table = self.value.as_table().ok_or_else(|| self.must_be("a table"))?;
+        let mut entries: Vec<Self> = table
+            .iter()
+            .map(|(key, value)| Self {
+                key: key.get_ref(),
+                at: key.span().start,
+                value: value.get_ref(),
+            })
+            .collect();
+        entries.sort_by_key(|entry| entry.at);
+        Ok(entries)
+    }
+
+    /// The entries of a table that may have only the `known` keys.
+    pub fn table_of(self, known: &[&str], what: &str) -> Outcome<Vec<Self>> {
+        let entries = self.table()?;
+        match entries.iter().find(|entry| !known.contains(&entry.key)) {
+            Some(entry) => {
+                let fault = entry.fault(format!("unknown key `{}` {what}", entry.key));
+                Err(fault.suggest(entry.key, known))
+            }
+            None => Ok(entries),
+        }
+    }
+
+    pub fn list(self) -> Outcome<Vec<Self>> {
+        let list = self.value.as_array().ok_or_else(|| self.must_be("a list"))?;
+        let elements = list.iter().map(|element| Self {
+            key: self.key,
+            at: element.span().start,
+            value: element.get_ref(),
+        });
+        Ok(elements.collect())
+    }
+
+    pub fn string(self) -> Outcome<&'a str> {
+        self.value.as_str().ok_or_else(|| self.must_be("a string in quotes"))
+    }
+
+    pub fn boolean(self) -> Outcome<bool> {
+        self.value.as_bool().ok_or_else(|| self.must_be("`true` or `false`, without quotes"))
+    }
+
+    /// TOML promises only 63 bits, so a number may also be a string.
+    pub fn number(self) -> Outcome<u64> {
+        let number = match self.value {
+            DeValue::Integer(digits) => u64::from_str_radix(digits.as_str(), digits.radix()).ok(),
+            DeValue::String(text) => number(text),
+            _ => None,
+        };
+        number.ok_or_else(|| self.must_be("a whole number from 0, of at most 64 bits"))
+    }
+
+    pub fn number_in(self, least: u32, most: u32) -> Outcome<u32> {
+        let number = self.number().ok().and_then(|number| u32::try_from(number).ok());
+        number
+            .filter(|number| (least..=most).contains(number))
+            .ok_or_else(|| self.must_be(&format!("a number from {least} to {most}")))
+    }
+
+    /// One of the words of an enum of the model.
+    pub fn word<T: DeserializeOwned>(self) -> Outcome<T> {
+        let word = self.string()?;
+        T::deserialize(word.into_deserializer()).map_err(|error: value::Error| {
+            // serde lists the words that it knows, each in backticks.
+            let message = error.to_string();
+            let known = message.rsplit_once("expected").unwrap_or_default().1;
+            let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
+            self.fault(format!("`{word}` is not a value of `{}`", self.key)).suggest(word, &known)
+        })
+    }
+
+    /// The name of an item.
+    pub fn name(self) -> Outcome<&'a str> {
+        let name = self.string()?;
+        check_name(name, self.at).map(|()| name)
+    }
+}
+
+pub fn find<'a>(entries: &[Entry<'a>], key: &str) -> Option<Entry<'a>> {
+    entries.iter().copied().find(|entry| entry.key == key)
+}
+
+/// `10`, `0xA` or `0b1010`. Digits after a leading 0 could be meant as binary, and are no number.
+pub fn number(text: &str) -> Option<u64> {
+    let (digits, radix) = match text.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => (digits, 16),
+        Some(("0b" | "0B", digits)) => (digits, 2),
+        _ if text.len() > 1 && text.starts_with(['0', '_']) => return None,
+        _ => (text, 10),
+    };
+    u64::from_str_radix(&digits.replace('_', ""), radix).ok()
+}
+
+pub fn check_name(name: &str, at: usize) -> Outcome {
+    let is_valid = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && name.trim_start_matches('_').starts_with(|c: char| c.is_ascii_alphabetic());
+    if is_valid {
+        return Ok(());
+    }
+    Err(Fault::new(at, format!("`{name}` is not a valid name"))
+        .help("a name starts with a letter, and has only letters, digits and `_`"))
+}
+
+/// Checks the name of an array, in which `%s` stands for each element's label.
+pub fn check_template(template: &str, at: usize) -> Outcome {
+    if template.matches("%s").count() != 1 {
+        let message = format!("`{template}` needs one `%s`, to stand for each element's index");
+        return Err(Fault::new(at, message));
+    }
+    check_name(&template.replace("%s", "0"), at)
+}

@@ -1,0 +1,243 @@
+//! The device as one tree, in which a list of indices leads to any item.
+
+use std::sync::Arc;
+
+use crate::model::{
+    Cluster, Cpu, Device, EnumValue, Field, Info, Interrupt, Item, Peripheral, Register, Text,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Cpu,
+    Interrupt,
+    Peripheral,
+    Cluster,
+    Register,
+    Field,
+    Value,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] = [
+        Self::Peripheral,
+        Self::Cluster,
+        Self::Register,
+        Self::Field,
+        Self::Value,
+        Self::Interrupt,
+        Self::Cpu,
+    ];
+
+    /// The key that names a target of this kind.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Interrupt => "interrupt",
+            Self::Peripheral => "peripheral",
+            Self::Cluster => "cluster",
+            Self::Register => "register",
+            Self::Field => "field",
+            Self::Value => "value",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Node<'a> {
+    /// The device, as the parent of its peripherals.
+    Peripherals(&'a Device),
+    /// The device, as the parent of its interrupts.
+    Interrupts(&'a Device),
+    Cpu(&'a Cpu),
+    Interrupt(&'a Interrupt),
+    Peripheral(&'a Peripheral),
+    Cluster(&'a Cluster),
+    Register(&'a Register),
+    Field(&'a Field),
+    Value(&'a EnumValue),
+}
+
+impl<'a> Node<'a> {
+    /// Where the search for items of this kind starts.
+    pub fn root(device: &'a Device, kind: Kind) -> Self {
+        match kind {
+            Kind::Cpu => Self::Cpu(&device.cpu),
+            Kind::Interrupt => Self::Interrupts(device),
+            _ => Self::Peripherals(device),
+        }
+    }
+
+    pub fn kind(self) -> Option<Kind> {
+        Some(match self {
+            Self::Peripherals(_) | Self::Interrupts(_) => return None,
+            Self::Cpu(_) => Kind::Cpu,
+            Self::Interrupt(_) => Kind::Interrupt,
+            Self::Peripheral(_) => Kind::Peripheral,
+            Self::Cluster(_) => Kind::Cluster,
+            Self::Register(_) => Kind::Register,
+            Self::Field(_) => Kind::Field,
+            Self::Value(_) => Kind::Value,
+        })
+    }
+
+    pub fn info(self) -> Option<&'a Info> {
+        Some(match self {
+            Self::Cpu(_) => return None,
+            Self::Peripherals(device) | Self::Interrupts(device) => &device.info,
+            Self::Interrupt(interrupt) => &interrupt.info,
+            Self::Peripheral(peripheral) => &peripheral.info,
+            Self::Cluster(cluster) => &cluster.info,
+            Self::Register(register) => &register.info,
+            Self::Field(field) => &field.info,
+            Self::Value(value) => &value.info,
+        })
+    }
+
+    pub fn name(self) -> &'a str {
+        self.info().map_or("cpu", |info| &info.name)
+    }
+
+    pub fn child(self, index: usize) -> Option<Self> {
+        match self {
+            Self::Peripherals(device) => device.peripherals.get(index).map(Self::Peripheral),
+            Self::Interrupts(device) => device.interrupts.get(index).map(Self::Interrupt),
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                items.get(index).map(|item| match item {
+                    Item::Register(register) => Self::Register(register),
+                    Item::Cluster(cluster) => Self::Cluster(cluster),
+                })
+            }
+            Self::Register(register) => register.fields.get(index).map(Self::Field),
+            Self::Field(field) => {
+                let (set, index) = value_place(field, index)?;
+                Some(Self::Value(&field.enums[set].values[index]))
+            }
+            Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => None,
+        }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        (0..).map_while(move |index| self.child(index))
+    }
+
+    pub fn at(self, path: &[usize]) -> Self {
+        path.iter().fold(self, |node, &index| node.child(index).expect("a search gave the path"))
+    }
+
+    /// `LPUART0.STAT.OR`.
+    pub fn dotted_name(self, path: &[usize]) -> String {
+        if path.is_empty() {
+            return self.name().to_owned();
+        }
+        let names: Vec<&str> = (1..=path.len()).map(|end| self.at(&path[..end]).name()).collect();
+        names.join(".")
+    }
+}
+
+/// A field's values are counted through all of its sets.
+fn value_place(field: &Field, mut index: usize) -> Option<(usize, usize)> {
+    for (position, set) in field.enums.iter().enumerate() {
+        match index.checked_sub(set.values.len()) {
+            Some(rest) => index = rest,
+            None => return Some((position, index)),
+        }
+    }
+    None
+}
+
+pub enum NodeMut<'a> {
+    Peripherals(&'a mut Device),
+    Interrupts(&'a mut Device),
+    Cpu(&'a mut Cpu),
+    Interrupt(&'a mut Interrupt),
+    Peripheral(&'a mut Peripheral),
+    Cluster(&'a mut Cluster),
+    Register(&'a mut Register),
+    Field(&'a mut Field),
+    Value(&'a mut EnumValue),
+}
+
+impl<'a> NodeMut<'a> {
+    /// The item at a path that a search for `kind` gave.
+    pub fn at(device: &'a mut Device, kind: Kind, path: &[usize]) -> Self {
+        let root = match kind {
+            Kind::Cpu => Self::Cpu(&mut device.cpu),
+            Kind::Interrupt => Self::Interrupts(device),
+            _ => Self::Peripherals(device),
+        };
+        path.iter().fold(root, |node, &index| node.child(index).expect("a search gave the path"))
+    }
+
+    fn child(self, index: usize) -> Option<Self> {
+        match self {
+            Self::Peripherals(device) => device.peripherals.get_mut(index).map(Self::Peripheral),
+            Self::Interrupts(device) => device.interrupts.get_mut(index).map(Self::Interrupt),
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                items.get_mut(index).map(|item| match item {
+                    Item::Register(register) => Self::Register(register),
+                    Item::Cluster(cluster) => Self::Cluster(cluster),
+                })
+            }
+            Self::Register(register) => {
+                Arc::make_mut(&mut register.fields).get_mut(index).map(Self::Field)
+            }
+            Self::Field(field) => {
+                let (set, index) = value_place(field, index)?;
+                Some(Self::Value(&mut Arc::make_mut(&mut field.enums[set]).values[index]))
+            }
+            Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => None,
+        }
+    }
+
+    pub fn info(self) -> Option<&'a mut Info> {
+        Some(match self {
+            Self::Cpu(_) => return None,
+            Self::Peripherals(device) | Self::Interrupts(device) => &mut device.info,
+            Self::Interrupt(interrupt) => &mut interrupt.info,
+            Self::Peripheral(peripheral) => &mut peripheral.info,
+            Self::Cluster(cluster) => &mut cluster.info,
+            Self::Register(register) => &mut register.info,
+            Self::Field(field) => &mut field.info,
+            Self::Value(value) => &mut value.info,
+        })
+    }
+
+    /// The registers and clusters of a peripheral or a cluster.
+    pub fn items(self) -> Option<&'a mut Vec<Item>> {
+        match self {
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                Some(items)
+            }
+            _ => None,
+        }
+    }
+
+    /// Records a fix's reason for the generated docs.
+    pub fn note(self, reason: &Text) {
+        let notes = match self {
+            Self::Cpu(cpu) => Some(&mut cpu.notes),
+            other => other.info().map(|info| &mut info.notes),
+        };
+        if let Some(notes) = notes.filter(|notes| !notes.contains(reason)) {
+            notes.push(reason.clone());
+        }
+    }
+
+    pub fn remove_child(self, index: usize) {
+        match self {
+            Self::Peripherals(device) => drop(device.peripherals.remove(index)),
+            Self::Interrupts(device) => drop(device.interrupts.remove(index)),
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                items.remove(index);
+            }
+            Self::Register(register) => drop(Arc::make_mut(&mut register.fields).remove(index)),
+            Self::Field(field) => {
+                if let Some((set, index)) = value_place(field, index) {
+                    Arc::make_mut(&mut field.enums[set]).values.remove(index);
+                    field.enums.retain(|set| !set.values.is_empty());
+                }
+            }
+            Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => {}
+        }
+    }
+}
