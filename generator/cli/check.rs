@@ -1,7 +1,72 @@
-//! Not written yet.
-use crate::diagnostic::{Error, Result};
+//! `pacsmith check`.
+
+use super::input::CrateInput;
+use super::progress;
+use crate::diagnostic::Result;
+use crate::diff::drift::{Drift, render};
+use crate::generate::generate;
+use crate::load::load;
+use crate::report::{self, Format, Outcome};
+
+const AFTER_HELP: &str = "\
+Examples:
+  pacsmith check                          # as pacsmith.toml says
+  pacsmith check S32K144.svd -o s32k144-pac
+
+Exit status: 0 up to date, 1 out of date, 2 could not run. Nothing is written.";
+
+/// Check that a crate is what `generate` would write, and say why not
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    input: CrateInput,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let config = args.input.config()?;
+    let mut timings = progress::timings();
+    let mut loaded = load(&config, &mut timings)?;
+    let generated = generate(&mut loaded, &config, &mut timings)?;
+    let drift = Drift::of(&generated.folder, &generated.files)?;
+    progress::end();
+
+    let folder = generated.folder.to_string_lossy();
+    let repair = repair_command(drift.needs_force);
+    match args.format {
+        Format::Text => report::print(&render::text(&drift, &folder, &repair))?,
+        Format::Json => report::print_json("check", &render::json(&drift, &folder, &repair))?,
+    }
+    Ok(Outcome::found_if(!drift.files.is_empty()))
+}
+
+/// The user's own command line, with `generate` for `check` and without `--format`.
+fn repair_command(needs_force: bool) -> String {
+    let mut command = format!("pacsmith generate{}", if needs_force { " --force" } else { "" });
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut words = words.skip(1).skip_while(|word| word != "check").skip(1);
+    while let Some(word) = words.next() {
+        if word == "--format" {
+            words.next();
+        } else if !word.starts_with("--format=") {
+            command += &format!(" {}", quoted(&word));
+        }
+    }
+    command
+}
+
+/// The word as the platform's usual shells take it.
+fn quoted(word: &str) -> String {
+    let is_plain =
+        |c: char| c.is_ascii_alphanumeric() || "-_./=:+".contains(c) || std::path::is_separator(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
