@@ -10,7 +10,7 @@ use roxmltree::Node;
 use super::document::{Defaults, Definition, Kind, Settings};
 use super::reader::{Reader, tag, text_of};
 use super::{rules, values};
-use crate::diagnostic::{Level, Result};
+use crate::diagnostic::Result;
 use crate::model::{EnumValue, Enumeration, Info, Interrupt, Text};
 
 /// Reads the items in `<peripherals>`, `<registers>` or `<fields>`.
@@ -250,7 +250,7 @@ fn read_enum_value(reader: &mut Reader, node: Node, set: &mut Enumeration) -> Re
             if is_default {
                 let message =
                     format!("{name} has both <value> and <isDefault>; it names only {value}");
-                reader.report(Level::Note, rules::MALFORMED_ENUM_VALUE, node, message);
+                reader.warn(rules::MALFORMED_ENUM_VALUE, node, message);
             }
             let info = info(reader, node, name, description);
             set.values.push(EnumValue { info, value, dont_care });

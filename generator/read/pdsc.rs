@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::outline::outline;
 use super::reader::{Cut, Reader, quoted, tag};
 use super::{rules, values};
-use crate::diagnostic::{Error, Finding, Level, Result};
+use crate::diagnostic::{Error, Finding, Result};
 use crate::model::{Cpu, Device, Region, RegionKind};
 use crate::text::{natural_order, nearest};
 
@@ -182,7 +182,7 @@ fn regions(reader: &mut Reader, choice: &Choice) -> Result<Vec<Region>> {
             }
             Err(reason) => {
                 let message = format!("the pack's memory region {reason}; it is left out");
-                reader.report(Level::Note, rules::PACK_MEMORY, node, message);
+                reader.warn(rules::PACK_MEMORY, node, message);
             }
         }
     }

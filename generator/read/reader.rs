@@ -58,18 +58,9 @@ impl<'a> Reader<'a> {
         Error::new([&self.path, separator, message.as_ref()].concat()).at(self.origin(node))
     }
 
-    pub fn report(
-        &mut self,
-        level: Level,
-        rule: &'static str,
-        node: Node,
-        text: impl Into<String>,
-    ) {
-        self.findings.push(Finding::new(level, rule, &self.path, text).at(self.origin(node)));
-    }
-
     pub fn warn(&mut self, rule: &'static str, node: Node, message: impl Into<String>) {
-        self.report(Level::Warning, rule, node, message);
+        let finding = Finding::new(Level::Warning, rule, &self.path, message);
+        self.findings.push(finding.at(self.origin(node)));
     }
 
     /// Calls `visit` with each child element that belongs in `node`, and reports all the rest.

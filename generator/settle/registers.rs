@@ -1,0 +1,154 @@
+//! Leaves only registers that one aligned load or store can reach.
+
+use std::collections::BTreeSet;
+
+use super::fields::Fields;
+use super::{Log, rules};
+use crate::model::{Access, Device, Info, Item, Register};
+
+const FOUR_GIB: u128 = 1 << 32;
+
+pub fn settle(device: &mut Device, log: &mut Log) {
+    let is_cortex_m = device.cpu.architecture().is_some();
+    let has_odd_sizes = device.registers().any(|located| !is_whole(located.register.size));
+    let starts = has_odd_sizes.then(|| device.registers().map(|located| located.address).collect());
+    let mut walk =
+        Walk { starts: starts.unwrap_or_default(), end_of_memory: 0, fields: Fields::default() };
+    device.peripherals.retain_mut(|peripheral| {
+        let base = u128::from(peripheral.base);
+        // Only a base that the vendor put there shows that a chip has memory past 4 GiB.
+        walk.end_of_memory = if is_cortex_m || base < FOUR_GIB { FOUR_GIB } else { 1 << 64 };
+        let fits = walk.fits(&peripheral.info, base, 1, log);
+        if fits {
+            log.inside(&peripheral.info, |log| walk.items(&mut peripheral.items, base, log));
+        }
+        fits
+    });
+}
+
+fn is_whole(size: u32) -> bool {
+    matches!(size, 8 | 16 | 32 | 64)
+}
+
+struct Walk {
+    /// The address of every register, if any register has to be widened.
+    starts: BTreeSet<u64>,
+    end_of_memory: u128,
+    fields: Fields,
+}
+
+impl Walk {
+    fn items(&mut self, items: &mut Vec<Item>, base: u128, log: &mut Log) {
+        items.retain_mut(|item| {
+            let address = base + u128::from(item.offset());
+            match item {
+                Item::Register(register) => {
+                    let bytes = register.size.min(64).div_ceil(8).max(1);
+                    self.fits(&register.info, address, bytes, log)
+                        && self.register(register, address as u64, log)
+                }
+                Item::Cluster(cluster) => {
+                    let fits = self.fits(&cluster.info, address, 1, log);
+                    if fits {
+                        log.inside(&cluster.info, |log| {
+                            self.items(&mut cluster.items, address, log)
+                        });
+                    }
+                    fits
+                }
+            }
+        });
+    }
+
+    fn fits(&self, info: &Info, address: u128, bytes: u32, log: &mut Log) -> bool {
+        let fits = address + u128::from(bytes) <= self.end_of_memory;
+        if !fits {
+            let bits = self.end_of_memory.ilog2();
+            let message =
+                format!("its address {address:#X} overflows the {bits}-bit address space");
+            log.refuse(rules::ADDRESS_OVERFLOW, info, message);
+        }
+        fits
+    }
+
+    /// Settles a register, and says whether it stays.
+    fn register(&mut self, register: &mut Register, address: u64, log: &mut Log) -> bool {
+        let Some(size) = self.access_size(register, address, log) else { return false };
+        let stated_bits = register.mask();
+        register.size = size;
+        let bits = register.mask();
+        self.fields.settle(register, log);
+        // A field in the added bits shows that the stated size was too small.
+        let existing = register.fields.iter().fold(stated_bits, |mask, field| mask | field.mask());
+        if let Some(reset) = &mut register.reset {
+            let cut = reset.value & existing;
+            if cut != reset.value {
+                let message = format!(
+                    "its reset value {:#X} does not fit in {} bits; it is cut to {cut:#X}",
+                    reset.value,
+                    stated_bits.count_ones()
+                );
+                log.warn(rules::RESET_TOO_WIDE, &register.info, message);
+            }
+            (reset.value, reset.mask) = (cut, (reset.mask | !existing) & bits);
+        }
+        allow_what_fields_allow(register, log);
+        true
+    }
+
+    /// The width to access the register with, if there is a sound one.
+    fn access_size(&self, register: &Register, address: u64, log: &mut Log) -> Option<u32> {
+        let Register { info, size: stated, .. } = register;
+        if *stated == 0 {
+            log.refuse(rules::ZERO_SIZE_REGISTER, info, "its <size> is 0".to_owned());
+            return None;
+        }
+        if *stated > 64 {
+            let message = format!("no load or store is {stated} bits wide; it is left out");
+            log.warn(rules::ODD_REGISTER_SIZE, info, message);
+            return None;
+        }
+        let size = stated.next_power_of_two().max(8);
+        let bytes = u64::from(size / 8);
+        if !address.is_multiple_of(bytes) {
+            let message = format!(
+                "its address {address:#X} is not aligned for a {size}-bit access; it is left out"
+            );
+            log.warn(rules::MISALIGNED_REGISTER, info, message);
+            return None;
+        }
+        if is_whole(*stated) {
+            return Some(size);
+        }
+        let mut added = u64::from(stated.div_ceil(8))..bytes;
+        let neighbour = added.find(|distance| self.starts.contains(&(address + distance)));
+        let outcome = match neighbour {
+            None => format!("it is accessed as {size} bits"),
+            Some(distance) => format!(
+                "a {size}-bit access would touch the register at {:#X}, so it is left out",
+                address + distance
+            ),
+        };
+        log.warn(rules::ODD_REGISTER_SIZE, info, format!("its size is {stated} bits; {outcome}"));
+        neighbour.is_none().then_some(size)
+    }
+}
+
+fn allow_what_fields_allow(register: &mut Register, log: &mut Log) {
+    let own = register.access;
+    let exceeds = |access: Access| {
+        (access.readable() && !own.readable()) || (access.writable() && !own.writable())
+    };
+    let Some(field) = register.fields.iter().find(|field| exceeds(field.access)) else { return };
+    let mut all = register.fields.iter().map(|field| field.access).chain([own]);
+    let is_rewritable = all.any(|access| matches!(access, Access::ReadWrite | Access::WriteOnly));
+    register.access = if is_rewritable { Access::ReadWrite } else { Access::ReadWriteOnce };
+    let message = format!(
+        "it is {}, but its field {} is {}; it is treated as {}",
+        own.as_str(),
+        field.info.name,
+        field.access.as_str(),
+        register.access.as_str()
+    );
+    log.warn(rules::ACCESS_CONFLICT, &register.info, message);
+}
