@@ -1,5 +1,6 @@
 //! The mock chip: its runtime from the templates, and tables that describe this device.
 
+mod fields;
 mod tables;
 
 use quote::quote;
@@ -24,7 +25,7 @@ pub fn part(plan: &Plan) -> Part {
         template!("memory.rs"),
         template!("trace.rs"),
         ("tables.rs", tables::file(plan.device)),
-        ("fields.rs", String::new()),
+        ("fields.rs", fields::file(plan)),
     ];
     if plan.device.cpu.architecture().is_some() {
         files.extend([template!("processor/mod.rs"), template!("processor/layout.rs")]);

@@ -1,0 +1,55 @@
+//! The methods that only the hardware has use for, and so a test that plays it: setters for
+//! read-only fields, and getters for write-only ones.
+#![allow(unused_macros, reason = "a chip need not have every kind of field")]
+
+/// Each field is `method lowest_bit width type`, where an enum's type is in brackets.
+macro_rules! setters {
+    ($module:ident::$value:ident: $($name:ident $offset:literal $width:literal $ty:tt),*) => {
+        impl crate::$module::$value {$(
+            /// Only with `mock`: sets this read-only field, for a test that plays the hardware.
+            #[must_use]
+            #[track_caller]
+            pub const fn $name(self, value: field!(type $module $ty)) -> Self {
+                let (bits, mask) = (field!(encode value $ty), u64::MAX >> (64 - $width));
+                assert!(bits <= mask, "the value is too wide for its field");
+                Self::from_bits(((self.bits() as u64 & !(mask << $offset)) | (bits << $offset)) as _)
+            }
+        )*}
+    };
+}
+
+macro_rules! getters {
+    ($module:ident::$value:ident: $($name:ident $offset:literal $width:literal $ty:tt),*) => {
+        impl crate::$module::$value {$(
+            /// Only with `mock`: this write-only field, for a test that plays the hardware.
+            pub const fn $name(self) -> field!(type $module $ty) {
+                let bits = (self.bits() as u64 >> $offset) & (u64::MAX >> (64 - $width));
+                field!(decode bits $module $ty)
+            }
+        )*}
+    };
+}
+
+macro_rules! field {
+    (type $module:ident [$name:ident]) => {
+        crate::$module::$name
+    };
+    (type $module:ident $plain:ident) => {
+        $plain
+    };
+    (encode $value:ident [$name:ident]) => {
+        $value.bits() as u64
+    };
+    (encode $value:ident $plain:ident) => {
+        $value as u64
+    };
+    (decode $bits:ident $module:ident [$name:ident]) => {
+        crate::$module::$name::from_bits($bits as _)
+    };
+    (decode $bits:ident $module:ident bool) => {
+        $bits != 0
+    };
+    (decode $bits:ident $module:ident $plain:ident) => {
+        $bits as $plain
+    };
+}
