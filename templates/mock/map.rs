@@ -129,7 +129,7 @@ impl Span {
     }
 
     pub fn of<T: Value>(register: Reg<T>) -> Self {
-        Self::at::<T::Bits>(register.0)
+        Self::at::<T::Bits>(register.as_ptr() as usize)
     }
 
     pub fn is_aligned(self) -> bool {

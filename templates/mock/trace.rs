@@ -20,12 +20,12 @@ pub struct Access {
 impl Access {
     /// A read of the register that gave `value`.
     pub fn read<T: Value>(register: Reg<T>, value: T) -> Self {
-        Self::read_at(register.0, value.to_word())
+        Self::read_at(register.as_ptr() as usize, value.to_word())
     }
 
     /// A write of `value` to the register.
     pub fn write<T: Value>(register: Reg<T>, value: T) -> Self {
-        Self::write_at(register.0, value.to_word())
+        Self::write_at(register.as_ptr() as usize, value.to_word())
     }
 
     /// A read at this address, as wide as `W`, that gave `bits`.

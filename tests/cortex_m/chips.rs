@@ -22,8 +22,9 @@ pub fn cpu(name: &str, priority_bits: Option<u32>) -> String {
 
 /// A chip with one register, these interrupts, and whatever `peripherals` adds.
 pub fn svd(name: &str, cpu: &str, interrupts: &[(&str, u32)], peripherals: &str) -> PathBuf {
-    let interrupt =
-        |(name, irq): &(_, _)| format!("<interrupt><name>{name}</name><value>{irq}</value></interrupt>");
+    let interrupt = |(name, irq): &(_, _)| {
+        format!("<interrupt><name>{name}</name><value>{irq}</value></interrupt>")
+    };
     let interrupts: String = interrupts.iter().map(interrupt).collect();
     let path = scratch("core-svds").join(format!("{name}.svd"));
     let text = format!(

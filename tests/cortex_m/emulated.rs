@@ -74,8 +74,10 @@ impl Board {
         let listing = self.package.folder.join(format!("accessors-{feature}.s"));
         let mut cargo = self.package.cargo();
         cargo.args(["rustc", "--lib", "--release", "--target", self.target, "--features", feature]);
-        run(cargo.args(["--", "-Ccodegen-units=1"]).arg(format!("--emit=asm={}", listing.display())))
-            .succeeded();
+        run(cargo
+            .args(["--", "-Ccodegen-units=1"])
+            .arg(format!("--emit=asm={}", listing.display())))
+        .succeeded();
         let (mut functions, mut name) = (BTreeMap::<_, Vec<_>>::new(), "");
         let listing = read(&listing);
         for line in listing.lines().filter(|line| !line.trim().starts_with(['.', '@'])) {
@@ -140,9 +142,10 @@ fn sequence_on_mock(name: &str, pac: &Path, traits: &[&str]) -> String {
          [[bin]]\nname = {name:?}\npath = \"sequence_on_mock.rs\"\n"
     );
     let sources = FIRMWARE.iter().filter(|(name, _)| name.starts_with("sequence"));
-    let package = sources.fold(Package::new(name, pac, &["mock"], &manifest), |it, (name, text)| {
-        it.file(&format!("{name}.rs"), text)
-    });
+    let package = sources
+        .fold(Package::new(name, pac, &["mock"], &manifest), |it, (name, text)| {
+            it.file(&format!("{name}.rs"), text)
+        });
     run(Command::new(package.build(&[]))).succeeded().stdout
 }
 
@@ -172,7 +175,8 @@ fn no_accessor_is_longer_than_that_of_the_cortex_m_crate() {
         assert_eq!(ours.len(), count, "{ours:?}");
         for (name, code) in &ours {
             let is_guard = |it: &&str| ["dsb", "isb", "mrs", "cpsid", "msr"].contains(it);
-            let (guards, rest): (Vec<_>, Vec<_>) = code.iter().map(String::as_str).partition(is_guard);
+            let (guards, rest): (Vec<_>, Vec<_>) =
+                code.iter().map(String::as_str).partition(is_guard);
             let wanted: &[&str] = match (name.as_str(), board.target) {
                 ("disable", _) => &["dsb", "isb"],
                 ("set_priority", M0) => &["mrs", "cpsid", "msr"],

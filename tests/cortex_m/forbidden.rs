@@ -10,7 +10,8 @@ pub fn assert_errors(package: Package, source: &str) {
     let output = run(package.cargo().args(["build", "--message-format=short"])).exited(101).stderr;
     for (number, line) in (1..).zip(source.lines()) {
         let place = format!("src/lib.rs:{number}:");
-        let mut errors = output.lines().filter(|it| it.starts_with(&place) && it.contains(": error"));
+        let mut errors =
+            output.lines().filter(|it| it.starts_with(&place) && it.contains(": error"));
         match line.split_once("// error: ") {
             Some((_, text)) => assert!(errors.any(|it| it.contains(text)), "{line}\n{output}"),
             None => assert_eq!(errors.next(), None, "{line}"),

@@ -44,7 +44,7 @@ pub fn part(plan: &Plan) -> Part {
         )],
         dependencies: vec![
             r#"cortex-m = "0.7.7""#.to_owned(),
-            r#"cortex-m-rt = { version = "0.7.5", optional = true }"#.to_owned(),
+            r#"cortex-m-rt = { version = "0.7.6", optional = true }"#.to_owned(),
         ],
         build_script: quote! {
             if std::env::var_os("CARGO_FEATURE_RT").is_some() {
