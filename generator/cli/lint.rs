@@ -1,7 +1,75 @@
-//! Not written yet.
-use crate::diagnostic::{Error, Result};
+//! `pacsmith lint`.
+
+use super::input::Input;
+use crate::diagnostic::{Error, Level, Result};
+use crate::lint::{self, Rule};
+use crate::load;
+use crate::report::lint::{GITHUB_LIMITS, JSON_LIMITS, NO_LIMITS, TEXT_LIMITS};
+use crate::report::{self, Outcome};
+use crate::timings::Timings;
+
+const AFTER_HELP: &str = "\
+Examples:
+  pacsmith lint S32K144.svd
+  pacsmith lint S32K144.svd --no-profile --all
+  pacsmith lint --format github
+  pacsmith lint --explain overlapping-fields
+
+Exit status: 0 clean, 1 an error or a warning is neither mended nor allowed, 2 could not run.";
+
+/// Report what is wrong or suspicious in an SVD
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Show every finding, not only the first few of each rule
+    #[arg(long)]
+    all: bool,
+    /// Explain one rule, and lint nothing
+    #[arg(long, value_name = "ID")]
+    explain: Option<String>,
+    /// List every rule with its level and explanation, and lint nothing
+    #[arg(long, conflicts_with = "explain")]
+    list_rules: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn run(Args { format, all, explain, list_rules, input }: Args) -> Result<Outcome> {
+    if let Some(id) = explain {
+        return print_rules(&[lint::find_rule(&id).map_err(Error::new)?], format);
+    }
+    if list_rules {
+        return print_rules(&lint::all_rules(), format);
+    }
+    let config = input.config()?;
+    let found = lint::lint(load::as_written(&config, &mut Timings::default())?, &config)?;
+    let limits = |usual| if all { NO_LIMITS } else { usual };
+    match format {
+        Format::Text => report::print(&report::lint::text(&found, limits(TEXT_LIMITS)))?,
+        Format::Json => {
+            report::print_json("lint", &report::lint::json(&found, limits(JSON_LIMITS)))?
+        }
+        Format::Github => report::print(&report::lint::github(&found, limits(GITHUB_LIMITS)))?,
+    }
+    Ok(Outcome::found_if(found.open(Level::Error) + found.open(Level::Warning) > 0))
+}
+
+fn print_rules(rules: &[Rule], format: Format) -> Result<Outcome> {
+    match format {
+        Format::Json => report::print_json("lint", &report::lint::rules_json(rules))?,
+        Format::Text | Format::Github => report::print(&report::lint::rules_text(rules))?,
+    }
+    Ok(Outcome::Clean)
 }

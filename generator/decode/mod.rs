@@ -75,19 +75,21 @@ fn decode_field(field: &Field, register: u64, reset: Reset, changed: u64) -> Dec
         value,
         reset,
         differs_from_reset: (differs || reset.is_some()).then_some(differs),
-        // A one-bit field is a `bool` in the crate.
-        variant: variant.filter(|_| field.width > 1),
+        variant: variant.flatten(),
         meaning: meaning.flatten(),
     }
 }
 
-fn name_value(field: &Field, value: u64) -> Option<(String, Option<&Info>)> {
+fn name_value(field: &Field, value: u64) -> Option<(Option<String>, Option<&Info>)> {
     // A value of a field that cannot be read can only be one that was written.
     let set = if field.access.readable() { field.read_enum() } else { field.write_enum() }?;
     let (names, other) = variant_names(field, set);
     let matching = set.values.iter().zip(names).filter(|(listed, _)| listed.matches(value));
-    Some(match matching.min_by_key(|(listed, _)| listed.dont_care.count_ones()) {
+    let best = matching.min_by_key(|(listed, _)| (listed.dont_care.count_ones(), listed.value));
+    let (variant, meaning) = match best {
         Some((listed, name)) => (name, Some(&listed.info)),
         None => (other, set.default.as_ref()),
-    })
+    };
+    // In the crate a one-bit field is a `bool`, and one without listed values is a number.
+    Some(((field.width > 1 && !set.values.is_empty()).then_some(variant), meaning))
 }

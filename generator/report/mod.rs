@@ -3,7 +3,9 @@
 pub mod columns;
 pub mod decode;
 pub mod inspect;
+pub mod lint;
 pub mod map;
+mod snippet;
 
 use std::io::{ErrorKind, Write};
 

@@ -1,0 +1,184 @@
+//! Lint's findings as text, JSON and GitHub annotations, and the list of its rules.
+
+use serde_json::{Value, json};
+
+use super::columns::{BOLD, table};
+use super::{label, snippet};
+use crate::diagnostic::{Finding, Level};
+use crate::lint::{Entry, Group, Report, Rule, offsets};
+use crate::text::{count, one_line};
+
+/// How many of a rule's entries each format shows without `--all`: open ones, and mended ones.
+pub type Limits = (usize, usize);
+pub const TEXT_LIMITS: Limits = (3, 1);
+pub const GITHUB_LIMITS: Limits = (10, 1);
+pub const JSON_LIMITS: Limits = (100, 100);
+pub const NO_LIMITS: Limits = (usize::MAX, usize::MAX);
+
+fn shown(group: &Group, (open, mended): Limits) -> impl Iterator<Item = &Entry> {
+    let entries = |is_mended| group.entries.iter().filter(move |it| it.is_mended == is_mended);
+    entries(false).take(open).chain(entries(true).take(mended))
+}
+
+/// The number of findings that the shown entries do not stand for.
+fn hidden(group: &Group, limits: Limits) -> usize {
+    let shown: usize = shown(group, limits).map(|entry| entry.count).sum();
+    group.open() + group.mended() - shown
+}
+
+fn title(entry: &Entry) -> String {
+    let Finding { subject, message, .. } = &entry.finding;
+    let mark = if entry.is_mended { "(mended) " } else { "" };
+    let separator = if subject.is_empty() { "" } else { ": " };
+    one_line(&format!("{mark}{subject}{separator}{message}"))
+}
+
+fn level(entry: &Entry) -> Level {
+    if entry.is_mended { Level::Note } else { entry.finding.level }
+}
+
+pub fn text(report: &Report, limits: Limits) -> String {
+    let entries = report.groups.iter().flat_map(|group| shown(group, limits));
+    let offsets = offsets(&report.source, entries.map(|entry| entry.finding.origin));
+    let path = report.path.to_string_lossy();
+    let mut text = String::new();
+    for group in &report.groups {
+        for entry in shown(group, limits) {
+            let mut notes = Vec::new();
+            if entry.count > 1 {
+                notes.push(format!(
+                    "these lines give {} of this kind",
+                    count(entry.count, "finding")
+                ));
+            }
+            if entry.is_mended {
+                notes.push("the chip's profile, a fix or a setting already mends this".to_owned());
+            }
+            let finding = Finding { level: level(entry), ..entry.finding.clone() };
+            let offset = offsets.get(&finding.origin).copied();
+            text +=
+                &snippet::render(&finding, &title(entry), &notes, &path, &report.source, offset);
+            text += "\n";
+        }
+        if let hidden @ 1.. = hidden(group, limits) {
+            text += &format!("... and {hidden} more of {}; `--all` shows them\n\n", group.rule.id);
+        }
+    }
+    let rows = report.groups.iter().map(|group| {
+        let number = |number: usize, what: &str| match number {
+            0 => String::new(),
+            _ => format!("{number} {what}"),
+        };
+        let (level, id) = (level_name(group.level).to_owned(), group.rule.id.to_owned());
+        [level, id, number(group.open(), "open"), number(group.mended(), "mended")]
+    });
+    text += &table("  ", &Vec::from_iter(rows));
+    text += &format!("{BOLD}{}{BOLD:#}\n", summary(report));
+    if !report.groups.is_empty() {
+        text += "`pacsmith lint --explain ID` says more about a rule.\n";
+    }
+    text
+}
+
+fn summary(report: &Report) -> String {
+    let levels = [Level::Error, Level::Warning, Level::Note];
+    let open = levels.iter().filter(|&&level| report.open(level) > 0);
+    let open: Vec<_> = open.map(|&level| count(report.open(level), level_name(level))).collect();
+    let mut line = if open.is_empty() { "no open findings".to_owned() } else { open.join(", ") };
+    for (number, what) in [(report.mended(), "mended"), (report.allowed, "allowed")] {
+        if number > 0 {
+            line += &format!("; {number} {what}");
+        }
+    }
+    // A line that began with a path could pass for a workflow command.
+    one_line(&format!("Linted {}: {line}", report.path.display()))
+}
+
+fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Note => "note",
+        Level::Warning => "warning",
+        Level::Error => "error",
+    }
+}
+
+/// Workflow commands, which GitHub shows at their lines in a pull request.
+pub fn github(report: &Report, limits: Limits) -> String {
+    let data = |text: &str| crate::text::printable(text).replace('%', "%25").replace('\n', "%0A");
+    let path = report.path.strip_prefix(".").unwrap_or(&report.path).to_string_lossy();
+    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+    let file = data(&path).replace(':', "%3A").replace(',', "%2C");
+    let mut text = String::new();
+    for group in &report.groups {
+        for entry in shown(group, limits) {
+            let command = match level(entry) {
+                Level::Note => "notice",
+                level => level_name(level),
+            };
+            let place = match entry.finding.origin {
+                origin if origin.line == 0 => String::new(),
+                origin => format!("line={},col={},", origin.line, origin.column),
+            };
+            let (id, message) = (group.rule.id, data(&title(entry)));
+            text += &format!("::{command} file={file},{place}title={id}::{message}\n");
+        }
+        if let hidden @ 1.. = hidden(group, limits) {
+            text += &format!("{hidden} more of {} are not annotated\n", group.rule.id);
+        }
+    }
+    text + &summary(report) + "\n"
+}
+
+pub fn json(report: &Report, limits: Limits) -> Value {
+    let finding = |Entry { finding, is_mended, count }: &Entry| {
+        let known = |number: u32| (finding.origin.line > 0).then_some(number);
+        json!({
+            "subject": finding.subject,
+            "message": finding.message,
+            "line": known(finding.origin.line),
+            "column": known(finding.origin.column),
+            "mended": is_mended,
+            "count": count,
+        })
+    };
+    let rules = report.groups.iter().map(|group| {
+        json!({
+            "id": group.rule.id,
+            "level": group.level,
+            "explanation": group.rule.explanation,
+            "open": group.open(),
+            "mended": group.mended(),
+            "omitted": hidden(group, limits),
+            "findings": Vec::from_iter(shown(group, limits).map(finding)),
+        })
+    });
+    json!({
+        "file": report.path.to_string_lossy(),
+        "errors": report.open(Level::Error),
+        "warnings": report.open(Level::Warning),
+        "notes": report.open(Level::Note),
+        "mended": report.mended(),
+        "allowed": report.allowed,
+        "rules": Vec::from_iter(rules),
+    })
+}
+
+pub fn rules_text(rules: &[Rule]) -> String {
+    let rule = |rule: &Rule| {
+        let mut text = format!("{BOLD}{}{BOLD:#} ({})\n", rule.id, label(rule.level));
+        let mut line = String::new();
+        for word in rule.explanation.split_whitespace() {
+            if line.len() + word.len() > 76 {
+                text += &format!(" {}\n", std::mem::take(&mut line));
+            }
+            line += &format!(" {word}");
+        }
+        text + &format!(" {line}\n")
+    };
+    rules.iter().map(rule).collect::<Vec<_>>().join("\n")
+}
+
+pub fn rules_json(rules: &[Rule]) -> Value {
+    let rule = |it: &Rule| json!({ "id": it.id, "level": it.level, "explanation": it.explanation });
+    json!({ "rules": Vec::from_iter(rules.iter().map(rule)) })
+}
