@@ -1,0 +1,189 @@
+//! Short names from descriptions: "System PLL (SPLL_CLK)" gives `SystemPll`.
+
+use std::collections::BTreeMap;
+
+use super::{vendor, words};
+use crate::model::{EnumValue, Field};
+use crate::text;
+
+const MOST_WORDS: usize = 6;
+const MOST_LETTERS: usize = 32;
+/// How much of a description is read.
+const MOST_CHARACTERS: usize = 400;
+
+const FILLERS: [&str; 12] =
+    ["a", "an", "are", "be", "been", "is", "selected", "selects", "shall", "the", "was", "will"];
+
+/// A name may stop in front of one of these words.
+const CONNECTIVES: [&str; 20] = [
+    "After", "And", "As", "At", "Before", "But", "By", "During", "For", "From", "If", "In", "On",
+    "Or", "That", "To", "When", "Which", "While", "With",
+];
+
+/// Words that turn a sentence round or narrow it, so that no name may stop short of them.
+const LIMITS: [&str; 9] =
+    ["Disabled", "Except", "Ignored", "Never", "No", "Not", "Only", "Unless", "Without"];
+
+/// How much of a description a name takes in.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// Up to the first punctuation, without what is in parentheses.
+    Clause,
+    /// The same with its parentheses.
+    Asides,
+    /// The first sentence.
+    Sentence,
+    /// As much of a long clause as fits.
+    Start,
+}
+
+#[derive(Default, PartialEq)]
+pub struct Description {
+    clause: Vec<String>,
+    asides: Vec<String>,
+    sentence: Vec<String>,
+    whole: Vec<String>,
+}
+
+impl Description {
+    pub fn of(field: &Field, value: &EnumValue) -> Self {
+        let line: String = value.info.description.chars().take(MOST_CHARACTERS).collect();
+        let line = text::one_line(&line);
+        // "010b - Match is enabled" starts with the value itself.
+        let echo = line.split_once([':', '=', '-']).filter(|(start, rest)| {
+            let is_value = start.trim() == value.value.to_string() || start.starts_with('0');
+            rest.starts_with(' ') && is_value && vendor::says_nothing(start, field, value)
+        });
+        let whole = echo.map_or(&*line, |(_, rest)| rest.trim_start());
+        let sentence = up_to(whole, &[". ", "; "]);
+        let asides = up_to(sentence, &[", ", ": ", "- "]);
+        let is_quantity = whole
+            .parse::<u64>()
+            .is_ok_and(|n| n != value.value && u64::from_str_radix(whole, 2) != Ok(value.value));
+        if vendor::is_foreign(sentence) || is_no_description(whole, field, value) && !is_quantity {
+            return Self::default();
+        }
+        let words = |text: &str| significant_words(text, field, value);
+        Self {
+            clause: words(&without_asides(asides)),
+            asides: words(asides),
+            sentence: words(sentence),
+            whole: words(whole),
+        }
+    }
+
+    pub fn name(&self, extent: Extent) -> Option<String> {
+        match extent {
+            Extent::Clause => short_name(&self.clause),
+            Extent::Asides => short_name(&self.asides),
+            Extent::Sentence => short_name(&self.sentence),
+            Extent::Start if short_name(&self.clause).is_some() => None,
+            Extent::Start => start_of(&self.clause),
+        }
+    }
+}
+
+fn is_no_description(text: &str, field: &Field, value: &EnumValue) -> bool {
+    let text = text.trim_end_matches('.').to_ascii_lowercase();
+    matches!(text.as_str(), "no description available" | "no description" | "n/a" | "tbd")
+        || (text.split(' ').count() <= 2 && vendor::says_nothing(&text, field, value))
+}
+
+/// The text before the first of `marks` that is outside parentheses.
+fn up_to<'a>(text: &'a str, marks: &[&str]) -> &'a str {
+    let mut depth = 0usize;
+    for (at, c) in text.char_indices() {
+        depth = nesting(depth, c);
+        if depth == 0 && at > 0 && marks.iter().any(|mark| text[at..].starts_with(mark)) {
+            return &text[..at];
+        }
+    }
+    text
+}
+
+fn without_asides(text: &str) -> String {
+    let mut depth = 0;
+    let blank = |c| {
+        depth = nesting(depth, c);
+        if depth > 0 { ' ' } else { c }
+    };
+    text.chars().map(blank).collect()
+}
+
+fn nesting(depth: usize, c: char) -> usize {
+    match c {
+        '(' => depth + 1,
+        ')' => depth.saturating_sub(1),
+        _ => depth,
+    }
+}
+
+fn significant_words(text: &str, field: &Field, value: &EnumValue) -> Vec<String> {
+    let all = words::split(&text.replace("n't", " not").replace("'s ", " "));
+    let is_filler = |index: usize, word: &str| match word {
+        // "A clock" has an article, and "Format A" has not.
+        "A" => index == 0 && all.get(1).is_some_and(|next| *next == next.to_ascii_lowercase()),
+        "AN" => false,
+        _ => FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(word)),
+    };
+    let is_echo = |word: &str| word.starts_with('0') && vendor::is_binary_echo(word, field, value);
+    let kept = all.iter().enumerate().filter(|(i, word)| !is_filler(*i, word) && !is_echo(word));
+    kept.map(|(_, word)| words::capitalise(word, false)).collect()
+}
+
+fn short_name(words: &[String]) -> Option<String> {
+    let count = words.iter().filter(|word| !words::is_number(word)).count();
+    words::identifier(words).filter(|name| count <= MOST_WORDS && name.len() <= MOST_LETTERS)
+}
+
+fn is_connective(word: &str) -> bool {
+    CONNECTIVES.contains(&word)
+}
+
+/// The longest start that is a whole phrase, and leaves out no number and no limit.
+fn start_of(words: &[String]) -> Option<String> {
+    let is_essential = |word: &String| words::is_number(word) || LIMITS.contains(&word.as_str());
+    let last_essential = words.iter().rposition(is_essential).unwrap_or(0);
+    let ends = (last_essential + 1..words.len()).rev();
+    ends.filter(|&end| is_connective(&words[end]) && !is_connective(&words[end - 1]))
+        .find_map(|end| short_name(&words[..end]))
+}
+
+/// Names from what sets apart those of the `wanted` descriptions that begin alike.
+pub fn differences(
+    descriptions: &[Description],
+    wanted: impl Fn(usize) -> bool,
+) -> BTreeMap<usize, String> {
+    let mut groups: BTreeMap<&[String], Vec<(usize, &[String])>> = BTreeMap::new();
+    for (index, Description { whole, .. }) in descriptions.iter().enumerate() {
+        if wanted(index) && whole.len() > 1 {
+            groups.entry(&whole[..2]).or_default().push((index, whole));
+        }
+    }
+    let mut names = BTreeMap::new();
+    for group in groups.values() {
+        let first = group[0].1;
+        let alike_at_start = |words: &[String]| common(first.iter(), words.iter());
+        let mut start = group.iter().map(|(_, words)| alike_at_start(words)).min().unwrap_or(0);
+        let alike_at_end =
+            |words: &[String]| common(first[start..].iter().rev(), words[start..].iter().rev());
+        let end = group.iter().map(|(_, words)| alike_at_end(words)).min().unwrap_or(0);
+        // A number needs the word that says what it counts, and a negation must not be lost.
+        if group.iter().any(|(_, words)| words.get(start).is_some_and(|it| words::is_number(it))) {
+            let before = &first[..start];
+            start = before.iter().rposition(|word| !is_connective(word)).unwrap_or(0);
+        }
+        if first[..start].iter().any(|word| LIMITS.contains(&word.as_str())) {
+            continue;
+        }
+        for &(index, words) in group {
+            let own = &words[start..words.len() - end];
+            names.extend(short_name(own).or_else(|| start_of(own)).map(|name| (index, name)));
+        }
+    }
+    names
+}
+
+fn common<'a>(a: impl Iterator<Item = &'a String>, b: impl Iterator<Item = &'a String>) -> usize {
+    a.zip(b).take_while(|(a, b)| a == b).count()
+}
