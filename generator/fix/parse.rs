@@ -147,7 +147,7 @@ fn patterns(target: Entry, kind: Kind) -> Outcome<Vec<Pattern>> {
         return must_be_true(target).map(|()| Vec::new());
     }
     let mut patterns = Vec::new();
-    for entry in target.list().unwrap_or_else(|_| vec![target]) {
+    for entry in target.one_or_more() {
         patterns.extend(Pattern::parse(entry.string()?, entry.at)?);
         if patterns.len() > MOST_NAMES {
             return Err(entry.fault(format!("this target has over {MOST_NAMES} names")));

@@ -15,7 +15,15 @@ macro_rules! files {
 }
 
 /// Applied in this order, before the chip's own files.
-const S32K1: &[File] = files!("s32k1-layout", "s32k1-flags", "s32k1-effects", "s32k1-values");
+const S32K1: &[File] = files!(
+    "s32k1-layout",
+    "s32k1-flags",
+    "s32k1-effects",
+    "s32k1-values",
+    "s32k1-names-system",
+    "s32k1-names-timers",
+    "s32k1-names-buses"
+);
 const S32K11X: &[File] = files!("s32k11x");
 const S32K14X: &[File] = files!("s32k14x");
 const S32K14XW: &[File] = files!("s32k14xw");

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::fault::Outcome;
+use super::pattern;
 use super::syntax::{self, Entry};
 use super::tree::{Kind, Node};
 use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
@@ -127,16 +128,26 @@ fn range(entry: Entry) -> Outcome<Option<(u64, u64)>> {
     }
 }
 
-/// `{ 0 = "Off", 0b10 = "Fast" }`.
+/// `{ 0 = "Off", 0b10 = "Fast" }`, or a list that counts from 0.
 fn names(table: Entry) -> Outcome<BTreeMap<u64, Text>> {
+    let runs =
+        if table.value.is_array() { vec![Entry { key: "0", ..table }] } else { table.table()? };
     let mut names = BTreeMap::new();
-    for entry in table.table()? {
-        let number = syntax::number(entry.key).ok_or_else(|| {
-            let fault = entry.fault(format!("`{}` is not a number", entry.key));
+    for run in runs {
+        let first = syntax::number(run.key).ok_or_else(|| {
+            let fault = run.fault(format!("`{}` is not a number", run.key));
             fault.help("write the value's number first, as in `2 = \"Fast\"` or `0b10 = \"Fast\"`")
         })?;
-        if names.insert(number, Text::from(entry.name()?)).is_some() {
-            return Err(entry.fault(format!("the value {number} is named twice")));
+        let mut numbers = first..=u64::MAX;
+        for entry in run.one_or_more() {
+            for name in pattern::expand(Entry { key: table.key, ..entry }.string()?, entry.at)? {
+                syntax::check_name(&name, entry.at)?;
+                let number = numbers.next().filter(|_| names.len() < pattern::MOST_NAMES);
+                let number = number.ok_or_else(|| entry.fault("these are too many values"))?;
+                if names.insert(number, name.into()).is_some() {
+                    return Err(entry.fault(format!("the value {number} is named twice")));
+                }
+            }
         }
     }
     Ok(names)

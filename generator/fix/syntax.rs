@@ -60,6 +60,11 @@ impl<'a> Entry<'a> {
         Ok(elements.collect())
     }
 
+    /// The elements of a list, or else the value itself.
+    pub fn one_or_more(self) -> Vec<Self> {
+        self.list().unwrap_or_else(|_| vec![self])
+    }
+
     pub fn string(self) -> Outcome<&'a str> {
         self.value.as_str().ok_or_else(|| self.must_be("a string in quotes"))
     }

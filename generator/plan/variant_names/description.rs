@@ -1,24 +1,27 @@
 //! Short names from descriptions: "System PLL (SPLL_CLK)" gives `SystemPll`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{vendor, words};
 use crate::model::{EnumValue, Field};
 use crate::text;
 
-const MOST_WORDS: usize = 6;
-const MOST_LETTERS: usize = 32;
+const MOST_WORDS: usize = 7;
+const MOST_LETTERS: usize = 36;
 /// How much of a description is read.
 const MOST_CHARACTERS: usize = 400;
 
 const FILLERS: [&str; 12] =
     ["a", "an", "are", "be", "been", "is", "selected", "selects", "shall", "the", "was", "will"];
 
-/// A name may stop in front of one of these words.
-const CONNECTIVES: [&str; 20] = [
-    "After", "And", "As", "At", "Before", "But", "By", "During", "For", "From", "If", "In", "On",
-    "Or", "That", "To", "When", "Which", "While", "With",
+/// What follows one of these words adds a circumstance, so a name may stop in front of it.
+const CIRCUMSTANCES: [&str; 14] = [
+    "After", "At", "Before", "During", "For", "From", "If", "In", "On", "That", "When", "Which",
+    "While", "With",
 ];
+
+/// A name that starts or ends with one of these words is a torn sentence.
+const JOINTS: [&str; 9] = ["And", "As", "But", "By", "Of", "Or", "Than", "To", "Used"];
 
 /// Words that turn a sentence round or narrow it, so that no name may stop short of them.
 const LIMITS: [&str; 9] =
@@ -33,8 +36,6 @@ pub enum Extent {
     Asides,
     /// The first sentence.
     Sentence,
-    /// As much of a long clause as fits.
-    Start,
 }
 
 #[derive(Default, PartialEq)]
@@ -51,7 +52,9 @@ impl Description {
         let line = text::one_line(&line);
         // "010b - Match is enabled" starts with the value itself.
         let echo = line.split_once([':', '=', '-']).filter(|(start, rest)| {
-            let is_value = start.trim() == value.value.to_string() || start.starts_with('0');
+            let is_value = start.trim() == value.value.to_string()
+                || start.starts_with('0')
+                || start.trim().ends_with('b');
             rest.starts_with(' ') && is_value && vendor::says_nothing(start, field, value)
         });
         let whole = echo.map_or(&*line, |(_, rest)| rest.trim_start());
@@ -77,8 +80,6 @@ impl Description {
             Extent::Clause => short_name(&self.clause),
             Extent::Asides => short_name(&self.asides),
             Extent::Sentence => short_name(&self.sentence),
-            Extent::Start if short_name(&self.clause).is_some() => None,
-            Extent::Start => start_of(&self.clause),
         }
     }
 }
@@ -136,17 +137,32 @@ fn short_name(words: &[String]) -> Option<String> {
     words::identifier(words).filter(|name| count <= MOST_WORDS && name.len() <= MOST_LETTERS)
 }
 
+fn is_among(words: &[&str], word: &str) -> bool {
+    words.contains(&word)
+}
+
 fn is_connective(word: &str) -> bool {
-    CONNECTIVES.contains(&word)
+    is_among(&CIRCUMSTANCES, word) || is_among(&JOINTS, word)
 }
 
 /// The longest start that is a whole phrase, and leaves out no number and no limit.
-fn start_of(words: &[String]) -> Option<String> {
-    let is_essential = |word: &String| words::is_number(word) || LIMITS.contains(&word.as_str());
+fn start_of(words: &[String]) -> Option<&[String]> {
+    let is_essential = |word: &String| words::is_number(word) || is_among(&LIMITS, word);
     let last_essential = words.iter().rposition(is_essential).unwrap_or(0);
     let ends = (last_essential + 1..words.len()).rev();
-    ends.filter(|&end| is_connective(&words[end]) && !is_connective(&words[end - 1]))
-        .find_map(|end| short_name(&words[..end]))
+    ends.filter(|&end| is_among(&CIRCUMSTANCES, &words[end]) && !is_connective(&words[end - 1]))
+        .map(|end| &words[..end])
+        .find(|start| short_name(start).is_some())
+}
+
+/// Names from the starts of long clauses. A start that fits another value too would mislead.
+pub fn starts(descriptions: &[Description]) -> Vec<Option<String>> {
+    let clauses: BTreeSet<&[String]> = descriptions.iter().map(|it| &*it.clause).collect();
+    let is_distinct = |start: &&[String]| {
+        let alike = clauses.range(*start..).take_while(|clause| clause.starts_with(start));
+        alike.take(2).count() == 1
+    };
+    descriptions.iter().map(|it| short_name(start_of(&it.clause).filter(is_distinct)?)).collect()
 }
 
 /// Names from what sets apart those of the `wanted` descriptions that begin alike.
@@ -160,28 +176,30 @@ pub fn differences(
             groups.entry(&whole[..2]).or_default().push((index, whole));
         }
     }
-    let mut names = BTreeMap::new();
-    for group in groups.values() {
-        let first = group[0].1;
-        let alike_at_start = |words: &[String]| common(first.iter(), words.iter());
-        let mut start = group.iter().map(|(_, words)| alike_at_start(words)).min().unwrap_or(0);
-        let alike_at_end =
-            |words: &[String]| common(first[start..].iter().rev(), words[start..].iter().rev());
-        let end = group.iter().map(|(_, words)| alike_at_end(words)).min().unwrap_or(0);
-        // A number needs the word that says what it counts, and a negation must not be lost.
-        if group.iter().any(|(_, words)| words.get(start).is_some_and(|it| words::is_number(it))) {
-            let before = &first[..start];
-            start = before.iter().rposition(|word| !is_connective(word)).unwrap_or(0);
-        }
-        if first[..start].iter().any(|word| LIMITS.contains(&word.as_str())) {
-            continue;
-        }
-        for &(index, words) in group {
-            let own = &words[start..words.len() - end];
-            names.extend(short_name(own).or_else(|| start_of(own)).map(|name| (index, name)));
-        }
+    groups.values().filter_map(|group| tell_apart(group)).flatten().collect()
+}
+
+/// A name for each description, or for none: only side by side do they make sense.
+fn tell_apart(group: &[(usize, &[String])]) -> Option<Vec<(usize, String)>> {
+    let (first, all) = (group[0].1, || group.iter().map(|(_, words)| *words));
+    let mut start = all().map(|words| common(first.iter(), words.iter())).min()?;
+    let alike_at_end =
+        |words: &[String]| common(first[start..].iter().rev(), words[start..].iter().rev());
+    let end = all().map(alike_at_end).min()?;
+    // A number or a letter needs the word that says what it counts.
+    let is_label = |word: &String| words::is_number(word) || word.len() == 1;
+    if all().any(|words| words.get(start).is_some_and(is_label)) {
+        start = first[..start].iter().rposition(|word| !is_connective(word))?;
     }
-    names
+    if first[..start].iter().any(|word| is_among(&LIMITS, word)) {
+        return None;
+    }
+    let name = |words: &[String]| {
+        let own = &words[start..words.len() - end];
+        let is_torn = is_among(&JOINTS, own.first()?) || is_connective(own.last()?);
+        short_name(own).filter(|_| !is_torn)
+    };
+    group.iter().map(|(index, words)| Some((*index, name(words)?))).collect()
 }
 
 fn common<'a>(a: impl Iterator<Item = &'a String>, b: impl Iterator<Item = &'a String>) -> usize {

@@ -33,9 +33,11 @@ pub fn variant_names(field: &Field, set: &Enumeration) -> (Vec<String>, String) 
     };
     let descriptions: Vec<Description> = values.iter().zip(&names.given).map(describe).collect();
     let meaning = |index: usize| &descriptions[index];
-    for extent in [Extent::Clause, Extent::Asides, Extent::Sentence, Extent::Start] {
+    for extent in [Extent::Clause, Extent::Asides, Extent::Sentence] {
         names.offer(meaning, |index| descriptions[index].name(extent));
     }
+    let starts = description::starts(&descriptions);
+    names.offer(meaning, |index| starts[index].clone());
     let differences = description::differences(&descriptions, |i| names.given[i].is_none());
     names.offer(meaning, |index| differences.get(&index).cloned());
     names.offer(|_| (), |index| Some(format!("Value{}", values[index].value)));
