@@ -30,14 +30,12 @@ fn accessor(accessor: &Accessor, module: &Module, descriptions: Descriptions) ->
     let check = existence(accessor).map(|exists| quote!(crate::checks::exists(#exists);));
     let track_caller = check.is_some().then(|| quote!(#[track_caller]));
     let offset = offset(&accessor.slots);
+    let own = ident(&accessor.type_name);
     let (result, body) = match accessor.target {
-        Target::Value(at) => {
-            let value = ident(&module.values[at].ident.name);
-            (quote!(crate::Reg<#value>), quote!(crate::Reg::at(self.0, #offset)))
-        }
+        Target::Value(_) => (quote!(crate::Reg<#own>), quote!(crate::Reg::at(self.0, #offset))),
         Target::Block(at) => {
             let block = ident(&module.blocks[at].ident.name);
-            (quote!(#block), quote!(#block(self.0.wrapping_add(#offset))))
+            (quote!(#own), quote!(#block(self.0.wrapping_add(#offset))))
         }
     };
     quote! {

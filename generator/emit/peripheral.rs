@@ -1,12 +1,13 @@
 //! The file of one peripheral type.
 
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
 use super::part::Content;
 use super::syntax::ident;
 use super::{Options, block, enums, value};
-use crate::plan::Module;
+use crate::plan::{EnumType, Module, TypeName};
 
 pub fn file(module: &Module, options: &Options) -> (String, Content) {
     let descriptions = options.descriptions;
@@ -22,22 +23,29 @@ pub fn file(module: &Module, options: &Options) -> (String, Content) {
     let blocks = module.blocks.iter().map(|block| block::items(block, module, descriptions));
     let values = module.values.iter().map(|value| value::items(value, module, descriptions));
     let enums = module.enums.iter().map(|set| enums::items(set, descriptions));
-    let names = (module.blocks.iter().map(|block| &block.ident))
-        .chain(module.values.iter().map(|value| &value.ident))
-        .chain(module.enums.iter().map(|set| &set.ident));
-    let aliases = names.filter(|name| !name.aliases.is_empty()).map(|name| {
-        let own = ident(&name.name);
-        match &name.aliases[..] {
-            [alias] => {
-                let alias = ident(alias);
-                quote!(pub use self::#own as #alias;)
-            }
-            aliases => {
-                let aliases = aliases.iter().map(|alias| ident(alias));
-                quote!(pub use self::{#(#own as #aliases),*};)
-            }
-        }
-    });
-    let items = quote!(#doc #(#aliases)* #(#blocks)* #(#values)* #(#enums)*);
+    let structs = module.blocks.iter().map(|block| &block.ident);
+    let structs = structs.chain(module.values.iter().map(|value| &value.ident));
+    let aliases = structs.flat_map(type_aliases).chain(module.enums.iter().flat_map(re_exports));
+    let items = quote!(#doc #(#blocks)* #(#values)* #(#enums)* #(#aliases)*);
     (format!("src/{}.rs", module.name), Content::Rust(items))
+}
+
+/// rustdoc shows these names in signatures, where it would replace a re-export by the original.
+fn type_aliases(name: &TypeName) -> impl Iterator<Item = TokenStream> {
+    name.aliases.iter().map(|alias| {
+        let doc = Doc::new(format!("Identical to [`{}`].", name.name));
+        let (own, alias) = (ident(&name.name), ident(alias));
+        quote!(#doc pub type #alias = #own;)
+    })
+}
+
+/// Variants can be imported through a re-export, and not through a type alias.
+fn re_exports(set: &EnumType) -> Option<TokenStream> {
+    let own = ident(&set.ident.name);
+    let aliases: Vec<_> = set.ident.aliases.iter().map(|alias| ident(alias)).collect();
+    match &aliases[..] {
+        [] => None,
+        [alias] => Some(quote!(pub use self::#own as #alias;)),
+        _ => Some(quote!(pub use self::{#(#own as #aliases),*};)),
+    }
 }

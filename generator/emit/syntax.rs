@@ -63,7 +63,9 @@ fn space_items(code: &str) -> String {
     let mut spaced = String::with_capacity(code.len() + code.len() / 64);
     let mut previous = "";
     for line in code.lines() {
-        let begins_item = line.starts_with("///") && previous.ends_with(['}', ';']);
+        let begins_item = line.starts_with("///")
+            && previous.ends_with(['}', ';'])
+            && !previous.starts_with("pub type");
         let ends_file_docs = previous.starts_with("//!") && !line.starts_with("//!");
         if (begins_item && !previous.starts_with("///")) || ends_file_docs {
             spaced.push('\n');

@@ -28,6 +28,11 @@ pub fn build(class: Class<'_>) -> Module<'_> {
         (names::type_name(stem), names::type_name(&format!("{stem}_{kind}")))
     }));
     let mut register_stems = vec![Vec::new(); values.len()];
+    let ident_of: HashMap<_, _> = wanted.iter().cloned().zip(&idents).collect();
+    for accessor in blocks.iter_mut().flat_map(|block| &mut block.accessors) {
+        let stem = std::mem::take(&mut accessor.type_name);
+        accessor.type_name.clone_from(ident_of[&(accessor.target, stem)]);
+    }
     for ((target, stem), ident) in wanted.into_iter().zip(idents) {
         match target {
             Target::Block(at) => blocks[at].ident.add(ident),
@@ -108,6 +113,7 @@ impl<'a> Builder<'a> {
                     info: if indexed { entry.info } else { own_info(&entry, &slots[0]) },
                     notes: notes(&entry),
                     target: Target::Block(at),
+                    type_name: format!("{}_{stem}", prefixes[0]),
                     indexed,
                     presence: presence(&places, &slots, &addresses),
                     slots,
@@ -173,7 +179,7 @@ fn vendor_names(entry: &Entry, slots: &[Slot], indexed: bool) -> Vec<String> {
     let info = if indexed { entry.info } else { own_info(entry, &slots[0]) };
     let mut names = vec![slots[0].name.to_string()];
     if indexed {
-        names.push(entry.name.replace("__", "_"));
+        names.push(entry.name.replace("__", "_").trim_matches('_').to_owned());
     }
     names.extend(
         info.iter()

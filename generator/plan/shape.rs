@@ -69,6 +69,8 @@ pub struct Accessor<'a> {
     /// The reasons of the fixes that touched any of its registers.
     pub notes: Vec<Text>,
     pub target: Target,
+    /// The name of the target's type that is made from this accessor's own.
+    pub type_name: String,
     /// Whether the method takes an index. If not, there is one slot.
     pub indexed: bool,
     /// Sorted by index.
@@ -78,7 +80,7 @@ pub struct Accessor<'a> {
     pub presence: Vec<Presence>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     /// An index into `Module::values`.
     Value(usize),

@@ -1,0 +1,45 @@
+//! What a program costs.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::shell::Result;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    /// User and system time, its children's included.
+    pub cpu_seconds: f64,
+    /// The peak resident memory of the largest process.
+    pub megabytes: f64,
+}
+
+/// The median of each figure over `runs` runs of what `prepare` gives.
+pub fn median(runs: usize, mut prepare: impl FnMut() -> Result<Command>) -> Result<Cost> {
+    let costs = (0..runs).map(|_| once(prepare()?)).collect::<Result<Vec<_>>>()?;
+    let middle = |figure: fn(&Cost) -> f64| {
+        let mut figures: Vec<f64> = costs.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[runs / 2]
+    };
+    Ok(Cost {
+        seconds: middle(|cost| cost.seconds),
+        cpu_seconds: middle(|cost| cost.cpu_seconds),
+        megabytes: middle(|cost| cost.megabytes),
+    })
+}
+
+fn once(mut command: Command) -> Result<Cost> {
+    let start = Instant::now();
+    let usage = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
+    if !usage.status.success() {
+        return Err(format!("{command:?} failed: {}", usage.status).into());
+    }
+    Ok(Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        cpu_seconds: (usage.rusage.utime + usage.rusage.stime).as_secs_f64(),
+        megabytes: usage.rusage.maxrss as f64 / 1e6,
+    })
+}

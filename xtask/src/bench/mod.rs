@@ -1,0 +1,63 @@
+//! `cargo xtask bench`: pacsmith beside svd2rust and svd2pac, in one run, as ratios.
+
+mod firmware;
+mod generators;
+mod instructions;
+mod measure;
+mod scale;
+
+use std::path::PathBuf;
+
+use pacsmith_test_support::{fetch_vendor_svds, root};
+
+use crate::shell::{Result, cargo, execute};
+use generators::Tool;
+
+const PARTS: [&str; 5] = ["crate", "firmware", "instructions", "startup", "scale"];
+
+/// Runs the named parts, or all of them, and prints a Markdown table for each.
+pub fn run(parts: &[String]) -> Result {
+    if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(&part.as_str())) {
+        return Err(format!("no benchmark `{unknown}`; there are: {}", PARTS.join(", ")).into());
+    }
+    let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
+    crate::prerequisites::ensure()?;
+    fetch_vendor_svds()?;
+    execute(cargo().args(["build", "--release", "--target-dir"]).arg(root().join("target")))?;
+    if is_wanted("crate") || is_wanted("firmware") {
+        Tool::install_peers()?;
+    }
+    if is_wanted("crate") {
+        generators::report()?;
+    }
+    if is_wanted("firmware") {
+        firmware::report()?;
+    }
+    if is_wanted("instructions") {
+        instructions::report()?;
+    }
+    if is_wanted("startup") {
+        println!("\n## Start-up\n");
+        execute(cargo().args(["run", "--quiet", "--manifest-path", "tests/emulator/Cargo.toml"]))?;
+    }
+    if is_wanted("scale") {
+        scale::report()?;
+    }
+    Ok(())
+}
+
+fn folder(name: &str) -> PathBuf {
+    pacsmith_test_support::scratch(&format!("bench/{name}"))
+}
+
+fn table(title: &str, columns: &[&str], rows: &[Vec<String>]) {
+    println!("\n## {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    for row in rows {
+        println!("| {} |", row.join(" | "));
+    }
+}
+
+/// "`target`: met", or "`target`: MISSED".
+fn verdict(target: &str, is_met: bool) -> String {
+    format!("{target}: {}", if is_met { "met" } else { "MISSED" })
+}
