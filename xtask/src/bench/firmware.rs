@@ -44,8 +44,13 @@ pub fn package(source: &str, pac: &Path, features: &[&str]) -> Package {
 fn flash_size(elf: &Path) -> Result<u64> {
     let bytes = std::fs::read(elf)?;
     let file = object::File::parse(&*bytes)?;
-    let is_stored = |kind| matches!(kind, SectionKind::Text | SectionKind::ReadOnlyData | SectionKind::Data);
-    Ok(file.sections().filter(|section| is_stored(section.kind())).map(|section| section.size()).sum())
+    let is_stored =
+        |kind| matches!(kind, SectionKind::Text | SectionKind::ReadOnlyData | SectionKind::Data);
+    Ok(file
+        .sections()
+        .filter(|section| is_stored(section.kind()))
+        .map(|section| section.size())
+        .sum())
 }
 
 pub fn report() -> Result {
@@ -58,7 +63,8 @@ pub fn report() -> Result {
         }
     }
     let row = |name: &str, sizes: &[u64], target: &str, is_met: fn(&u64, &u64) -> bool| {
-        let peer = |at: usize| format!("{} ({:.2}×)", sizes[at], sizes[at] as f64 / sizes[0] as f64);
+        let peer =
+            |at: usize| format!("{} ({:.2}×)", sizes[at], sizes[at] as f64 / sizes[0] as f64);
         let verdict = verdict(target, is_met(&sizes[0], &sizes[1].min(sizes[2])));
         vec![name.to_owned(), sizes[0].to_string(), peer(1), peer(2), verdict]
     };

@@ -40,7 +40,12 @@ impl Tool {
 
     pub fn install_peers() -> Result {
         let mut install = shell::cargo();
-        execute(install.args(["install", "--locked", "--root"]).arg(root().join("target/peers")).args(PEERS))
+        execute(
+            install
+                .args(["install", "--locked", "--root"])
+                .arg(root().join("target/peers"))
+                .args(PEERS),
+        )
     }
 
     pub fn name(self) -> &'static str {
@@ -94,7 +99,8 @@ struct Figures {
 fn figures(tool: Tool) -> Result<Figures> {
     eprintln!("measuring {}", tool.name());
     let (ours, svd) = (tool == Tool::Pacsmith, vendor_svd("S32K144"));
-    let generating = median(if ours { 11 } else { 5 }, || tool.command(&svd, &folder(tool.name())))?;
+    let generating =
+        median(if ours { 11 } else { 5 }, || tool.command(&svd, &folder(tool.name())))?;
     let pac = tool.s32k144()?;
     let root_file = pac.join(if tool == Tool::Svd2rust { "lib.rs" } else { "src/lib.rs" });
     if tool == Tool::Svd2rust {
@@ -105,7 +111,10 @@ fn figures(tool: Tool) -> Result<Figures> {
     let sources = tree(&pac).into_iter().filter(|(path, _)| path.ends_with(".rs"));
     let lines = sources.flat_map(|(_, text)| text).filter(|&byte| byte == b'\n').count() as f64;
     let check = || {
-        fs::File::options().write(true).open(&root_file)?.set_modified(std::time::SystemTime::now())?;
+        fs::File::options()
+            .write(true)
+            .open(&root_file)?
+            .set_modified(std::time::SystemTime::now())?;
         let mut check = cargo(&pac);
         check.args(["check", "--target", M4, "--features", &tool.features().join(",")]);
         Ok(check)
@@ -117,17 +126,39 @@ fn figures(tool: Tool) -> Result<Figures> {
 
 pub fn report() -> Result {
     let all = Tool::ALL.into_iter().map(figures).collect::<Result<Vec<_>>>()?;
-    let row = |name: &str, decimals: usize, figure: fn(&Figures) -> f64, target: &str, is_met: fn(f64, f64) -> bool| {
+    let row = |name: &str,
+               decimals: usize,
+               figure: fn(&Figures) -> f64,
+               target: &str,
+               is_met: fn(f64, f64) -> bool| {
         let [ours, svd2rust, svd2pac] = [0, 1, 2].map(|tool| figure(&all[tool]));
         let peer = |theirs: f64| format!("{theirs:.decimals$} ({:.1}×)", theirs / ours);
         let verdict = verdict(target, is_met(ours, svd2rust));
         vec![name.to_owned(), format!("{ours:.decimals$}"), peer(svd2rust), peer(svd2pac), verdict]
     };
     let rows = [
-        row("Generate, s", 3, |f| f.generating.seconds, "4× faster than svd2rust", |a, b| b >= 4.0 * a),
-        row("Generator's memory, MB", 0, |f| f.generating.megabytes, "100", |ours, _| ours <= 100.0),
+        row(
+            "Generate, s",
+            3,
+            |f| f.generating.seconds,
+            "4× faster than svd2rust",
+            |a, b| b >= 4.0 * a,
+        ),
+        row(
+            "Generator's memory, MB",
+            0,
+            |f| f.generating.megabytes,
+            "100",
+            |ours, _| ours <= 100.0,
+        ),
         row("Lines generated", 0, |f| f.lines, "50,000", |ours, _| ours <= 50_000.0),
-        row("`cargo check`, CPU s", 2, |f| f.checking.cpu_seconds, "12× faster than svd2rust", |a, b| b >= 12.0 * a),
+        row(
+            "`cargo check`, CPU s",
+            2,
+            |f| f.checking.cpu_seconds,
+            "12× faster than svd2rust",
+            |a, b| b >= 12.0 * a,
+        ),
         row("rustc's memory, MB", 0, |f| f.checking.megabytes, "350", |ours, _| ours <= 350.0),
     ];
     table("The crate", &["S32K144", "pacsmith", "svd2rust", "svd2pac", "Target"], &rows);

@@ -18,7 +18,9 @@ fn device(copies: u8) -> Result<PathBuf> {
     let mut text = head.replace("<name>S32K144<", "<name>SCALED<") + "<peripherals>";
     for copy in 0..copies {
         let letter = char::from(b'A' + copy);
-        let on_bus = peripherals.split_inclusive("</peripheral>").filter(|p| p.contains("<baseAddress>0x400"));
+        let on_bus = peripherals
+            .split_inclusive("</peripheral>")
+            .filter(|p| p.contains("<baseAddress>0x400"));
         for peripheral in on_bus {
             let mut pieces = peripheral.split("<interrupt>");
             let mut renamed = pieces.next().unwrap_or_default().to_owned();
@@ -26,7 +28,10 @@ fn device(copies: u8) -> Result<PathBuf> {
             text += &renamed
                 .replacen("<name>", &format!("<name>{letter}_"), 1)
                 .replace("<groupName>", &format!("<groupName>{letter}_"))
-                .replace("<register>\n          <name>", &format!("<register>\n          <name>{letter}_"))
+                .replace(
+                    "<register>\n          <name>",
+                    &format!("<register>\n          <name>{letter}_"),
+                )
                 .replace("<baseAddress>0x400", &format!("<baseAddress>0x4{copy:x}0"));
         }
     }
@@ -43,7 +48,12 @@ pub fn report() -> Result {
     let (one, ten) = (cost(1)?, cost(10)?);
     let row = |name: &str, decimals: usize, one: f64, ten: f64| {
         let larger = format!("{ten:.decimals$} ({:.1}×)", ten / one);
-        vec![name.to_owned(), format!("{one:.decimals$}"), larger, verdict("12×", ten <= 12.0 * one)]
+        vec![
+            name.to_owned(),
+            format!("{one:.decimals$}"),
+            larger,
+            verdict("12×", ten <= 12.0 * one),
+        ]
     };
     let rows = [
         row("Generate, s", 3, one.seconds, ten.seconds),
