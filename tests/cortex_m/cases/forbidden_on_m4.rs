@@ -1,12 +1,12 @@
 pub fn on_m4() {
     let _ = Priority::new::<15>();
     let _ = scb::PriorityGrouping::Preempt5Sub0; // error: Preempt5Sub0
-    let _ = pac::S32_NVIC.nviciser(0).read();
-    pac::S32_NVIC.nviciser(0).modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.nvicicer(1).modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.nvicispr(2).modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.nvicicpr(3).modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.nviciabr(0).write_zeroed(|r| r); // error: read-only
+    let _ = pac::S32_NVIC.iser(0).read();
+    pac::S32_NVIC.iser(0).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.icer(1).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.ispr(2).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.icpr(3).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.iabr(0).write_zeroed(|r| r); // error: read-only
 }
 
 pub fn grouping_outside_unsafe() {
