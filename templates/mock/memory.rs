@@ -145,18 +145,20 @@ impl Memory {
 
 impl Cell {
     fn at_reset(span: Span) -> Self {
-        // A view with an unknown reset value says 0, so the first that says more counts.
         let reset = |direction| {
-            let views = span.neighbours().iter().filter(|it| it.allows(direction));
-            let (mut bits, mut decided) = (0, 0);
-            for Register { span, reset, .. } in views.filter(|it| it.reset != 0) {
-                bits |= (reset << span.shift()) & span.mask() & !decided;
-                decided |= span.mask();
+            let (mut bits, mut decided, mut covered) = (0, 0, 0);
+            for view in span.neighbours().iter().filter(|it| it.allows(direction)) {
+                let mask = view.span.mask();
+                bits |= (view.reset << view.span.shift()) & mask & !decided;
+                // A view with an unknown reset value says 0, so the first that says more counts.
+                decided |= if view.reset == 0 { 0 } else { mask };
+                covered |= mask;
             }
-            bits
+            (bits, covered)
         };
-        let shown = reset(Direction::Read);
-        Self { shown, hidden: reset(Direction::Write), locked: 0, reset: shown }
+        let ((readable, covered), (hidden, _)) = (reset(Direction::Read), reset(Direction::Write));
+        let shown = blend(hidden, readable, covered);
+        Self { shown, hidden, locked: 0, reset: shown }
     }
 }
 
