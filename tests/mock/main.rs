@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, Package, cargo, generate, read, root, run, scratch, vendor_svd, write};
+use pacsmith_test_support::{
+    M4, Package, cargo, generate, read, root, run, scratch, vendor_svd, write,
+};
 
 static S32K144: LazyLock<PathBuf> =
     LazyLock::new(|| generate!("core-s32k144", vendor_svd("S32K144")));
@@ -82,5 +84,8 @@ fn firmware_is_the_same_without_the_mocks_files() {
 fn the_feature_is_a_clear_error_on_bare_metal() {
     let pac = generate!("mock-bare-metal", widget_svd());
     let check = run(cargo(&pac).args(["check", "--features", "mock", "--target", M4]));
-    check.exited(101).said("`mock` feature is for tests on the host").said("due to 1 previous error");
+    check
+        .exited(101)
+        .said("`mock` feature is for tests on the host")
+        .said("due to 1 previous error");
 }

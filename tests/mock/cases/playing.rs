@@ -108,7 +108,8 @@ fn a_trace_compares_and_prints_by_name() {
     UNIT0.ctrl().modify(|r| r.with_en(true).with_mode(unit::Mode::Turbo));
     chip.write_at(0x5000_0015, 7u8);
     let (trace, written) = (chip.take_trace(), Ctrl::from_bits(0x8000_0105));
-    let (read, write) = (Access::read(UNIT0.ctrl(), Ctrl::RESET), Access::write(UNIT0.ctrl(), written));
+    let (read, write) =
+        (Access::read(UNIT0.ctrl(), Ctrl::RESET), Access::write(UNIT0.ctrl(), written));
     let byte = Access::write_at(0x5000_0015, 7u8);
     assert_eq!(trace, [read, write, byte]);
     assert_eq!(trace.writes(), vec![write, byte]);
