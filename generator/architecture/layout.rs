@@ -118,9 +118,9 @@ impl Bank {
                 if name.starts_with("PRI") || name.starts_with("IP") =>
             {
                 // A priority is a whole byte, or at least the implemented bits at its top.
-                let ends_a_byte = (field.offset + field.width) % 8 == 0;
+                let ends_a_byte = (field.offset + field.width).is_multiple_of(8);
                 let has_its_bits = (priority_bits..8).contains(&field.width);
-                if ends_a_byte && (has_its_bits || field.width % 8 == 0) {
+                if ends_a_byte && (has_its_bits || field.width.is_multiple_of(8)) {
                     return Verdict::Stands;
                 }
                 (field.offset / 8 * 8, 8)

@@ -6,9 +6,9 @@ pub fn on_m0() {
     let _ = scb::priority_grouping; // error: priority_grouping
     let _: scb::PriorityGrouping; // error: PriorityGrouping
     let _ = scb::Exception::BusFault; // error: BusFault
-    let _ = pac::S32_NVIC.iser().read();
-    pac::S32_NVIC.iser().modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.icer().modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.ispr().modify(|r| r); // error: cannot be modified
-    pac::S32_NVIC.icpr().modify(|r| r); // error: cannot be modified
+    let _ = pac::S32_NVIC.iser(0).read();
+    pac::S32_NVIC.iser(0).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.icer(0).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.ispr(0).modify(|r| r); // error: cannot be modified
+    pac::S32_NVIC.icpr(0).modify(|r| r); // error: cannot be modified
 }
