@@ -8,16 +8,25 @@ pub(crate) const fn exists(exists: bool) {
     assert!(exists, "this instance has no such register: the index is out of range");
 }
 
-/// Stops a debug build, and the evaluation of a `const` in any build. It is free otherwise.
+/// Stops the evaluation of a `const`, even in a release build, where it costs nothing at run time.
 #[inline]
-#[track_caller]
 const fn value_does_not_fit_its_field() {
-    debug_assert!(false, "the value does not fit its field");
     // A `const` cannot look at a pointer's bits, so this is a compile error there. At run time it
     // is a dead load, which the optimiser removes together with the comparison that led here.
     let pointer: *const u8 = &0;
     // SAFETY: `pointer` is a live, aligned local with the size of a `usize`.
-    let _address = unsafe { *(&raw const pointer).cast::<usize>() };
+    let _the_value_does_not_fit_its_field = unsafe { *(&raw const pointer).cast::<usize>() };
+}
+
+/// Panics in a debug build, and fails to compile in a `const`.
+macro_rules! does_not_fit {
+    () => {
+        if cfg!(debug_assertions) {
+            panic!("the value does not fit its field")
+        } else {
+            value_does_not_fit_its_field()
+        }
+    };
 }
 
 macro_rules! fitters {
@@ -27,7 +36,7 @@ macro_rules! fitters {
         #[track_caller]
         pub(crate) const fn $fit(value: $integer, mask: $integer) -> $integer {
             if value > mask {
-                value_does_not_fit_its_field();
+                does_not_fit!();
             }
             value & mask
         }
@@ -37,7 +46,7 @@ macro_rules! fitters {
         #[track_caller]
         pub(crate) const fn $within(value: $integer, min: $integer, max: $integer) -> $integer {
             if value < min || value > max {
-                value_does_not_fit_its_field();
+                does_not_fit!();
             }
             value
         }
