@@ -56,7 +56,7 @@ pub fn settle(
 
 /// Fills in `device.boot`, and says what start-up would still need.
 pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Finding>) -> Result<()> {
-    let chip = (!config.no_profile).then_some(&*device.info.name);
+    let chip = crate::fix::profile_name(device).filter(|_| !config.no_profile);
     device.boot = settle(chip, &device.boot.regions, config, findings)?;
     if device.cpu.architecture().is_none() {
         return Ok(());

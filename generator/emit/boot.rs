@@ -1,4 +1,0 @@
-//! Not written yet.
-pub fn part(_plan: &crate::plan::Plan) -> super::part::Part {
-    super::part::Part::default()
-}

@@ -1,0 +1,179 @@
+//! The linker scripts of the `startup` feature.
+
+use super::template;
+use crate::model::{Boot, FLASH_CONFIG_SIZE, Placement, Region, RegionKind};
+
+/// Each script's name and text.
+pub fn scripts(boot: &Boot) -> Vec<(&'static str, String)> {
+    let (memory, mut startup) = match &boot.placement {
+        Some(placement) => {
+            let map = Map { regions: &boot.regions, placement, flash_config: boot.flash_config };
+            (map.memory(boot.own_flash_config().is_some()), map.startup())
+        }
+        None => (template!("no_memory.x").to_owned(), startup_without_map()),
+    };
+    let mut scripts = vec![("memory.x", memory)];
+    if let Some(field) = boot.flash_config {
+        let at_field = |script: &str| {
+            let end = format!("{:#X}", field + FLASH_CONFIG_SIZE);
+            script.replace("@FIELD@", &format!("{field:#X}")).replace("@FIELD_END@", &end)
+        };
+        scripts.push(("flash_config.x", at_field(template!("flash_config.x"))));
+        startup = startup + "\n" + &at_field(template!("no_flash_config.x"));
+    }
+    scripts.push(("startup.x", startup));
+    scripts
+}
+
+/// A script for the two regions that any `memory.x` has, so that users can still bring their own.
+fn startup_without_map() -> String {
+    let ram = Region { fill: true, ..Region::new("RAM", RegionKind::Ram, 0, 0) };
+    let regions = [Region::new("FLASH", RegionKind::Flash, 0, 0), ram];
+    let placement = Placement { code: "FLASH".into(), data: "RAM".into(), ramfunc: "RAM".into() };
+    Map { regions: &regions, placement: &placement, flash_config: None }.startup()
+}
+
+struct Map<'a> {
+    regions: &'a [Region],
+    placement: &'a Placement,
+    flash_config: Option<u64>,
+}
+
+impl Map<'_> {
+    /// cortex-m-rt and flip-link know the two main regions only as FLASH and RAM.
+    fn linker_name<'a>(&self, region: &'a str) -> &'a str {
+        match region {
+            _ if region == self.placement.code => "FLASH",
+            _ if region == self.placement.data => "RAM",
+            _ => region,
+        }
+    }
+
+    fn ram(&self) -> impl Iterator<Item = &Region> {
+        self.regions.iter().filter(|region| region.kind == RegionKind::Ram)
+    }
+
+    fn memory(&self, has_flash_config: bool) -> String {
+        let mut regions: Vec<&Region> = self.regions.iter().collect();
+        // flip-link takes the first region whose name begins with RAM.
+        regions.sort_by_key(|region| {
+            (region.name != self.placement.code, region.name != self.placement.data)
+        });
+        let (mut entries, mut aliases) = (String::new(), String::new());
+        for Region { name, start, size, .. } in regions {
+            let linked = self.linker_name(name);
+            let size =
+                if size % 1024 == 0 { format!("{}K", size / 1024) } else { size.to_string() };
+            entries += &format!("  {linked} : ORIGIN = {start:#010X}, LENGTH = {size}\n");
+            if linked != name {
+                aliases += &format!("REGION_ALIAS(\"{name}\", {linked});\n");
+            }
+        }
+        let field = if has_flash_config { "INCLUDE flash_config.x\n" } else { "" };
+        format!(
+            "/* The memory map. To change it, set [memory] in pacsmith.toml, or copy this file into\n \
+             * your program's package and edit the copy. */\n\
+             MEMORY\n{{\n{entries}}}\n{aliases}\n{field}INCLUDE startup.x\n"
+        )
+    }
+
+    fn startup(&self) -> String {
+        let bounds = self.ram().map(|region| bounds(region).join(" | "));
+        template!("startup.x")
+            .replace("@REGIONS@", &self.region_symbols().join("\n"))
+            .replace("@TABLES@", &self.tables().join("\n"))
+            .replace("@SECTIONS@", &self.sections().join("\n\n"))
+            .replace("@BOUNDS@", &bounds.collect::<Vec<_>>().join("\n  | "))
+    }
+
+    fn region_symbols(&self) -> Vec<String> {
+        let symbols = self.regions.iter().map(|region| {
+            let (linked, [start, end]) = (self.linker_name(&region.name), bounds(region));
+            let origin = match linked {
+                "RAM" => "_stack_start == ORIGIN(RAM) ? _stack_end : ORIGIN(RAM)".to_owned(),
+                _ => format!("ORIGIN({linked})"),
+            };
+            format!("{start} = ABSOLUTE({origin});\n{end} = ORIGIN({linked}) + LENGTH({linked});")
+        });
+        symbols.collect()
+    }
+
+    fn tables(&self) -> [String; 3] {
+        let copy = |section: &str, source: &str| {
+            let source = format!("LOADADDR({source})");
+            vec![
+                format!("ADDR({section})"),
+                source.clone(),
+                format!("{source} + SIZEOF({section})"),
+            ]
+        };
+        // cortex-m-rt's symbols for .data also cover what users insert after it.
+        let data = ["__sdata", "__sidata", "__sidata + (ABSOLUTE(__edata) - ABSOLUTE(__sdata))"];
+        let mut copies = vec![
+            data.map(str::to_owned).into(),
+            copy(".ram_vector_table", ".vector_table"),
+            copy(".ramfunc", ".ramfunc"),
+        ];
+        let mut zeroes = Vec::new();
+        for region in self.ram() {
+            let (data, bss) = (section_of(region, "data"), section_of(region, "bss"));
+            copies.push(copy(&data, &data));
+            zeroes.push(vec![format!("ADDR({bss})"), format!("ADDR({bss}) + SIZEOF({bss})")]);
+        }
+        let fills = self.ram().filter(|region| region.fill).map(|region| bounds(region).into());
+        [
+            table("__INIT_TABLE", copies),
+            table("__ZERO_TABLE", zeroes),
+            table("__FILL_TABLE", fills.collect()),
+        ]
+    }
+
+    fn sections(&self) -> Vec<String> {
+        let ramfunc = self.linker_name(&self.placement.ramfunc);
+        let mut sections = vec![ram_section(".ramfunc", ramfunc, true)];
+        for region in self.ram() {
+            let linked = self.linker_name(&region.name);
+            for (kind, is_loaded) in [("data", true), ("bss", false), ("uninit", false)] {
+                sections.push(ram_section(&section_of(region, kind), linked, is_loaded));
+            }
+        }
+        let others = || self.regions.iter().filter(|region| region.name != self.placement.code);
+        // Constants in a bootloader's region would land on its flash configuration field.
+        let holds_field = |region: &Region| self.flash_config.is_some_and(|at| region.contains(at));
+        for region in others().filter(|r| r.kind == RegionKind::Flash && !holds_field(r)) {
+            let (name, linked) = (section_of(region, "rodata"), &region.name);
+            sections.push(format!("  {name} : {{ *({name} {name}.*); }} > {linked} AT> {linked}"));
+        }
+        let prefixes = others().map(|region| region.name.to_ascii_lowercase());
+        let patterns: String =
+            prefixes.map(|name| format!("    *(.{name} .{name}.*);\n")).collect();
+        sections.push(format!("  .misnamed :\n  {{\n{patterns}  }} > FLASH"));
+        sections
+    }
+}
+
+/// The symbols for a region's start and end.
+fn bounds(region: &Region) -> [String; 2] {
+    ["start", "end"].map(|bound| format!("__region_{bound}_{}", region.name))
+}
+
+fn section_of(region: &Region, kind: &str) -> String {
+    format!(".{}.{kind}", region.name.to_ascii_lowercase())
+}
+
+fn ram_section(name: &str, region: &str, is_loaded: bool) -> String {
+    let (attribute, load_region) = if is_loaded { ("", "FLASH") } else { (" (NOLOAD)", region) };
+    format!(
+        "  {name}{attribute} : ALIGN(4)\n  {{\n    *({name} {name}.*);\n    . = ALIGN(4);\n  \
+         }} > {region} AT> {load_region}"
+    )
+}
+
+fn table(symbol: &str, entries: Vec<Vec<String>>) -> String {
+    let mut table = format!("    {symbol} = .;\n    LONG({});", entries.len());
+    for entry in entries {
+        table += "\n   ";
+        table.extend(entry.iter().map(|word| format!(" LONG({word});")));
+    }
+    table
+}

@@ -1,0 +1,29 @@
+/* The flash configuration field, which the chip reads at reset. Code starts above it. */
+
+SECTIONS
+{
+  .flash_config @FIELD@ :
+  {
+    __flash_config = .;
+    KEEP(*(.flash_config.default .flash_config .FlashConfig));
+  } > FLASH
+} INSERT AFTER .vector_table;
+
+_stext = ALIGN(ABSOLUTE(@FIELD_END@), MAX(ALIGNOF(.text), 4));
+
+ASSERT(SIZEOF(.flash_config) >= 16, "
+ERROR(startup): the flash configuration field is missing.
+With the `custom-flash-config` feature, the program must use the `flash_config!` macro.");
+
+ASSERT(SIZEOF(.flash_config) <= 16, "
+ERROR(startup): the flash configuration field is doubled.
+Use the `flash_config!` macro once, with the `custom-flash-config` feature, and put nothing else
+in .flash_config or .FlashConfig.");
+
+ASSERT(ORIGIN(FLASH) < @FIELD@ && __flash_config == @FIELD@, "
+ERROR(startup): the flash configuration field is misplaced.
+It belongs at @FIELD@. The memory.x of an application above a bootloader must not include
+flash_config.x.");
+
+ASSERT(ADDR(.vector_table) + SIZEOF(.vector_table) <= @FIELD@ && ADDR(.text) >= @FIELD_END@, "
+ERROR(startup): the vector table or the code lies over the flash configuration field.");

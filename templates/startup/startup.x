@@ -1,0 +1,58 @@
+/* The start-up tables and the sections that they cover. memory.x includes this file. */
+
+__your_memory_x_must_INCLUDE_startup_x = 0;
+EXTERN(__startup);
+PROVIDE(__early_init = __default_early_init);
+
+/* cortex-m-rt's `zero-init-ram` feature wipes RAM from here up, after .data has been copied. */
+PROVIDE(_ram_start = __sbss);
+
+/* The regions as they were linked, for `pacsmith inspect`. flip-link moves the start of RAM up to
+ * put the stack below it. */
+@REGIONS@
+
+/* Where the lowest section is not at the start of a 64K page, the linker loads the ELF headers into
+ * the gap, and flashing the program would then erase a bootloader. An empty section leaves no gap. */
+MEMORY
+{
+  __ADDRESS_0 : ORIGIN = 0, LENGTH = 0
+}
+
+/* After .data, .bss or .uninit these would drag cortex-m-rt's symbols for the ends of those
+ * sections, for the heap and for the stack into another region. */
+SECTIONS
+{
+  .startup_tables : ALIGN(4)
+  {
+    /* .bss is not listed, because cortex-m-rt always zeroes it. */
+@TABLES@
+    __FILL_TABLE_END = .;
+  } > FLASH
+
+  .no_elf_headers (NOLOAD) :
+  {
+    . = ALIGN(4);
+  } > __ADDRESS_0 AT> __ADDRESS_0
+
+  .ram_vector_table (NOLOAD) : ALIGN(4)
+  {
+    *(.ram_vector_table);
+    . = ALIGN(4);
+  } > RAM AT> RAM
+
+@SECTIONS@
+} INSERT BEFORE .data;
+
+ASSERT(DEFINED(__startup), "
+ERROR(startup): the program never names the generated crate, so rustc has not linked it.
+Add `use NAME_OF_THE_CRATE as _;`.");
+
+ASSERT(SIZEOF(.ram_vector_table) == 0 || SIZEOF(.ram_vector_table) == SIZEOF(.vector_table), "
+ERROR(startup): the vector table is not this crate's, so its copy in RAM has the wrong size.");
+
+ASSERT(SIZEOF(.misnamed) == 0, "
+ERROR(startup): a `link_section` names a region, but not a section that start-up initialises.
+RAM has .REGION.data, .REGION.bss and .REGION.uninit; flash has .REGION.rodata.");
+
+ASSERT((@BOUNDS@) % 4 == 0, "
+ERROR(startup): every RAM region must start and end at a multiple of 4.");
