@@ -1,0 +1,6 @@
+/* What every S32K1 has. */
+MEMORY
+{
+  FLASH : ORIGIN = 0x00000000, LENGTH = 128K
+  RAM : ORIGIN = 0x20000000, LENGTH = 12K
+}

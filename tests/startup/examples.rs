@@ -1,0 +1,171 @@
+//! The examples, copied beside freshly generated crates, and then linted, inspected and run.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::LazyLock;
+
+use pacsmith_test_support::{M4, Package, pacsmith, read, root, run, scratch, vendor_svd, write};
+
+use crate::emulators::{Boot, QEMU_M4, boot, qemu};
+use crate::programs::{S32K118, S32K144};
+
+const PTD_PTOR: u32 = 0x400F_F0CC;
+const BLUE: u32 = 1 << 0;
+const RED: u32 = 1 << 15;
+const GREEN: u32 = 1 << 16;
+
+/// Each example has a test below.
+const EXAMPLES: [&str; 7] = [
+    "blinky",
+    "drivers",
+    "flexcan-frame",
+    "lpit-interrupt",
+    "lpuart-echo",
+    "rtic-tasks",
+    "s32k118-blinky",
+];
+
+static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
+    LazyLock::force(&S32K144);
+    LazyLock::force(&S32K118);
+    let copy = scratch("startup/examples");
+    for example in EXAMPLES {
+        for part in ["Cargo.toml", ".cargo", "src"] {
+            copy_all(
+                &root().join("examples").join(example).join(part),
+                &copy.join(example).join(part),
+            );
+        }
+    }
+    copy
+});
+
+fn copy_all(from: &Path, to: &Path) {
+    if from.is_file() {
+        write(to, read(from));
+    }
+    for entry in std::fs::read_dir(from).into_iter().flatten().flatten() {
+        copy_all(&entry.path(), &to.join(entry.file_name()));
+    }
+}
+
+fn linted(example: &str, arguments: &[&str]) -> Package {
+    let package = Package { folder: COPY.join(example) };
+    run(package.cargo().args(["fmt", "--check"])).succeeded();
+    let lints = ["--", "-Dwarnings", "-Dclippy::undocumented_unsafe_blocks"];
+    run(package.cargo().arg("clippy").args(arguments).args(lints)).succeeded();
+    package
+}
+
+/// Builds an example with nothing but its own cargo config, and has `inspect` pass it.
+fn built(example: &str, chip: &str) -> PathBuf {
+    let package = linted(example, &[]);
+    assert!(read(&package.folder.join(".cargo/config.toml")).contains("runner = \"probe-rs run"));
+    let image = package.build(&["--release"]);
+    run(pacsmith!("inspect", &image)).succeeded();
+    run(pacsmith!("inspect", &image, "--svd", vendor_svd(chip))).succeeded();
+    image
+}
+
+fn has_written(boot: &Boot, expected: &[(u32, u32)]) {
+    for &(address, value) in expected {
+        assert_eq!(boot.written_to(address).last(), Some(&value), "at {address:#X}");
+    }
+}
+
+#[test]
+fn every_example_is_tested() {
+    let entries = std::fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap);
+    let folders = entries.filter(|entry| entry.path().join("Cargo.toml").is_file());
+    let mut names: Vec<_> = folders.map(|entry| entry.file_name()).collect();
+    names.sort();
+    assert_eq!(names, EXAMPLES);
+}
+
+#[test]
+fn the_drivers_are_lint_free() {
+    linted("drivers", &["--target", M4]);
+}
+
+#[test]
+fn blinky_starts_the_pll_as_nxps_cookbook_does_and_blinks() {
+    let boot = boot("S32K144", &built("blinky", "S32K144"), &["--limit", "2000"]).ended("limit");
+    let scg = boot.writes().filter(|write| write.address >> 12 == 0x4_0064);
+    let expected = [
+        (0x104, 0x101),
+        (0x108, 0x24),
+        (0x100, 1),
+        (0x600, 0),
+        (0x604, 0x302),
+        (0x608, 0x18_0000),
+        (0x600, 1),
+        (0x014, 0x0601_0012),
+    ];
+    assert_eq!(scg.map(|write| (write.address & 0xFFF, write.value)).collect::<Vec<_>>(), expected);
+    // The clock gate, the pin's function and its direction.
+    has_written(&boot, &[(0x4006_5130, 1 << 30), (0x4004_C000, 0x100), (0x400F_F0D4, BLUE)]);
+    assert_eq!(boot.written_to(PTD_PTOR)[..3], [BLUE; 3]);
+}
+
+#[test]
+fn the_s32k118_blinks() {
+    let image = built("s32k118-blinky", "S32K118");
+    let boot = boot("S32K118", &image, &["--limit", "2000"]).ended("limit");
+    assert_eq!(boot.written_to(PTD_PTOR)[..3], [1 << 16; 3]);
+}
+
+#[test]
+fn lpuart_echo_sends_back_what_it_receives() {
+    let image = built("lpuart-echo", "S32K144");
+    let boot = boot("S32K144", &image, &["--limit", "2000", "--serial", "hello"]).ended("limit");
+    // 8 MHz / 16 / 52 is 9615 baud.
+    has_written(&boot, &[(0x4006_B010, 0x0F00_0034), (0x4006_B018, 0x000C_0000)]);
+    let sent: Vec<u32> = boot.written_to(0x4006_B01C).iter().map(|data| data & 0x3FF).collect();
+    assert_eq!(sent, b"hello".map(u32::from));
+}
+
+#[test]
+fn each_lpit_handler_clears_its_own_flag() {
+    let boot = boot("S32K144", &built("lpit-interrupt", "S32K144"), &[]).ended("asleep");
+    has_written(&boot, &[(0x4003_7020, 3_999_999), (0x4003_7030, 39_999_999), (0x4003_7014, 0b11)]);
+    // The grouping, and the priorities of interrupts 48 and 49.
+    has_written(&boot, &[(0xE000_ED0C, 0x05FA_0500), (0xE000_E430, 0x40), (0xE000_E431, 0xA0)]);
+    assert_eq!(boot.written_to(0x4003_700C), [0b10, 0b01, 0b10, 0b01]);
+    assert_eq!(boot.written_to(PTD_PTOR), [GREEN, BLUE, GREEN, BLUE]);
+}
+
+#[test]
+fn flexcan_frame_fills_a_mailbox_and_then_sends_it() {
+    let boot = boot("S32K144", &built("flexcan-frame", "S32K144"), &[]).ended("asleep");
+    has_written(&boot, &[(0x4002_4004, 0x00DB_0006)]);
+    let writes: Vec<_> = boot.writes().map(|write| (write.address, write.value)).collect();
+    let frame = [
+        (0x4002_4084, 0x123 << 18),
+        (0x4002_4088, u32::from_be_bytes(*b"pacs")),
+        (0x4002_408C, u32::from_be_bytes(*b"mith")),
+        (0x4002_4080, 0x0C08_0000),
+    ];
+    assert_eq!(writes[writes.len() - 4..], frame);
+}
+
+/// QEMU has no GPIO at that address, and logs each write to it.
+#[test]
+fn the_rtic_tasks_run_on_qemu_in_the_order_of_their_priorities() {
+    let image = built("rtic-tasks", "S32K144");
+    boot("S32K144", &image, &[]).ended("asleep");
+    let mut command = qemu(QEMU_M4, &image);
+    // Time then passes by the instruction, so a busy host cannot bring two ticks together.
+    command.args(["-d", "unimp", "-icount", "shift=0,sleep=off"]).stderr(Stdio::piped());
+    let mut emulator = command.spawn().expect("qemu-system-arm is installed");
+    let log = BufReader::new(emulator.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let toggles = log.filter_map(|line| {
+        let value = line.split_once("offset 0x0cf0cc, value 0x")?.1;
+        u32::from_str_radix(value.trim_end_matches(')'), 16).ok()
+    });
+    let toggles: Vec<u32> = toggles.take(6).collect();
+    // `timeout` passes this signal on to QEMU.
+    run(std::process::Command::new("sh").args(["-c", &format!("kill {}", emulator.id())]));
+    emulator.wait().unwrap();
+    assert_eq!(toggles, [RED, GREEN, BLUE, RED, GREEN, BLUE]);
+}

@@ -1,0 +1,80 @@
+//! Mistakes that would give a program with no start-up, or with data that nothing initialises.
+
+use pacsmith_test_support::{M4, cargo, root, run};
+
+use crate::emulators::{QEMU_M4, qemu};
+use crate::image::Image;
+use crate::programs::*;
+
+pub const PLAIN_MEMORY: &str = "MEMORY\n{\n  FLASH : ORIGIN = 0, LENGTH = 128K\n  \
+                                RAM : ORIGIN = 0x20000000, LENGTH = 16K\n}\n";
+
+#[test]
+fn a_crate_that_is_never_named_does_not_link() {
+    let source = firmware("empty").replace("use pac as _;", "");
+    Program::new("unnamed", &TINY, &["startup"], &source)
+        .refused("never names the generated crate");
+}
+
+#[test]
+fn a_memory_x_that_hides_ours_does_not_link() {
+    let program = Program::with_items("hidden", &TINY, &["startup"], "").memory(PLAIN_MEMORY);
+    program.refused("__your_memory_x_must_INCLUDE_startup_x");
+}
+
+#[test]
+fn a_pre_init_of_the_programs_own_does_not_link() {
+    let items = "#[unsafe(no_mangle)] extern \"C\" fn __pre_init() {}";
+    Program::with_items("pre-init", &TINY, &["startup"], items)
+        .refused("duplicate symbol: __pre_init");
+}
+
+#[test]
+fn a_misspelt_section_does_not_link() {
+    for (name, section) in
+        [("bare", ".sram_l"), ("misspelt", ".sram_l.dta"), ("nvm", ".flexnvm.data")]
+    {
+        let items = format!("#[used] #[unsafe(link_section = {section:?})] static mut X: u32 = 1;");
+        Program::with_items(name, &TINY, &["startup"], &items)
+            .refused("not a section that start-up");
+    }
+}
+
+#[test]
+fn unused_regions_add_nothing_to_the_image() {
+    let image = Program::with_items("compact", &TINY, &["startup"], "").build(Profile::Debug);
+    assert!(Image::read(&image).segments().iter().all(|&(address, _)| address < 0x1_0000));
+}
+
+#[test]
+fn without_a_map_the_link_says_what_to_supply_and_a_memory_x_will_do() {
+    let pac = tiny("unmapped", "");
+    Program::with_items("no-map", &pac, &["startup"], "").refused("Give it under [memory]");
+    let memory = format!("{PLAIN_MEMORY}INCLUDE startup.x\n");
+    let program = Program::with_items("own-map", &pac, &["startup"], "").memory(&memory);
+    run(qemu(QEMU_M4, &program.build(Profile::Debug))).succeeded();
+}
+
+#[test]
+fn the_firmware_and_the_emulator_are_formatted_and_lint_free() {
+    let mut rustfmt = std::process::Command::new("rustfmt");
+    rustfmt.args(["--check", "--edition=2024"]);
+    for file in std::fs::read_dir(root().join("tests/startup/firmware")).unwrap() {
+        rustfmt.arg(file.unwrap().path());
+    }
+    run(rustfmt).succeeded();
+
+    let mut all = Program::with_items("linted", &TINY, &["vector-table-in-ram"], "");
+    all.package = all.package.file("src/bin/host/mod.rs", firmware("host"));
+    for name in ["hook", "ram_vectors", "sections", "tables", "watchdog"] {
+        all.package = all.package.file(&format!("src/bin/{name}.rs"), firmware(name));
+    }
+    all.clippy();
+
+    let counted = ["--release", "--target", M4];
+    for (folder, arguments) in [("tests/emulator", &[][..]), ("tests/emulator/counted", &counted)] {
+        let cargo = || cargo(&root().join(folder));
+        run(cargo().args(["fmt", "--check"])).succeeded();
+        run(cargo().arg("clippy").args(arguments).args(["--", "-Dwarnings"])).succeeded();
+    }
+}

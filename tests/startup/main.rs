@@ -1,0 +1,12 @@
+//! Start-up: the generated linker scripts, reset code and routines, linked and run.
+
+mod emulators;
+mod examples;
+mod flash_config;
+mod image;
+mod linking;
+mod memory_map;
+mod programs;
+mod reset;
+mod routine;
+mod watchdog;
