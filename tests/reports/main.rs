@@ -4,7 +4,10 @@ mod decode;
 mod firmware;
 mod inspect;
 mod inspect_files;
+mod lint;
+mod lint_rules;
 mod map;
+mod project;
 
 use std::path::PathBuf;
 

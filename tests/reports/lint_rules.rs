@@ -1,0 +1,285 @@
+//! For each lint rule, a case that fires it and a near miss that does not.
+
+use std::collections::BTreeSet;
+
+use pacsmith_test_support::{pacsmith, read, root, run, vendor_svd};
+
+use crate::project::{Project, field, register, tag};
+
+/// A rule, a project that fires it, and one that does not.
+type Case = (&'static str, [Project; 2]);
+
+/// Two edits of the sound project at one place.
+fn at<T: AsRef<str>>(place: &str, edits: [T; 2]) -> [Project; 2] {
+    edits.map(|edit| Project::sound().with(place, edit.as_ref()))
+}
+
+fn in_registers<T: AsRef<str>>(edits: [T; 2]) -> [Project; 2] {
+    at("<!--register-->", edits)
+}
+
+fn in_fields<T: AsRef<str>>(edits: [T; 2]) -> [Project; 2] {
+    at("<!--field-->", edits)
+}
+
+fn interrupts(entries: [(&str, i64); 2]) -> [Project; 2] {
+    let entry = |(name, number)| tag("interrupt", tag("name", name) + &tag("value", number));
+    at("<!--interrupt-->", entries.map(entry))
+}
+
+fn values(entries: [&str; 2]) -> [Project; 2] {
+    at("<!--value-->", entries.map(|entry| tag("enumeratedValue", tag("name", "On") + entry)))
+}
+
+fn peripheral(name: &str, base: u64, more: &str, registers: &str) -> String {
+    let base = tag("baseAddress", base);
+    tag("peripheral", tag("name", name) + &base + more + &tag("registers", registers))
+}
+
+fn own_cases() -> Vec<Case> {
+    let word = register("R", 0, "");
+    let twin = |more: &str| peripheral("SPI", 0x4000_1004, more, &word);
+    let pair = |second: &str| {
+        register("RX", 8, &tag("access", "read-only")) + &register("TX", 8, &tag("access", second))
+    };
+    let half = |more: &str| register("HIGH", 6, &(tag("size", 16) + more));
+    let flag = |text: &str, more: &str| field("OR", "2:2", &(tag("description", text) + more));
+    let core = |name: &str, claim: &str| {
+        let old = "<name>CM4</name><nvicPrioBits>4</nvicPrioBits><fpuPresent>true</fpuPresent>";
+        Project::sound().with(old, &(tag("name", name) + &tag(claim, true)))
+    };
+    let (alternate, marked) =
+        (tag("alternateRegister", "DATA"), tag("modifiedWriteValues", "oneToClear"));
+    let irq = "<interrupt><name>RX</name><value>3</value></interrupt>";
+    vec![
+        (
+            "overlapping-peripherals",
+            at("<!--peripheral-->", [twin(""), twin(&tag("alternatePeripheral", "UART"))]),
+        ),
+        ("overlapping-registers", in_registers([half(""), half(&alternate)])),
+        (
+            "overlapping-registers",
+            in_registers([half(&format!("<!--{alternate}-->")), register("NEXT", 8, "")]),
+        ),
+        (
+            "overlapping-registers",
+            in_registers([half("<alternateGroup/>"), half(&tag("alternateGroup", "G"))]),
+        ),
+        ("overlapping-registers", in_registers([pair("read-write"), pair("write-only")])),
+        ("overlapping-fields", in_fields([field("EN", "4:1", ""), field("EN", "4:2", "")])),
+        ("duplicate-name", in_registers([register("DATA", 8, ""), register("MODE", 8, "")])),
+        ("duplicate-name", in_fields([field("MODE", "2:2", ""), field("CTRL", "2:2", "")])),
+        (
+            "reset-outside-mask",
+            at("<!--in CTRL-->", [4, 3].map(|it| tag("resetValue", it) + &tag("resetMask", 3))),
+        ),
+        (
+            "unmarked-one-to-clear",
+            in_fields([flag("Write 1 to clear", ""), flag("Write 1 to clear", &marked)]),
+        ),
+        (
+            "unmarked-one-to-clear",
+            in_registers(
+                ["Write 1 to clear", "Write 1 to set"]
+                    .map(|it| register("IRQ", 8, &tag("description", it))),
+            ),
+        ),
+        ("no-interrupts", at(irq, ["", &irq.replace('3', "0")])),
+        ("core-feature", [core("CM3", "fpuPresent"), core("CM33", "fpuPresent")]),
+        ("core-feature", [core("CM0", "mpuPresent"), core("CM0PLUS", "mpuPresent")]),
+        ("core-feature", [core("CM0", "vtorPresent"), core("CM0+", "vtorPresent")]),
+    ]
+}
+
+fn reading_cases() -> Vec<Case> {
+    let micro = Project::sound().with("<!--in CTRL-->", &tag("description", "5 µs"));
+    let legacy = Project { encoding: encoding_rs::WINDOWS_1252, ..micro.clone() };
+    let in_ctrl = |edits: [&str; 2]| at("<!--in CTRL-->", edits);
+    let described = |text: &str| tag("description", text);
+    let packed = |size| {
+        let memory = format!("<memory id=\"IRAM2\" start=\"0x30000000\" size=\"{size}\"/>");
+        Project { pack_memory: Some(memory), ..Project::sound() }
+    };
+    let reset = tag("resetValue", 0);
+    vec![
+        ("guessed-encoding", [legacy, micro]),
+        ("invalid-character", in_ctrl([&described("a & b"), &described("a &amp; b")])),
+        ("unknown-tag", in_ctrl([&tag("colour", "red"), &tag("displayName", "red")])),
+        (
+            "misplaced-tag",
+            [
+                Project::sound().with("<!--in MODE-->", &tag("size", 2)),
+                Project::sound().with("<!--in CTRL-->", &tag("size", 32)),
+            ],
+        ),
+        (
+            "repeated-tag",
+            in_ctrl([&(described("a") + &described("b")), &(described("a") + &described("a"))]),
+        ),
+        ("stray-text", in_ctrl(["control", "<!--control-->"])),
+        ("leading-zero", in_ctrl([&reset.replace('0', "010"), &reset.replace('0', "007")])),
+        ("negative-interrupt", interrupts([("TICK", -1), ("TICK", 0)])),
+        ("malformed-enum-value", values(["", &tag("isDefault", true)])),
+        ("pack-memory", [packed(0), packed(4)]),
+    ]
+}
+
+fn resolving_cases() -> Vec<Case> {
+    let word = register("R", 0, "");
+    let moved = |second| peripheral("SPI", 0x4000_2000, &tag("baseAddress", second), &word);
+    let sources = |size| {
+        let cluster = |name: &str, offset: u32, content: &str| {
+            tag("cluster", tag("name", name) + &tag("addressOffset", offset) + content)
+        };
+        let twins = register("A", 0, &tag("size", 16)) + &register("A", 4, &tag("size", size));
+        let derived = register("B", 8, "").replace("<register>", "<register derivedFrom=\"A\">");
+        cluster("C", 16, &(twins + &derived))
+    };
+    let step = tag("dimIncrement", 4);
+    let disputed = |value| {
+        let reset = tag("resetValue", 1);
+        Project::sound()
+            .with("<!--in CTRL-->", &reset)
+            .with("<!--in MODE-->", &tag("resetValue", value))
+    };
+    vec![
+        ("two-base-addresses", at("<!--peripheral-->", [moved(0x4000_1000), moved(0x4000_2000)])),
+        (
+            "address-unit",
+            at(">8</addressUnitBits>", [">32</addressUnitBits>", ">0x8</addressUnitBits>"]),
+        ),
+        ("ambiguous-source", in_registers([sources(32), sources(16).replacen(">A<", ">Z<", 1)])),
+        ("missing-size", at("<size>32</size>", ["", "<size>16</size>"])),
+        (
+            "unused-dim-tag",
+            in_registers([register("R", 8, &step), register("R%s", 8, &(tag("dim", 2) + &step))]),
+        ),
+        ("field-reset-conflict", [disputed(2), disputed(1)]),
+    ]
+}
+
+fn settling_cases() -> Vec<Case> {
+    let sized = |offset, size: u32| register("R", offset, &tag("size", size));
+    let byte_reset = |value: u32| register("R", 8, &(tag("size", 8) + &tag("resetValue", value)));
+    let accessed = |access: &str| {
+        let read_only = Project::sound().with("<!--in CTRL-->", &tag("access", "read-only"));
+        read_only.with("<!--in MODE-->", &tag("access", access))
+    };
+    let wide = |width: u32| {
+        tag("field", tag("name", "F") + &tag("bitOffset", 4) + &tag("bitWidth", width))
+    };
+    let range = |least: u32| {
+        tag("writeConstraint", tag("range", tag("minimum", least) + &tag("maximum", 9)))
+    };
+    let second_set = |usage: &str| {
+        let value = tag("enumeratedValue", tag("name", "Go") + &tag("value", 1));
+        let set = tag("enumeratedValues", tag("usage", usage) + &value);
+        Project::sound().with("<!--value-->", &tag("usage", "read")).with("<!--in MODE-->", &set)
+    };
+    vec![
+        (
+            "address-overflow",
+            in_registers([0xBFFF_F000, 0xBFFF_EFFC].map(|offset| sized(offset, 32))),
+        ),
+        ("zero-size-register", in_registers([sized(8, 0), sized(8, 8)])),
+        ("odd-register-size", in_registers([sized(8, 24), sized(8, 64)])),
+        ("misaligned-register", in_registers([sized(10, 32), sized(10, 16)])),
+        ("reset-too-wide", in_registers([byte_reset(256), byte_reset(255)])),
+        ("access-conflict", [accessed("read-write"), accessed("read-only")]),
+        ("zero-width-field", in_fields([wide(0), wide(1)])),
+        ("field-outside-register", in_fields([wide(29), wide(28)])),
+        ("reserved-field", in_fields([field("RESERVED", "4:2", ""), field("RESERVE", "4:2", "")])),
+        ("impossible-write-range", at("<!--in MODE-->", [range(4), range(3)])),
+        ("enum-value-too-wide", values([&tag("value", 4), &tag("value", 3)])),
+        ("duplicate-enum-value", values([&tag("value", 0), &tag("value", 1)])),
+        ("overlapping-enums", [second_set("read"), second_set("write")]),
+        ("repeated-interrupt", interrupts([("RX", 3), ("TX", 4)])),
+        ("interrupt-alias", interrupts([("TX", 3), ("RX", 3)])),
+        ("interrupt-conflict", interrupts([("RX", 4), ("RX", 3)])),
+        ("interrupt-number", interrupts([("TX", 65536), ("TX", 65535)])),
+    ]
+}
+
+fn core_and_settings_cases() -> Vec<Case> {
+    let nvic = |base| peripheral("NVIC", base, "", &register("ISER0", 0, ""));
+    let shared = |offset| {
+        let fix = "[[fix]]\nperipheral = \"SPI?\"\nreason = \"One type\"\nset.type-name = \"SPI\"";
+        let first = peripheral("SPI0", 0x4000_2000, "", &register("CTRL", 0, ""));
+        let second = peripheral("SPI1", 0x4000_3000, "", &register("CTRL", offset, ""));
+        Project::sound().with("<!--peripheral-->", &(first + &second)).with("#fix", fix)
+    };
+    let secured = Project::sound().with("<!--register-->", &register("FSEC", 8, ""));
+    let s32k = |size: &str| {
+        let config = format!("svd = \"chip.svd\"\n[memory]\nflash = {{ size = \"{size}\" }}");
+        Project { config, ..Project::sound().with(">SOUND<", ">S32K144<") }
+    };
+    let (svd, config) = (read(&vendor_svd("S32K116")), "svd = \"chip.svd\"".to_owned());
+    let nxps = Project { svd, config, ..Project::sound() };
+    vec![
+        ("core-unknown", at(">CM4<", [">other<", ">RV32IMC<"])),
+        ("core-priority-bits", at(">4</nvicPrioBits>", [">9</nvicPrioBits>", ">8</nvicPrioBits>"])),
+        ("core-interrupt", interrupts([("TX", 496), ("TX", 495)])),
+        ("core-register", at("<!--peripheral-->", [nvic(0xE000_E000), nvic(0xE000_E100)])),
+        ("profile-mismatch", [nxps.clone().with(">ERRCHN<", ">CHANNEL<"), nxps]),
+        ("type-not-shared", [shared(8), shared(0)]),
+        ("no-memory-map", at("ram = ", ["#", "RAM = "])),
+        (
+            "no-flash-config",
+            [secured.clone(), secured.with("#table", "[startup]\nflash-config = 0x400")],
+        ),
+        ("memory-outside-chip", [s32k("513K"), s32k("512K")]),
+    ]
+}
+
+fn cases() -> Vec<Case> {
+    [own_cases, reading_cases, resolving_cases, settling_cases, core_and_settings_cases]
+        .into_iter()
+        .flat_map(|cases| cases())
+        .collect()
+}
+
+#[test]
+fn each_case_fires_its_rule_and_its_near_miss_does_not() {
+    let mut failures = Vec::new();
+    for (index, (id, projects)) in cases().into_iter().enumerate() {
+        for (project, should_fire) in projects.iter().zip([true, false]) {
+            let linted = project.lint(&format!("{id}-{index}-{should_fire}"), &["--format=json"]);
+            let report = linted.json();
+            let rule = report["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id);
+            if rule.is_some_and(|rule| rule["open"] != 0) != should_fire {
+                failures.push(format!("{id} should fire: {should_fire}\n{}", linted.stdout));
+            }
+            if rule.is_some_and(|rule| should_fire && rule["level"] != "note") {
+                linted.exited(1);
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_rule_has_a_case_an_explanation_and_a_row_in_the_manual() {
+    let list = run(pacsmith!("lint", "--list-rules", "--format=json")).succeeded().json();
+    let rules = list["rules"].as_array().unwrap();
+    let listed: BTreeSet<&str> = rules.iter().map(|rule| rule["id"].as_str().unwrap()).collect();
+    assert_eq!(listed.len(), rules.len(), "two rules have one id");
+    assert_eq!(listed, cases().iter().map(|(id, _)| *id).collect());
+    let manual = read(&root().join("docs/lint.md"));
+    for rule in rules {
+        let [id, level, explanation] =
+            ["id", "level", "explanation"].map(|key| rule[key].as_str().unwrap());
+        assert!(explanation.ends_with('.'), "{id}");
+        assert!(
+            manual.contains(&format!("| `{id}` | {level} |")),
+            "{id} ({level}) is not in docs/lint.md"
+        );
+    }
+}
+
+#[test]
+fn the_profile_mends_all_that_nxps_files_get_wrong() {
+    let lint = |more: &[&str]| run(pacsmith!("lint", vendor_svd("S32K116")).args(more));
+    let mended = "(mended) S32K116.fpuPresent";
+    lint(&[]).succeeded().printed(mended).printed("(mended) PORTA.PCR0.ISF");
+    lint(&["--no-profile"]).exited(1).printed("warning[core-feature]: S32K116.fpuPresent");
+}
