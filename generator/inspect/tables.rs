@@ -81,7 +81,7 @@ fn read<T, const WORDS: usize>(
         .filter(|section| section.span.contains(&address))
         .any(|section| section.stored_at != Some(section.span.start));
     let cause = match (count, words) {
-        _ if address % 4 != 0 => "is not aligned to 4 bytes".to_owned(),
+        _ if !address.is_multiple_of(4) => "is not aligned to 4 bytes".to_owned(),
         _ if is_copied || (in_ram && !audit.runs_from_ram()) => {
             "lies in RAM, which holds nothing when the table is read".to_owned()
         }

@@ -151,7 +151,7 @@ fn stack_fault(audit: &Audit, top: u64) -> Option<String> {
         .is_some_and(|first| audit.target.in_ram(&(first..top)).unwrap_or(top < 0xE000_0000));
     if !has_room {
         Some(format!("0x{top:08X} has no RAM below it{}", audit.target.scope()))
-    } else if top % 4 != 0 {
+    } else if !top.is_multiple_of(4) {
         Some(format!("0x{top:08X} is not a multiple of 4"))
     } else {
         None

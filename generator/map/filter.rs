@@ -8,7 +8,7 @@ use crate::model::{Info, Interrupt, Peripheral};
 use crate::text;
 
 pub fn apply<'a>(whole: &Map<'a>, filter: &str) -> Result<Map<'a>> {
-    let name = filter.trim().replace(['[', ']'], "").replace("::", ".");
+    let name = filter.trim().replace(['[', ']', '(', ')'], "").replace("->", ".");
     let address = name.to_ascii_lowercase().strip_prefix("0x").map(|hex| hex.replace('_', ""));
     let found = match address.and_then(|hex| u64::from_str_radix(&hex, 16).ok()) {
         Some(address) => Some(at_address(whole, address)).filter(is_filled),

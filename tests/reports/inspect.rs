@@ -138,6 +138,8 @@ fn table_faults_are_found_with_and_without_a_map() {
             assert_says(&expect_faults(&elf, arguments, &[rule]), cause);
         }
     }
+    let elf = build("table-unaligned", &["INIT_NAME=__INIT_TABLE = . + 2; unused"]);
+    assert_says(&expect_faults(&elf, S32K144, &["bad-table"]), "not aligned");
     let wiped = build("table-wipes", &["ZEROES=2,BSS,0x20000000,0x20000004"]);
     let report = expect_faults(&wiped, S32K144, &["table-overlap", "uncovered-section"]);
     assert_says(&report, "zeroes the initial values");
@@ -187,6 +189,16 @@ fn an_image_that_erases_the_field_without_replacing_it_secures_the_chip() {
     let elf = build("stray-field", &["BASE=0x8000", "FIELD=0x400"]);
     let report = expect_faults(&elf, S32K144, &["bad-stack-pointer", "bad-reset-vector"]);
     assert_says(&report, "no vector at 0x00000000");
+}
+
+#[test]
+fn an_image_for_ram_needs_no_field_and_no_copies() {
+    let stores = ["FAST_STORE=AT(0x1FFF8000)", "DATA_STORE=AT(0x20000000)", "COPIES=0"];
+    let elf = build("for-ram", &[&["BASE=0x1FFF9000", "NO_FIELD"], &stores[..]].concat());
+    assert_eq!(unchecked(&expect_faults(&elf, S32K144, &[])), ["flash-config"]);
+    // Beside flash contents, the same sections are lost at power-off.
+    let hex = convert(&build("partly-for-ram", &stores), "hex", &["-O", "ihex"]);
+    assert_eq!(rules_at(&expect_faults(&hex, S32K144, &[]), "warning"), ["loaded-into-ram"].into());
 }
 
 #[test]

@@ -116,6 +116,31 @@ fn a_blank_binary_secures_the_chip() {
 }
 
 #[test]
+fn a_binary_with_one_sound_vector_is_still_audited() {
+    let cases = [([0, 0x411], "bad-stack-pointer"), ([0x2000_7000, 0], "bad-reset-vector")];
+    for (vectors, rule) in cases {
+        let mut words = [0u32; 0x120];
+        words[..2].copy_from_slice(&vectors);
+        words[0x100..0x104].copy_from_slice(&[!0, !0, !0, 0xFFFF_7FFE]);
+        let path = file(&format!("files/{rule}.bin"), words.map(u32::to_le_bytes).concat());
+        expect_faults(&path, S32K144, &[rule]);
+    }
+}
+
+#[test]
+fn damage_to_any_header_byte_causes_no_panic() {
+    let whole = bytes(&build("damaged", &[]));
+    // The file's header and program headers are at its start, and the section headers at its end.
+    let places = (4..180).chain(whole.len() - 520..whole.len()).filter(|place| place % 4 == 3);
+    for place in places {
+        let mut damaged = whole.clone();
+        damaged[place] ^= 0xFF;
+        let ended = run(pacsmith!("inspect", file("files/damaged.elf", damaged)));
+        assert!(matches!(ended.code, Some(0..=2)), "byte {place}: {}", ended.stderr);
+    }
+}
+
+#[test]
 fn names_in_the_image_stay_off_the_terminal() {
     let elf = build("hostile", &["COPIES=1,DATA"]);
     let options = [

@@ -220,7 +220,7 @@ fn core_and_settings_cases() -> Vec<Case> {
         ("core-priority-bits", at(">4</nvicPrioBits>", [">9</nvicPrioBits>", ">8</nvicPrioBits>"])),
         ("core-interrupt", interrupts([("TX", 496), ("TX", 495)])),
         ("core-register", at("<!--peripheral-->", [nvic(0xE000_E000), nvic(0xE000_E100)])),
-        ("profile-mismatch", [nxps.clone().with(">ERRCHN<", ">CHANNEL<"), nxps]),
+        ("profile-mismatch", [nxps.clone().with("<name>ERR<", "<name>FAULTS<"), nxps]),
         ("type-not-shared", [shared(8), shared(0)]),
         ("no-memory-map", at("ram = ", ["#", "RAM = "])),
         (
@@ -247,7 +247,7 @@ fn each_case_fires_its_rule_and_its_near_miss_does_not() {
             let report = linted.json();
             let rule = report["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id);
             if rule.is_some_and(|rule| rule["open"] != 0) != should_fire {
-                failures.push(format!("{id} should fire: {should_fire}\n{}", linted.stdout));
+                failures.push(format!("{}: {rule:?}", linted.command));
             }
             if rule.is_some_and(|rule| should_fire && rule["level"] != "note") {
                 linted.exited(1);

@@ -57,7 +57,7 @@ fn filters_select_by_name_glob_and_address() {
         ("UART.STAT", &["UART0.STAT", "UART10.STAT"]),
         ("UART?.STAT", &["UART0.STAT"]),
         ("stat", &["UART0.STAT", "UART10.STAT"]),
-        ("DMA.CH[1]", &["DMA.CH1.COUNT"]),
+        ("DMA->CH[1]", &["DMA.CH1.COUNT"]),
         ("*.COUNT", &["DMA.CH0.COUNT", "DMA.CH1.COUNT"]),
         ("POCH", &["DMA.TIME"]),
         ("0x40001006", &["UART0.STAT"]),

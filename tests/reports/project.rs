@@ -39,7 +39,10 @@ impl Project {
     /// Replaces `old` in the first of the project's files that has it.
     pub fn with(mut self, old: &str, new: &str) -> Self {
         let texts = [&mut self.svd, &mut self.config, &mut self.fixes];
-        let text = texts.into_iter().find(|text| text.contains(old)).unwrap_or_else(|| panic!("no {old:?}"));
+        let text = texts
+            .into_iter()
+            .find(|text| text.contains(old))
+            .unwrap_or_else(|| panic!("no {old:?}"));
         *text = text.replacen(old, new, 1);
         self
     }

@@ -4,6 +4,8 @@ mod elf;
 mod raw;
 mod records;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::Serialize;
@@ -12,6 +14,8 @@ use super::span::Span;
 use crate::diagnostic::{Error, Result};
 
 pub use elf::{Elf, Section, Symbol};
+
+const LARGEST_FILE_MIB: u64 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -43,7 +47,16 @@ impl Chunk {
 impl Image {
     /// Reads a file of any format. A raw binary goes to `base`, or else to `default_base`.
     pub fn read(path: &Path, base: Option<u64>, default_base: u64) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::io("read", path, error))?;
+        if bytes.len() as u64 > LARGEST_FILE_MIB << 20 {
+            let message = format!("it is larger than {LARGEST_FILE_MIB} MiB");
+            let help = "objcopy makes such a binary when a section is stored at its RAM address; \
+                inspect the ELF file";
+            return Err(Error::new(message).in_file(path).help(help));
+        }
         Self::parse(path, bytes, base, default_base).map_err(|error| error.in_file(path))
     }
 
