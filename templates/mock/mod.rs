@@ -111,8 +111,8 @@ impl Chip {
 
     /// Sets how often one register may be read before the driver counts as polling for ever.
     ///
-    /// The limit is 100,000 reads at first. It counts reads with no write between them. A loop
-    /// that also writes, say to a watchdog, fails after ten times as many.
+    /// The limit is 1,000,000 reads at first. It counts reads with no write between them. A loop
+    /// that also writes, say to a watchdog, fails after twice as many.
     pub fn set_poll_limit(&self, reads: u64) {
         self.0.borrow_mut().polling.limit = reads;
     }

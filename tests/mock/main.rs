@@ -14,8 +14,8 @@ fn widget_svd() -> PathBuf {
     root().join("tests/mock/widget.svd")
 }
 
-fn mocked(name: &str, package: &str, folder: &Path) -> String {
-    format!("{name} = {{ package = {package:?}, path = {folder:?}, features = [\"mock\"] }}\n")
+fn dependency(name: &str, package: &str, folder: &Path, features: &[&str]) -> String {
+    format!("{name} = {{ package = {package:?}, path = {folder:?}, features = {features:?} }}\n")
 }
 
 /// Runs these files of cases/, and checks that each of their tests has passed.
@@ -39,7 +39,7 @@ fn a_chip_without_a_profile_is_modelled_from_its_svd() {
     let mirrored = scratch("mock-svds").join("big_endian.svd");
     write(&mirrored, read(&widget_svd()).replace("<addressUnit", &format!("{cpu}<addressUnit")));
     let mirrored = generate!("mock-big-endian", mirrored, "--crate-name", "big-endian");
-    let manifest = mocked("big_endian", "big-endian", &mirrored);
+    let manifest = dependency("big_endian", "big-endian", &mirrored, &["mock"]);
     let package = Package::new("mock-widget-cases", &widget, &["mock"], &manifest);
     run_cases(package, &["registers", "playing"]);
     run(cargo(&widget).args(["clippy", "--features", "mock", "--", "-Dwarnings"])).succeeded();
@@ -48,8 +48,24 @@ fn a_chip_without_a_profile_is_modelled_from_its_svd() {
 #[test]
 fn the_s32k_chips_and_their_cores_are_modelled() {
     let s32k118 = generate!("core-s32k118", vendor_svd("S32K118"));
-    let manifest = mocked("s32k118", "s32k118-pac", &s32k118);
+    // A firmware package that tests on the host has both features at once.
+    let manifest = dependency("s32k118", "s32k118-pac", &s32k118, &["mock", "startup"]);
     run_cases(Package::new("mock-s32k-cases", &S32K144, &["mock"], &manifest), &["s32k"]);
+}
+
+#[test]
+fn the_examples_drivers_run_unchanged() {
+    let example = root().join("examples/drivers");
+    // The example's sources, on the crate that this build of pacsmith generates.
+    let drivers = scratch("mock-drivers");
+    let manifest = format!(
+        "[package]\nname = \"drivers\"\nedition = \"2024\"\n[lib]\npath = {:?}\n[dependencies]\n{}",
+        example.join("src/lib.rs"),
+        dependency("s32k144-pac", "s32k144-pac", &S32K144, &[])
+    );
+    write(&drivers.join("Cargo.toml"), manifest);
+    let manifest = dependency("drivers", "drivers", &drivers, &[]);
+    run_cases(Package::new("mock-driver-cases", &S32K144, &["mock"], &manifest), &["drivers"]);
 }
 
 #[test]

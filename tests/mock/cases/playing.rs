@@ -129,14 +129,14 @@ fn a_trace_compares_and_prints_by_name() {
 }
 
 #[test]
-#[should_panic(expected = "poll UNIT0.CTRL for ever: it has read it 100001 times")]
+#[should_panic(expected = "poll UNIT0.CTRL for ever: it has read it 1000001 times")]
 fn polling_for_ever_names_the_register() {
     let _chip = Chip::new();
     wait_until_off();
 }
 
 #[test]
-#[should_panic(expected = "poll UNIT0.CTRL for ever: it has read it 501 times")]
+#[should_panic(expected = "poll UNIT0.CTRL for ever: it has read it 101 times")]
 fn so_does_a_loop_that_feeds_a_watchdog() {
     let chip = Chip::new();
     chip.set_poll_limit(50);
@@ -149,11 +149,11 @@ fn so_does_a_loop_that_feeds_a_watchdog() {
 fn a_busy_driver_is_not_taken_for_a_stuck_one() {
     let chip = Chip::new();
     chip.set_poll_limit(50);
-    for _ in 0..200 {
+    for _ in 0..80 {
         UNIT0.ctrl().modify(|r| r);
     }
     chip.queue(UNIT0.ctrl(), [Ctrl::RESET; 1000]);
     chip.queue(UNIT0.ctrl(), [Ctrl::RESET.with_state(State::Off)]);
     wait_until_off();
-    assert_eq!(chip.trace().len(), 1401);
+    assert_eq!(chip.trace().len(), 1161);
 }
