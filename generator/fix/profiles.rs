@@ -37,7 +37,7 @@ const CHIPS: [(&str, &[&[File]]); 8] = [
     ("S32K142", &[S32K1, S32K14X, files!("s32k142-144")]),
     ("S32K144", &[S32K1, S32K14X, files!("s32k142-144")]),
     ("S32K146", &[S32K1, S32K14X, files!("s32k146-148", "s32k146")]),
-    ("S32K148", &[S32K1, S32K14X, files!("s32k146-148")]),
+    ("S32K148", &[S32K1, S32K14X, files!("s32k146-148", "s32k148")]),
 ];
 
 /// The chip whose built-in profile matches the device, such as `S32K144`.
