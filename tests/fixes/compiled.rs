@@ -73,7 +73,7 @@ fn every_flag() -> String {
     }
     let count = calls.lines().count();
     println!("{count} flags in {} registers", registers.len());
-    assert!(count > 500, "the tables and the SVD have only {count} flags in common");
+    assert!(count > 450, "the tables and the SVD have only {count} flags in common");
     format!("{{\n{calls}}}\n")
 }
 

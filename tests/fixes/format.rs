@@ -1,6 +1,6 @@
 //! What each action of a fix file does.
 
-use pacsmith_test_support::{pacsmith, run};
+use pacsmith_test_support::{pacsmith, read, root, run, vendor_svd};
 
 use crate::map::Map;
 use crate::{file, fixes, fixture};
@@ -27,7 +27,7 @@ fn set_changes_what_the_globs_name_and_nothing_else() {
         "set",
         &[
             "field = 'PUMP?.*STAT.{DRY,HOT}'; set.write-effect = 'one-to-clear'",
-            "field = 'PUMP1.**.FULL'; set = { offset = 4, width = 2, read-effect = 'clear' }",
+            "field = 'PUMP1.**.FILL.FULL'; set = { offset = 4, width = 2, read-effect = 'clear' }",
             "register = 'PUMP0.LEVEL'; set = { offset = 0xC, size = 16, reset = 0x11 }",
             "cluster = 'PUMP0.TANK1'; set.offset = 0x30",
             "peripheral = 'FAN'; expect.base = 0x4000_2000; set.base = '0x5000_0000'",
@@ -242,4 +242,16 @@ fn the_configs_files_come_before_those_of_the_command_line() {
     run(pacsmith!("map", fixture("pump.svd"), "--config", config, "--fix", second))
         .succeeded()
         .printed("REVS");
+}
+
+#[test]
+fn the_manuals_examples_apply_to_s32k144() {
+    let manual = read(&root().join("docs/fixes.md"));
+    let blocks = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let examples: Vec<&str> = blocks.filter(|block| block.contains("[[fix]]")).collect();
+    let path = file("manual.toml", examples.concat());
+    let map = Map::of(&vendor_svd("S32K144"), &["--fix", path.to_str().unwrap()]);
+    assert_eq!(map.mask("WDOG.TOVAL.TIMEOUT"), 0xFFFF);
+    assert_eq!(map.address("CSE_PRAM.PAGE7.WORD3"), 0x1400_107C);
+    assert!(map.variants("PCC.LPUART0.PCS").contains("6=SpllDiv2"));
 }
