@@ -34,6 +34,11 @@ pub fn rename(
     if name != node.name() && parent.children().any(clashes) {
         return Err(Fault::new(fix.at, format!("the name `{name}` is already taken")));
     }
+    if let Node::Peripheral(peripheral) = node {
+        let old = peripheral.info.name.clone();
+        let listed = device.interrupts.iter_mut().filter(|interrupt| interrupt.peripheral == old);
+        listed.for_each(|interrupt| interrupt.peripheral = name.as_str().into());
+    }
     let Some(info) = NodeMut::at(device, fix.kind, path).info() else { return Ok(()) };
     // An element stays in its array only if the array's name can follow.
     info.element = info.element.take().and_then(|element| {
@@ -117,7 +122,11 @@ pub fn declare_array(
             Fault::new(fix.at, format!("`{name}` does not have the form `{template}`"))
                 .help("rename it first")
         })?;
-        elements.push(Element { template: template.into(), label: label.into(), position });
+        // Later stages take numbers and A..Z, AA.. as indices, but not words such as `LOW`.
+        let is_index =
+            label.parse::<u32>().is_ok() || label.len() == 1 + usize::from(position > 25);
+        let label = if is_index { label.into() } else { position.to_string().into() };
+        elements.push(Element { template: template.into(), label, position });
     }
     let in_array = |other: &Node| {
         other.info().and_then(|it| it.element.as_ref()).is_some_and(|it| *it.template == *template)

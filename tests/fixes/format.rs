@@ -190,6 +190,8 @@ fn fixes_shape_the_generated_api() {
         "api",
         &fixes(&[
             "register = 'PUMP*.VALVE{A..C}'; array = 'VALVE%s'",
+            "register = 'FAN.LIMIT_{LOW,HIGH}'; add.offset = 8",
+            "register = 'FAN.LIMIT_{LOW,HIGH}'; array = 'LIMIT_%s'",
             "register = 'PUMP*.WORD*'; rename = 'CELL*'",
             "peripheral = 'PUMP*'; set.type-name = 'Mover'",
             "field = 'PUMP*.PUMP_CTRL.SPEED'; set.type-name = 'Pace'",
@@ -199,6 +201,7 @@ fn fixes_shape_the_generated_api() {
     );
     for expected in [
         "fn valve(self, n: usize)",
+        "fn limit(self, n: usize)",
         "fn cell(self, n: usize)",
         "pub mod mover;",
         "pub enum Pace",

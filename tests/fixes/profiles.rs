@@ -158,6 +158,7 @@ fn share_of_real_names(map: &Map) -> f64 {
 #[test]
 fn nearly_every_value_has_a_short_real_name() {
     for (chip, map) in all_files() {
+        print!("{chip}: ");
         assert!(share_of_real_names(map) > 0.99, "{chip}");
         let long: Vec<String> = variants(map).into_iter().filter(|name| name.len() > 28).collect();
         assert!(long.is_empty(), "{chip}: {long:?}");
@@ -166,5 +167,5 @@ fn nearly_every_value_has_a_short_real_name() {
 
 #[test]
 fn descriptions_alone_name_most_values() {
-    assert!(share_of_real_names(&Map::of(&vendor_svd("S32K144"), &["--no-profile"])) > 0.8);
+    assert!(share_of_real_names(&Map::of(&vendor_svd("S32K144"), &["--no-profile"])) > 0.9);
 }
