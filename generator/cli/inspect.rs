@@ -50,7 +50,7 @@ pub fn run(Args { firmware, svd, chip, base, format, options }: Args) -> Result<
     let target = match (chip, &config.svd) {
         (Some(name), _) => Target::of_chip(&name, &config)?,
         (None, Some(_)) => Target::of_device(&load::load(&config, &mut Timings::default())?.device),
-        (None, None) => Target::any_known_chip(),
+        (None, None) => Target::unnamed(&config)?,
     };
     let image = Image::read(&firmware, base, target.code_start)?;
     let inspection = inspect::inspect(&image, &target);

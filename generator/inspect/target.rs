@@ -39,8 +39,21 @@ impl Target {
         Ok(Self::new(Some(name.to_uppercase()), boot))
     }
 
+    /// With no chip named: the config's map if it gives one, or else any known chip's.
+    pub fn unnamed(config: &Config) -> Result<Self> {
+        let known = Self::any_known_chip();
+        let mut boot = boot::settle(None, &[], config, &mut Vec::new())?;
+        if boot.regions.is_empty() {
+            return Ok(Self { flash_config: boot.flash_config.or(known.flash_config), ..known });
+        }
+        // The chip may be a known one all the same, and then its field must not go unchecked.
+        let is_in_map = |&field: &u64| boot.regions.iter().any(|region| region.contains(field));
+        boot.flash_config = boot.flash_config.or(known.flash_config.filter(is_in_map));
+        Ok(Self::new(Some("the configured chip".to_owned()), boot))
+    }
+
     /// The most that any chip with a built-in map has.
-    pub fn any_known_chip() -> Self {
+    fn any_known_chip() -> Self {
         let mut all = Boot::default();
         for boot in boot::known_chips().into_iter().filter_map(boot::for_chip) {
             all.flash_config = all.flash_config.or(boot.flash_config);

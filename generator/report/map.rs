@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::columns::{BOLD, Hex, align, bit_range, brief, table};
 use crate::diagnostic::{Error, Result};
-use crate::map::{Kind, Map, MappedPeripheral, MappedRegister, known_reset};
+use crate::map::{Kind, Map, MappedPeripheral, MappedRegister, Row, known_reset};
 use crate::model::{Access, EnumValue, Field, Info, ReadEffect, Register, Usage, WriteEffect};
 use crate::plan::variant_names::variant_names;
 use crate::text::one_line;
@@ -128,12 +128,12 @@ fn usage_name(usage: Usage) -> &'static str {
 pub fn csv(map: &Map) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let header = ["kind", "peripheral", "register", "field", "value"].map(str::to_owned);
-    let rows = map.rows().into_iter().map(|row| {
-        let value = match row.kind {
-            Kind::Width | Kind::Irq => row.value.to_string(),
-            _ => Hex(row.value, 32).to_string(),
+    let rows = map.rows().into_iter().map(|Row { kind, peripheral, register, field, value }| {
+        let value = match kind {
+            Kind::Width | Kind::Irq => value.to_string(),
+            _ => Hex(value, 32).to_string(),
         };
-        [row.kind.as_str(), &row.peripheral, &row.register, &row.field, &value].map(cell)
+        [kind.as_str(), &peripheral, &register, &field, &value].map(cell)
     });
     let failed = |error: &dyn std::error::Error| Error::new(format!("cannot write CSV: {error}"));
     for record in [header].into_iter().chain(rows) {

@@ -106,6 +106,10 @@ fn risky_settings_warn_without_failing() {
     let expected =
         ["flash-protected", "mass-erase-disabled", "reset-pin-disabled", "stack-alignment"];
     assert_eq!(rules_at(&report, "warning"), expected.into());
+    for handler in ["NMI=0x410", "NMI=0x70001"] {
+        let report = expect_faults(&build(handler, &[handler]), S32K144, &[]);
+        assert_eq!(rules_at(&report, "warning"), ["bad-vector"].into());
+    }
     let report = expect_faults(&build("straddling", &["RAM=0x1FFFFFF8"]), S32K144, &[]);
     assert_eq!(rules_at(&report, "warning"), ["straddles-regions"].into());
 }
@@ -150,6 +154,12 @@ fn empty_adjacent_and_unaligned_ranges_are_no_fault() {
     let copies = "COPIES=4,DATA,FAST,0,0,0,0x20000004,9,9";
     let zeroes = "ZEROES=3,0x20000020,0x20000023,0x20000023,0x20000040,0x20006FFF,0x20007000";
     expect_faults(&build("odd-ranges", &[copies, zeroes, "STACK=0x20000000"]), S32K144, &[]);
+}
+
+#[test]
+fn unwinding_tables_may_stay_unset_in_ram() {
+    let report = expect_faults(&build("unwinding", &["UNWINDING"]), S32K144, &[]);
+    assert_eq!(report["regions"][4]["used"], 128 + 4);
 }
 
 #[test]
@@ -215,6 +225,12 @@ fn the_map_decides_what_fits() {
         format!("svd = {:?}\n[memory]\nsram_u = {{ size = \"12K\" }}", vendor_svd("S32K144"));
     let config = file("inspect/variant.toml", settings);
     expect_faults(&elf, &["--config", config.to_str().unwrap()], &["bad-stack-pointer"]);
+    let only_a_map = "[memory]\nflash = { start = 0, size = \"64K\" }\n\
+        ram = { start = 0x1FFF8000, size = \"40K\" }";
+    let config = file("inspect/only-a-map.toml", only_a_map);
+    let report =
+        expect_faults(&elf, &["--config", config.to_str().unwrap()], &["bad-stack-pointer"]);
+    assert_eq!(report["flash_config"]["security"], "unsecured");
     let far = build("far", &["BASE=0x08000000", "NO_FIELD"]);
     let report = expect_faults(&far, &[], &["outside-memory", "table-outside-memory"]);
     assert_says(&report, "on any chip whose map is built in");

@@ -4,6 +4,7 @@ mod decode;
 mod firmware;
 mod inspect;
 mod inspect_files;
+mod inspect_rust;
 mod lint;
 mod lint_rules;
 mod map;
