@@ -44,7 +44,7 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
     let mut item = Definition {
         kind,
         origin: reader.origin(node),
-        derived_from: source.map(Text::from),
+        derived_from: source.map(values::unbroken),
         ..Definition::default()
     };
 

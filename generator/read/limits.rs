@@ -16,7 +16,10 @@ pub const ENTITY_BYTES: usize = 4 * MIB as usize;
 pub const TAG_BYTES: usize = 4096;
 pub const NAME_BYTES: usize = 256;
 pub const XML_DEPTH: usize = 64;
+/// Comments count too.
 pub const XML_ELEMENTS: usize = 8_000_000;
+/// The CDATA sections in one text, which the parser joins by copying the text for each.
+pub const CDATA_SECTIONS: usize = 64;
 pub const CLUSTER_DEPTH: usize = 32;
 pub const DIM: u32 = 65_536;
 /// Registers, clusters and peripherals, with arrays and `derivedFrom` spelt out.

@@ -13,6 +13,10 @@ mod reader;
 mod repair;
 mod rules;
 mod schema;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::fs::File;
@@ -37,8 +41,7 @@ pub fn read(
     let metadata = file.metadata().map_err(failed)?;
     let mut bytes = Vec::new();
     (&file).take(4).read_to_end(&mut bytes).map_err(failed)?;
-    let is_pack = matches!(&bytes[..], b"PK\x03\x04" | b"PK\x05\x06");
-    if is_pack && metadata.is_file() {
+    if is_pack(&bytes) && metadata.is_file() {
         return pack::read(file, path, device, findings);
     }
 
@@ -50,7 +53,21 @@ pub fn read(
     if metadata.len().max(bytes.len() as u64) > limit {
         return Err(limits::too_large("the file", limit));
     }
-    if is_pack {
+    read_bytes(bytes, path, device, findings)
+}
+
+fn is_pack(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
+}
+
+/// Reads an SVD or a pack that is already in memory. `path` is only for messages.
+pub fn read_bytes(
+    bytes: Vec<u8>,
+    path: &Path,
+    device: Option<&str>,
+    findings: &mut Vec<Finding>,
+) -> Result<(Arc<str>, Document)> {
+    if is_pack(&bytes) {
         return pack::read(Cursor::new(bytes), path, device, findings);
     }
     read_svd(bytes, findings)

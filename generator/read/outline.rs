@@ -26,13 +26,19 @@ pub fn outline(text: &str) -> Result<Outline> {
     let mut outline = Outline::default();
     let mut open: Vec<(&str, Range<usize>)> = Vec::new();
     let (mut offset, mut elements, mut piece_start) = (0, 0, None);
+    let mut cdata_sections = 0;
     while let Some(distance) = text[offset..].find('<') {
         let start = offset + distance;
         let rest = &text[start..];
         let length = markup_length(rest).map_err(|error| error.at(origin_of(text, start)))?;
         offset = start + length;
+        cdata_sections = if rest.starts_with("<![") { cdata_sections + 1 } else { 0 };
+        if cdata_sections > limits::CDATA_SECTIONS {
+            let what = "this text has too many CDATA sections";
+            return fault(limits::exceeded(what, limits::CDATA_SECTIONS), start);
+        }
         match rest.as_bytes()[..length] {
-            [_, b'!' | b'?', ..] => {}
+            [_, b'!' | b'?', ..] => elements += 1,
             [_, b'/', ..] => {
                 let name = rest[2..length - 1].trim_ascii_end();
                 match open.pop() {

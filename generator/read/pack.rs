@@ -26,7 +26,7 @@ pub fn read(
     })?;
     allowance.set(u64::MAX);
     let names = (0..archive.len()).map(|index| match archive.name_for_index(index) {
-        Some(Ok(name)) => name.replace('\\', "/"),
+        Some(Ok(name)) => portable(&name),
         _ => String::new(),
     });
     let names: Vec<String> = names.collect();
@@ -49,6 +49,11 @@ pub fn read(
     chosen.complete(&mut document.device);
     document.path_in_pack = Some(shown(index));
     Ok((text, document))
+}
+
+/// A path with forward slashes and no line break.
+pub fn portable(path: &str) -> String {
+    path.replace('\\', "/").replace('\n', " ")
 }
 
 fn damaged(fault: impl std::fmt::Display) -> Error {
@@ -79,7 +84,7 @@ fn position_of(names: &[String], wanted: &str) -> Option<usize> {
 
 fn normalised(path: &str) -> String {
     let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
+    for part in path.split('/') {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),

@@ -13,7 +13,7 @@ use super::reader::{Cut, Reader, quoted, tag};
 use super::{rules, values};
 use crate::diagnostic::{Error, Finding, Result};
 use crate::model::{Cpu, Device, Region, RegionKind};
-use crate::text::{natural_order, nearest};
+use crate::text::{natural_order, nearest, one_line};
 
 /// What the description says of the chosen device.
 pub struct Chosen {
@@ -77,7 +77,7 @@ pub fn choose(bytes: Vec<u8>, wanted: Option<&str>, findings: &mut Vec<Finding>)
         Some(!matches!(value, "0" | "false" | "NO_FPU" | "NO_MPU"))
     };
     let cpu = Cpu {
-        name: choice.attribute("processor", "Dcore").unwrap_or_default().into(),
+        name: values::unbroken(choice.attribute("processor", "Dcore").unwrap_or_default()),
         fpu: has("Dfpu"),
         mpu: has("Dmpu"),
         big_endian: choice.attribute("processor", "Dendian") == Some("Big-endian"),
@@ -86,7 +86,7 @@ pub fn choose(bytes: Vec<u8>, wanted: Option<&str>, findings: &mut Vec<Finding>)
     let regions = regions(&mut reader, &choice)?;
     // Origins count the SVD's lines, so these have none.
     findings.extend(reader.findings.into_iter().map(|finding| finding.at(Default::default())));
-    Ok(Chosen { name: choice.name, svd: svd.to_owned(), regions, cpu })
+    Ok(Chosen { name: choice.name, svd: super::pack::portable(svd), regions, cpu })
 }
 
 /// Finds the device that `wanted` names: `NAME`, or `NAME:CORE` where it has several cores.
@@ -107,8 +107,9 @@ fn pick<'x, 'i>(package: Node<'x, 'i>, wanted: Option<&str>) -> Result<Choice<'x
     }
     let names: Vec<&str> = devices.iter().map(|(name, _)| *name).collect();
     let (name, node) = devices[select("device", "", &names, wanted_device)?];
+    let name = values::unbroken(name);
 
-    let mut choice = Choice { name: name.to_owned(), node, core: None };
+    let mut choice = Choice { name: name.to_string(), node, core: None };
     let mut cores: Vec<_> =
         choice.tags("processor").filter_map(|processor| processor.attribute("Pname")).collect();
     cores.sort_unstable();
@@ -134,11 +135,13 @@ fn select(noun: &str, prefix: &str, names: &[&str], wanted: Option<&str>) -> Res
                 return Ok(position);
             }
             let meant = nearest(wanted, names.iter().copied());
-            let hint = meant.map(|name| format!(" (did you mean {name}?)")).unwrap_or_default();
+            let hint = meant
+                .map(|name| format!(" (did you mean {}?)", one_line(name)))
+                .unwrap_or_default();
             format!("the pack has no {noun} {}{hint}", quoted(wanted))
         }
     };
-    let mut names: Vec<_> = names.iter().map(|name| crate::text::one_line(name)).collect();
+    let mut names: Vec<_> = names.iter().map(|name| one_line(name)).collect();
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup();
     let list: String = names.iter().map(|name| format!("\n    {prefix}{name}")).collect();
@@ -155,6 +158,7 @@ fn regions(reader: &mut Reader, choice: &Choice) -> Result<Vec<Region>> {
         if !seen.insert(name) {
             continue;
         }
+        let name = &*values::unbroken(name);
         reader.path = name.to_owned();
         let mut number = |key| match node.attribute(key) {
             Some(text) => values::number(reader, node, text.trim()),

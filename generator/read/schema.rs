@@ -63,7 +63,7 @@ const DECISIVE: &[&str] = &[
     "peripherals", "peripheral", "registers", "cluster", "register", "fields", "field", "interrupt",
     "cpu", "enumeratedValues", "enumeratedValue", "baseAddress", "addressOffset", "size", "access",
     "resetValue", "resetMask", "bitOffset", "bitWidth", "bitRange", "lsb", "msb", "dim",
-    "dimIncrement", "dimIndex", "modifiedWriteValues", "readAction", "derivedFrom",
+    "dimIncrement", "dimIndex", "modifiedWriteValues", "readAction", "width", "derivedFrom",
 ];
 
 /// Judges a tag that the schema does not allow in `parent`, and says whether to read it.

@@ -90,7 +90,16 @@ pub fn name(reader: &mut Reader, node: Node, text: &str) -> Result<Text> {
         let fault = format!("is too long; the limit is {} bytes", limits::NAME_BYTES);
         return Err(invalid(reader, node, text, &fault));
     }
-    Ok(text.into())
+    Ok(unbroken(text))
+}
+
+/// A name on one line, so that no message or report that quotes it can be made to begin another.
+pub fn unbroken(name: &str) -> Text {
+    if name.contains(|c: char| c.is_whitespace()) {
+        name.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    } else {
+        name.into()
+    }
 }
 
 /// Reads one of `choices`, in any letter case and with or without its separators.
@@ -101,7 +110,10 @@ fn keyword<T: Parse<Config: Default>>(
     choices: &[&str],
 ) -> Result<T::Object> {
     fn letters(word: &str) -> impl Iterator<Item = char> {
-        word.chars().filter(|c| !"-_ ".contains(*c)).map(|c| c.to_ascii_lowercase())
+        let is_separator = |at: usize, c: char| at > 0 && "-_ ".contains(c);
+        word.char_indices()
+            .filter(move |&(at, c)| !is_separator(at, c))
+            .map(|(_, c)| c.to_ascii_lowercase())
     }
     let exact = choices.iter().find(|choice| **choice == text);
     let choice = exact.or_else(|| choices.iter().find(|choice| letters(choice).eq(letters(text))));
@@ -111,9 +123,6 @@ fn keyword<T: Parse<Config: Default>>(
 }
 
 pub fn boolean(reader: &mut Reader, node: Node, text: &str) -> Result<bool> {
-    if text.starts_with('-') {
-        return Err(invalid(reader, node, text, "is neither true nor false"));
-    }
     keyword::<BoolParse>(reader, node, text, &["true", "false", "1", "0"])
 }
 

@@ -73,7 +73,7 @@ struct Builder<'t, 'a> {
     findings: &'t mut Vec<Finding>,
     bus_bits: Option<u32>,
     assumed_a_size: bool,
-    field_lists: HashMap<(*const Members<'a>, FieldDefaults), FieldList>,
+    field_lists: HashMap<(*const Members, FieldDefaults), FieldList>,
 }
 
 impl Builder<'_, '_> {
@@ -142,8 +142,12 @@ impl Builder<'_, '_> {
     fn reset(&mut self, id: Id, properties: Defaults, of_fields: Reset) -> Option<Reset> {
         let own = self.tree[id].settings().defaults;
         let mask = match properties.reset_mask {
-            // The usual device-wide mask means "all bits", also where a register has more.
-            Some(0xFFFF_FFFF) if own.reset_mask.is_none() => u64::MAX,
+            // The usual device-wide mask means "all bits" where a register states more of them.
+            Some(0xFFFF_FFFF)
+                if own.reset_mask.is_none() && own.reset_value > Some(0xFFFF_FFFF) =>
+            {
+                u64::MAX
+            }
             mask => mask.unwrap_or(u64::MAX),
         };
         let Some(value) = properties.reset_value else {

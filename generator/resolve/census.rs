@@ -43,13 +43,13 @@ pub fn check_size(tree: &Tree) -> Result<()> {
 struct Counter<'t, 'a> {
     tree: &'t Tree<'a>,
     /// The lists that derived items share, so that each is counted once.
-    lists: HashMap<*const Members<'a>, Census>,
+    lists: HashMap<*const Members, Census>,
     /// The clusters that are being counted, outermost first.
     open: Vec<Id>,
 }
 
-impl<'a> Counter<'_, 'a> {
-    fn list(&mut self, members: &Rc<Members<'a>>) -> Result<Census> {
+impl Counter<'_, '_> {
+    fn list(&mut self, members: &Rc<Members>) -> Result<Census> {
         if members.ids.is_empty() {
             return Ok(Census::default());
         }

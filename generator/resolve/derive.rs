@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::census::Census;
 use super::lookup::{Lookup, Source, Stop};
-use super::tree::{Id, Members, Tree, plain};
+use super::tree::{Id, Members, Tree};
 use crate::diagnostic::{Finding, Result};
 use crate::model::{Enumeration, Usage};
 use crate::read::{Defaults, Kind, Settings, limits};
@@ -132,7 +132,7 @@ fn merge_members(tree: &Tree, id: Id, source: Id) -> Vec<Id> {
             own.ids.iter().filter(says_something).map(|&id| usage(id)).collect();
         ids.retain(|&id| !given.contains(&Usage::ReadWrite) && !given.contains(&usage(id)));
     } else {
-        ids.retain(|&id| own.named(tree, &plain(&tree[id].definition.name)).is_empty());
+        ids.retain(|&id| own.named(tree, Some(tree[id].name)).is_empty());
     }
     ids.extend(&own.ids);
     ids

@@ -1,10 +1,9 @@
 //! Finds the item that a `derivedFrom` names.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::rules;
-use super::tree::{Id, Members, Tree, plain};
+use super::tree::{Id, Members, Symbol, Tree, plain};
 use crate::diagnostic::{Error, Finding, Level};
 use crate::read::{Defaults, Kind, Labels, limits};
 use crate::text::nearest;
@@ -23,17 +22,17 @@ pub struct Source {
 }
 
 #[derive(Default)]
-pub struct Lookup<'a> {
+pub struct Lookup {
     /// Every item by its kind and name, built when a name is first not found nearby.
-    everywhere: Option<HashMap<(Kind, Cow<'a, str>), Vec<Id>>>,
+    everywhere: Option<HashMap<(Kind, Symbol), Vec<Id>>>,
     /// The runs of those lists, by their first and last id, that are known to say the same.
     alike: HashSet<(Id, Id)>,
 }
 
-impl<'a> Lookup<'a> {
+impl Lookup {
     pub fn source_of(
         &mut self,
-        tree: &Tree<'a>,
+        tree: &Tree,
         id: Id,
         findings: &mut Vec<Finding>,
     ) -> Result<Source, Stop> {
@@ -67,20 +66,20 @@ impl<'a> Lookup<'a> {
     }
 
     /// Looks for a bare name at any depth, in ever wider scopes.
-    fn search(&mut self, tree: &Tree<'a>, id: Id, name: &str) -> Result<Option<Source>, Stop> {
+    fn search(&mut self, tree: &Tree, id: Id, name: &str) -> Result<Option<Source>, Stop> {
         let everywhere = self.everywhere.get_or_insert_with(|| {
             let mut everywhere: HashMap<_, Vec<Id>> = HashMap::new();
             for id in 0..tree.len() {
                 let definition = tree[id].definition;
                 if definition.derived_from.as_ref() != Some(&definition.name) {
-                    let key = (definition.kind, plain(&definition.name));
+                    let key = (definition.kind, tree[id].name);
                     everywhere.entry(key).or_default().push(id);
                 }
             }
             everywhere
         });
-        let key = (tree.kind(id), Cow::Owned(name.to_owned()));
-        let Some(all) = everywhere.get(&key) else { return Ok(None) };
+        let all = tree.symbol(name).and_then(|name| everywhere.get(&(tree.kind(id), name)));
+        let Some(all) = all else { return Ok(None) };
         for scope in scopes(tree, id) {
             let (start, end) = scope.map_or((0, tree.len()), |scope| (scope, tree[scope].end));
             let inside = all.partition_point(|&id| id < start)..all.partition_point(|&id| id < end);
@@ -113,7 +112,7 @@ fn scopes(tree: &Tree, id: Id) -> impl Iterator<Item = Option<Id>> {
     tree.ancestors(id).map(Some).chain([None])
 }
 
-fn members<'t, 'a>(tree: &'t Tree<'a>, scope: Option<Id>) -> Result<&'t Members<'a>, Stop> {
+fn members<'t>(tree: &'t Tree, scope: Option<Id>) -> Result<&'t Members, Stop> {
     match scope {
         None => Ok(&tree.peripherals),
         Some(scope) if tree[scope].awaits_source() => Err(Stop::Needs(scope)),
@@ -165,12 +164,12 @@ fn follow(
 const MOST_NAMESAKES: usize = 16;
 
 /// The members of this name, or else the array that has it as its name or as an element's.
-fn named<'t, 'a>(tree: &Tree<'a>, members: &'t Members<'a>, name: &str) -> &'t [Id] {
-    let exact = members.named(tree, name);
+fn named<'t>(tree: &Tree, members: &'t Members, name: &str) -> &'t [Id] {
+    let exact = members.named(tree, tree.symbol(name));
     if !exact.is_empty() || name.len() > limits::NAME_BYTES {
         return exact;
     }
-    let whole = members.named(tree, &format!("{name}%s"));
+    let whole = members.named(tree, tree.symbol(&format!("{name}%s")));
     if !whole.is_empty() {
         return whole;
     }
@@ -181,7 +180,7 @@ fn named<'t, 'a>(tree: &Tree<'a>, members: &'t Members<'a>, name: &str) -> &'t [
         let (label, after) = rest.split_at(run.len());
         start += run.len();
         let Ok(number) = label.parse::<u32>() else { continue };
-        let arrays = members.named(tree, &format!("{before}%s{after}"));
+        let arrays = members.named(tree, tree.symbol(&format!("{before}%s{after}")));
         let has_element = |&array: &Id| match tree[array].settings().labels.as_deref() {
             None => tree[array].settings().dim.is_some_and(|dim| number < dim),
             Some(Labels::Range { first, last }) => (*first..=*last).contains(&number),

@@ -9,6 +9,8 @@ mod census;
 mod derive;
 mod lookup;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use rules::RULES;

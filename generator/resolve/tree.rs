@@ -11,13 +11,18 @@ use crate::read::{Definition, Kind, Settings};
 /// A place in the list, which is in the order of the file: an item's descendants follow it.
 pub type Id = u32;
 
+/// Stands for a `plain` name, so that long lists are cheap to index and to merge.
+pub type Symbol = u32;
+
 pub struct Tree<'a> {
+    symbols: HashMap<Cow<'a, str>, Symbol>,
     nodes: Vec<Node<'a>>,
-    pub peripherals: Rc<Members<'a>>,
+    pub peripherals: Rc<Members>,
 }
 
 pub struct Node<'a> {
     pub definition: &'a Definition,
+    pub name: Symbol,
     pub parent: Option<Id>,
     /// The first id after its descendants.
     pub end: Id,
@@ -27,7 +32,7 @@ pub struct Node<'a> {
     pub merged: Option<Box<Settings>>,
     /// Its children, and after merging also those that it inherits. An item that adds none
     /// shares its source's list.
-    pub members: Rc<Members<'a>>,
+    pub members: Rc<Members>,
 }
 
 impl Node<'_> {
@@ -41,26 +46,26 @@ impl Node<'_> {
 }
 
 #[derive(Default)]
-pub struct Members<'a> {
+pub struct Members {
     pub ids: Vec<Id>,
-    by_name: OnceCell<HashMap<Cow<'a, str>, Vec<Id>>>,
+    by_name: OnceCell<Vec<Id>>,
 }
 
-impl<'a> Members<'a> {
+impl Members {
     pub fn new(ids: Vec<Id>) -> Rc<Self> {
         Rc::new(Self { ids, by_name: OnceCell::new() })
     }
 
-    /// The members whose `plain` name this is.
-    pub fn named(&self, tree: &Tree<'a>, name: &str) -> &[Id] {
+    /// The members of this name, in their order.
+    pub fn named(&self, tree: &Tree, name: Option<Symbol>) -> &[Id] {
+        let Some(name) = name else { return &[] };
         let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: HashMap<_, Vec<Id>> = HashMap::new();
-            for &id in &self.ids {
-                by_name.entry(plain(&tree[id].definition.name)).or_default().push(id);
-            }
-            by_name
+            let mut ids = self.ids.clone();
+            ids.sort_by_key(|&id| tree[id].name);
+            ids
         });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+        let from = &by_name[by_name.partition_point(|&id| tree[id].name < name)..];
+        &from[..from.partition_point(|&id| tree[id].name == name)]
     }
 }
 
@@ -71,7 +76,8 @@ pub fn plain(name: &str) -> Cow<'_, str> {
 
 impl<'a> Tree<'a> {
     pub fn new(peripherals: &'a [Definition]) -> Self {
-        let mut tree = Self { nodes: Vec::new(), peripherals: Rc::default() };
+        let mut tree =
+            Self { symbols: HashMap::new(), nodes: Vec::new(), peripherals: Rc::default() };
         tree.peripherals = tree.add(peripherals, None, &Rc::default());
         tree
     }
@@ -80,15 +86,16 @@ impl<'a> Tree<'a> {
         &mut self,
         definitions: &'a [Definition],
         parent: Option<Id>,
-        none: &Rc<Members<'a>>,
-    ) -> Rc<Members<'a>> {
+        none: &Rc<Members>,
+    ) -> Rc<Members> {
         if definitions.is_empty() {
             return none.clone();
         }
         let ids = definitions.iter().map(|definition| {
             let id = self.len();
             let (source, merged, members) = (None, None, none.clone());
-            self.nodes.push(Node { definition, parent, end: id, source, merged, members });
+            let name = *self.symbols.entry(plain(&definition.name)).or_insert(id);
+            self.nodes.push(Node { definition, name, parent, end: id, source, merged, members });
             self[id].members = self.add(&definition.children, Some(id), none);
             self[id].end = self.len();
             id
@@ -98,6 +105,11 @@ impl<'a> Tree<'a> {
 
     pub fn len(&self) -> Id {
         self.nodes.len() as Id
+    }
+
+    /// The symbol of a `plain` name, if any item has that name.
+    pub fn symbol(&self, name: &str) -> Option<Symbol> {
+        self.symbols.get(name).copied()
     }
 
     pub fn kind(&self, id: Id) -> Kind {

@@ -5,9 +5,15 @@
 mod enums;
 mod fields;
 mod interrupts;
+#[cfg(any(test, fuzzing))]
+mod promises;
 mod registers;
 mod rules;
+#[cfg(test)]
+mod tests;
 
+#[cfg(any(test, fuzzing))]
+pub use promises::assert_promises;
 pub use rules::RULES;
 
 use crate::diagnostic::{Error, Finding, Level, Result};
