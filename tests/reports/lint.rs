@@ -98,7 +98,8 @@ fn a_fix_that_renames_breaks_or_mends_only_some_hides_nothing() {
     let broken = moved.with("#fix", &fix("UART.CTRL.EN", "set.offset = 1"));
     broken.lint("broken", &[]).exited(1).printed("overlapping-fields");
 
-    let twin = "<peripheral derivedFrom=\"UART\"><name>AUX</name><baseAddress>0</baseAddress></peripheral>";
+    let twin = "<peripheral derivedFrom=\"UART\"><name>AUX</name>\
+        <baseAddress>0</baseAddress></peripheral>";
     let half = overlapping().with("<!--peripheral-->", twin);
     let half = half.with("#fix", &fix("UART.CTRL.EN", "set.offset = 2")).lint("half", &[]);
     half.exited(1).printed("]: AUX.CTRL.EN").printed("(mended) UART.CTRL.EN");
