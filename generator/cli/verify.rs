@@ -1,7 +1,54 @@
-//! Not written yet.
-use crate::diagnostic::{Error, Result};
+//! `pacsmith verify`.
+
+use std::path::PathBuf;
+
+use super::input::CrateInput;
+use super::progress;
+use crate::diagnostic::Result;
+use crate::emit::Package;
+use crate::load::load;
+use crate::report::{self, Format, Outcome};
+use crate::verify::{render, verify};
+
+const AFTER_HELP: &str = "\
+This compiles the crate's source with rustc and runs it on this machine. The S32K1 tables are built
+in; they come from NXP's C headers, not from the reference manual.
+
+Examples:
+  pacsmith verify S32K144.svd -o s32k144-pac
+  pacsmith verify                         # as pacsmith.toml says
+  pacsmith verify --against manual.csv --excuses known.csv";
+
+/// Check the compiled crate against documented addresses, masks and IRQ numbers
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_args: Args) -> Result<crate::report::Outcome> {
-    Err(Error::new("not written yet"))
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// A table with the columns kind,peripheral,register,field,value [default: the chip's built-in one]
+    #[arg(long, value_name = "CSV")]
+    against: Option<PathBuf>,
+    /// A file of known differences, besides those of the config; can be repeated
+    #[arg(long, value_name = "CSV")]
+    excuses: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    input: CrateInput,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let mut config = args.input.config()?;
+    config.verify.against = args.against.or(config.verify.against);
+    config.verify.excuses.extend(args.excuses);
+    let device = load(&config, &mut progress::timings())?.device;
+    let folder =
+        config.output.clone().unwrap_or_else(|| Package::new(&device, &config).name.into());
+    progress::show("compile and run the crate");
+    let verification = verify(&device, &folder, &config.verify)?;
+    progress::end();
+    match args.format {
+        Format::Text => report::print(&render::text(&verification))?,
+        Format::Json => report::print_json("verify", &render::json(&verification))?,
+    }
+    Ok(Outcome::found_if(verification.has_failed()))
 }

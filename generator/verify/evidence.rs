@@ -1,0 +1,68 @@
+//! What the crate has to say about one documented value.
+
+use std::collections::BTreeSet;
+
+use super::probe::Seen;
+use super::table::Row;
+
+/// One place in the crate that gives the value: an accessor, a getter, the vector table.
+#[derive(Clone)]
+pub struct Sighting {
+    /// As a user would write it: `LPUART0.stat()`.
+    pub source: String,
+    /// `None` where it gives no value at all.
+    pub value: Option<u64>,
+    /// What it does wrong, whatever its value.
+    pub fault: Option<String>,
+}
+
+pub enum Evidence {
+    /// At least one sighting.
+    Seen(Vec<Sighting>),
+    /// The crate has no such thing. The text says what it has instead.
+    Absent(String),
+    /// The row's register is absent, and the `address` row at this line says so.
+    FollowsAbsent(u32),
+    /// The text says why the crate's code cannot show the value.
+    Unobservable(&'static str),
+}
+
+pub struct Check {
+    pub row: Row,
+    pub evidence: Evidence,
+}
+
+impl Sighting {
+    pub fn of(source: String, value: u64) -> Self {
+        Self { source, value: Some(value), fault: None }
+    }
+
+    pub fn seen(source: String, seen: &Seen) -> Self {
+        Self { source, value: Some(seen.value), fault: seen.fault.clone() }
+    }
+
+    pub fn missing(source: String, fault: &str) -> Self {
+        Self { source, value: None, fault: Some(fault.to_owned()) }
+    }
+
+    pub fn agrees(&self, documented: u64) -> bool {
+        self.value == Some(documented) && self.fault.is_none()
+    }
+}
+
+impl Evidence {
+    pub fn seen_or(sightings: Vec<Sighting>, otherwise: impl FnOnce() -> Self) -> Self {
+        if sightings.is_empty() { otherwise() } else { Self::Seen(sightings) }
+    }
+
+    /// The values that an excuse must pin. There is no excuse for code with a fault.
+    pub fn excusable(&self) -> Option<BTreeSet<u64>> {
+        match self {
+            Self::Seen(all) => {
+                all.iter().map(|it| it.value.filter(|_| it.fault.is_none())).collect()
+            }
+            Self::Absent(_) | Self::FollowsAbsent(_) => Some(BTreeSet::new()),
+            Self::Unobservable(_) => None,
+        }
+    }
+}

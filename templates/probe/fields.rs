@@ -1,0 +1,110 @@
+//! Finds out, by calling them, which bits a getter reads and a setter writes.
+
+use crate::{Seen, json};
+
+/// What a field's value becomes on its way through the field's type.
+#[derive(Clone, Copy)]
+pub enum Coding {
+    Exact,
+    /// An enum that has one variant for several patterns. It heeds none of the `ignored` bits.
+    Lossy {
+        through: fn(u64) -> u64,
+        ignored: u64,
+    },
+}
+
+impl Coding {
+    fn apply(self, value: u64) -> u64 {
+        match self {
+            Self::Exact => value,
+            Self::Lossy { through, .. } => through(value),
+        }
+    }
+}
+
+pub enum Member {
+    Getter(Coding),
+    Setter(Coding),
+    Flag,
+}
+
+/// A value type. `call(n, word, value)` uses member `n` on the value with the bits `word`.
+pub struct Type {
+    pub path: &'static str,
+    pub id: fn() -> &'static str,
+    pub bits: usize,
+    pub active: u64,
+    pub reset: Option<u64>,
+    pub call: fn(usize, u64, u64) -> u64,
+    pub members: &'static [(&'static str, Member)],
+}
+
+pub fn measure(Type { path, id, bits, active, reset, call, members }: Type) {
+    let members = members.iter().enumerate().map(|(n, (name, member))| {
+        let seen = match *member {
+            Member::Getter(coding) => getter(&|word| call(n, word, 0), bits, coding),
+            Member::Setter(coding) => setter(&|word, value| call(n, word, value), bits, coding),
+            Member::Flag => Seen::plain(call(n, 0, 0)),
+        };
+        format!("{name:?}:{seen}")
+    });
+    let (id, members, reset) = (id(), members.collect::<Vec<_>>().join(","), json(&reset));
+    println!(
+        r#"{{"type":{{"path":{path:?},"id":{id:?},"active":{active},"reset":{reset},"members":{{{members}}}}}}}"#
+    );
+}
+
+/// Nothing, everything, each bit alone, and all but each bit.
+fn samples(bits: usize) -> Vec<u64> {
+    let all = u64::MAX >> (64 - bits);
+    [0, all].into_iter().chain((0..bits).flat_map(|bit| [1 << bit, all ^ (1 << bit)])).collect()
+}
+
+/// Every value of a field, or the first 256 of a wide one.
+fn small_values(mask: u64) -> std::ops::Range<u64> {
+    0..1 << mask.count_ones().min(8)
+}
+
+pub fn getter(get: &dyn Fn(u64) -> u64, bits: usize, coding: Coding) -> Seen {
+    let mut words = samples(bits);
+    let (backgrounds, ignored) = match coding {
+        Coding::Exact => (&words[..2], 0),
+        Coding::Lossy { ignored, .. } => (&words[..], ignored),
+    };
+    let matters = |bit: &u64| backgrounds.iter().any(|&word| get(word) != get(word ^ bit));
+    let heeded: u64 = (0..bits).map(|bit| 1 << bit).filter(matters).sum();
+    let lowest = (heeded.trailing_zeros() % 64).saturating_sub(ignored.trailing_ones());
+    let mask = heeded | (ignored << lowest);
+
+    words.extend(small_values(mask).map(|value| (value << lowest) & mask));
+    let expected = |word: u64| coding.apply((word & mask) >> lowest);
+    let fault = words.into_iter().find(|&word| get(word) != expected(word)).map(|word| {
+        format!("gives {:#X} for the bits {word:#X}, and not {:#X}", get(word), expected(word))
+    });
+    Seen { value: mask, fault }
+}
+
+fn setter(set: &dyn Fn(u64, u64) -> u64, bits: usize, coding: Coding) -> Seen {
+    let mut values = samples(bits);
+    let all = values[1];
+    let cleared = all & !set(all, 0);
+    let lowest = cleared.trailing_zeros() % 64;
+    values.extend(small_values(cleared));
+    let placed = values.iter().fold(0, |placed, &value| placed | set(0, value));
+    let unreached = if matches!(coding, Coding::Exact) { cleared & !placed } else { 0 };
+    if placed & !cleared != 0 || unreached != 0 {
+        let fault = format!("clears {cleared:#X} but sets {placed:#X}");
+        return Seen { value: placed, fault: Some(fault) };
+    }
+    let expected =
+        |word: u64, value| (word & !cleared) | ((coding.apply(value) << lowest) & cleared);
+    let mut cases = values.into_iter().flat_map(|value| [(0, value), (all, value)]);
+    let wrong = cases.find(|&(word, value)| set(word, value) != expected(word, value));
+    let fault = wrong.map(|(word, value)| {
+        let (made, expected) = (set(word, value), expected(word, value));
+        format!(
+            "makes {made:#X} of the bits {word:#X} and the value {value:#X}, and not {expected:#X}"
+        )
+    });
+    Seen { value: cleared, fault }
+}
