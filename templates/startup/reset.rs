@@ -16,4 +16,5 @@ unsafe extern "C" {
 /// Makes the linker take the reset code even when another `memory.x` hides this crate's. The link
 /// then fails, where it would otherwise give a program with no start-up.
 #[used]
+#[unsafe(link_section = ".startup_anchor")]
 static LINKS_STARTUP: unsafe extern "C" fn() = __startup;

@@ -3,7 +3,7 @@
  */
 
     .syntax unified
-    .pushsection .text.__pre_init, "ax", %progbits
+    .pushsection .startup_code, "ax", %progbits
     .balign 4
     /* The second name makes the linker take this object even if the program has a __pre_init of
      * its own, which is then an error and not a silent replacement. */

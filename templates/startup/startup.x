@@ -22,13 +22,6 @@ MEMORY
  * sections, for the heap and for the stack into another region. */
 SECTIONS
 {
-  .startup_tables : ALIGN(4)
-  {
-    /* .bss is not listed, because cortex-m-rt always zeroes it. */
-@TABLES@
-    __FILL_TABLE_END = .;
-  } > FLASH
-
   .no_elf_headers (NOLOAD) :
   {
     . = ALIGN(4);
@@ -41,6 +34,18 @@ SECTIONS
   } > RAM AT> RAM
 
 @SECTIONS@
+
+  /* The linker puts a section that no script names after the last one like it. These two come last
+   * so that such code and constants stay in FLASH. */
+  .startup_code : { *(.startup_code); } > FLASH
+
+  .startup_tables : ALIGN(4)
+  {
+    *(.startup_anchor);
+    /* .bss is not listed, because cortex-m-rt always zeroes it. */
+@TABLES@
+    __FILL_TABLE_END = .;
+  } > FLASH
 } INSERT BEFORE .data;
 
 ASSERT(DEFINED(__startup), "

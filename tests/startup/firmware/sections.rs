@@ -44,6 +44,15 @@ static mut FLEX_DATA: [u8; 8] = counting(5);
 static mut FLEX_BSS: [u8; 4] = [0; 4];
 #[unsafe(link_section = ".flexnvm.rodata")]
 static CALIBRATION: [u8; 6] = counting(6);
+/// No script names this section, nor that of `unplaced`.
+#[unsafe(link_section = ".other_constants")]
+static UNPLACED: [u8; 5] = counting(7);
+
+#[unsafe(link_section = ".other_code")]
+#[inline(never)]
+fn unplaced() -> u8 {
+    core::hint::black_box(8)
+}
 
 /// Gives the address that it runs at.
 #[unsafe(link_section = ".ramfunc")]
@@ -78,5 +87,7 @@ fn main() -> ! {
     holds(&raw const CALIBRATION, 0x1000_0000..0x1000_8000, counting(6));
     assert!(SRAM_L.contains(&core::hint::black_box(&raw const LOW_UNINIT).addr()));
     assert!(in_ram() >= SRAM_L.start);
+    holds(&raw const UNPLACED, 0..0x2_0000, counting(7));
+    assert_eq!(unplaced(), 8);
     host::pass()
 }
