@@ -124,3 +124,31 @@ fn has_flash_security(device: &Device) -> bool {
     let mut items = device.peripherals.iter().flat_map(|peripheral| &peripheral.items);
     items.any(|item| &*item.info().name == "FSEC")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::RegionKind::{Flash, Ram};
+
+    #[test]
+    fn a_packs_odd_regions_give_a_map_that_links() {
+        let listed = [
+            Region::new("IROM1", Flash, 0x0800_0000, 0x1_0000),
+            Region::new("data", Ram, 0x2000_0000, 0x1004),
+            Region::new("part of it", Ram, 0x2000_0800, 0x100),
+            Region::new("Flash", Ram, 0x1000_0000, 0x100),
+            Region::new("2nd-bank", Flash, 0x0810_0000, 0x100),
+            Region::new("to the top", Ram, 0xFFFF_0000, 0x1_0000),
+        ];
+        let boot = settle(None, &listed, &Config::default(), &mut Vec::new()).unwrap();
+        let expected = [
+            Region::new("IROM1", Flash, 0x0800_0000, 0x1_0000),
+            Region::new("REGION_2ND_BANK", Flash, 0x0810_0000, 0x100),
+            Region::new("REGION_FLASH", Ram, 0x1000_0000, 0x100),
+            Region::new("REGION_DATA", Ram, 0x2000_0000, 0x1000),
+        ];
+        assert_eq!(boot.regions, expected);
+        let placement = boot.placement.unwrap();
+        assert_eq!((&*placement.code, &*placement.data), ("IROM1", "REGION_DATA"));
+    }
+}

@@ -23,6 +23,15 @@ fn is_usable_name(name: &str) -> bool {
         && !RESERVED_NAMES.split(' ').any(|reserved| reserved == name)
 }
 
+/// The kind that cortex-m-rt expects of a region with this name.
+fn kind_named(name: &str) -> Option<RegionKind> {
+    match name {
+        "FLASH" => Some(RegionKind::Flash),
+        "RAM" => Some(RegionKind::Ram),
+        _ => None,
+    }
+}
+
 /// A pack's regions, under names that a linker accepts. Packs also list aliases and parts of a
 /// region: of two that overlap, the first is kept.
 pub(super) fn from_pack(listed: &[Region]) -> Vec<KnownRegion> {
@@ -30,7 +39,11 @@ pub(super) fn from_pack(listed: &[Region]) -> Vec<KnownRegion> {
     for region in listed {
         let name =
             region.name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let name = if is_usable_name(&name) { name } else { format!("REGION_{name}") };
+        let fits_kind = kind_named(&name).is_none_or(|kind| kind == region.kind);
+        let name = if is_usable_name(&name) && fits_kind { name } else { format!("REGION_{name}") };
+        // The stack may start at the end of any RAM, and must be 8-byte aligned.
+        let unaligned = if region.kind == RegionKind::Ram { region.end() % 8 } else { 0 };
+        let region = &Region { size: region.size.saturating_sub(unaligned), ..region.clone() };
         let clashes = |old: &KnownRegion| old.region.name == name || old.region.overlaps(region);
         if fault_of(region).is_none() && !known.iter().any(clashes) {
             known.push(KnownRegion { region: Region { name, ..region.clone() }, keeps_end: false });
@@ -113,16 +126,9 @@ fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
     let (Some(start), Some(size)) = (wanted.start, wanted.size) else {
         return Err("is not in the chip's map, so it needs both `start` and `size`");
     };
-    let kind = match (wanted.kind, name) {
-        (Some(kind), _) => kind,
-        (None, "FLASH") => RegionKind::Flash,
-        (None, "RAM") => RegionKind::Ram,
-        (None, _) => {
-            return Err(
-                "is not in the chip's map, so it needs `kind = \"flash\"` or `kind = \"ram\"`",
-            );
-        }
-    };
+    let kind = wanted.kind.or(kind_named(name));
+    let kind =
+        kind.ok_or("is not in the chip's map, so it needs `kind = \"flash\"` or `kind = \"ram\"`")?;
     let fill = wanted.fill.unwrap_or(kind == RegionKind::Ram);
     Ok(Region { fill, ..Region::new(name, kind, start.0, size.0) })
 }

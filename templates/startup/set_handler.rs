@@ -6,8 +6,6 @@
 /// the old handler being called.
 #[cfg(all(feature = "vector-table-in-ram", target_arch = "arm", target_os = "none"))]
 pub unsafe fn set_handler(interrupt: crate::Interrupt, handler: unsafe extern "C" fn()) {
-    use cortex_m::interrupt::InterruptNumber;
-
     unsafe extern "C" {
         static mut __ram_vector_table: [unsafe extern "C" fn(); 0];
     }

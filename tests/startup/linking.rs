@@ -1,6 +1,6 @@
 //! Mistakes that would give a program with no start-up, or with data that nothing initialises.
 
-use pacsmith_test_support::{M4, cargo, root, run};
+use pacsmith_test_support::{M4, cargo, generate, read, root, run, scratch, write};
 
 use crate::emulators::{QEMU_M4, qemu};
 use crate::image::Image;
@@ -53,6 +53,20 @@ fn without_a_map_the_link_says_what_to_supply_and_a_memory_x_will_do() {
     let memory = format!("{PLAIN_MEMORY}INCLUDE startup.x\n");
     let program = Program::with_items("own-map", &pac, &["startup"], "").memory(&memory);
     run(qemu(QEMU_M4, &program.build(Profile::Debug))).succeeded();
+}
+
+#[test]
+fn the_crate_is_lint_free_with_every_start_up_feature() {
+    let bare = read(&fixture("tiny.svd"));
+    let bare: Vec<_> = bare.lines().filter(|line| !line.contains("<interrupt>")).collect();
+    let svd = scratch("startup").join("no-interrupts.svd");
+    write(&svd, bare.join("\n"));
+    let config = config_file("no-interrupts", &tiny_config());
+    let pac = generate!("startup/no-interrupts", svd, "--config", config);
+    for features in ["vector-table-in-ram", "custom-flash-config,keep-watchdog,skip-ram-fill"] {
+        let arguments = ["clippy", "--target", M4, "--features", features, "--", "-Dwarnings"];
+        run(cargo(&pac).args(arguments)).succeeded();
+    }
 }
 
 #[test]

@@ -14,8 +14,9 @@ pub static S32K118: LazyLock<PathBuf> =
     LazyLock::new(|| generate!("startup/examples/s32k118-blinky/pac", vendor_svd("S32K118")));
 /// The S32K144's memory and watchdog, in a crate that is quick to build with many features.
 pub static TINY: LazyLock<PathBuf> = LazyLock::new(|| tiny("tiny", &tiny_config()));
-pub static TINY_M0: LazyLock<PathBuf> =
-    LazyLock::new(|| tiny("tiny-m0", &format!("core = \"CM0PLUS\"\n{}", tiny_config())));
+pub static TINY_M0: LazyLock<PathBuf> = LazyLock::new(|| {
+    tiny("tiny-m0", &format!("core = \"CM0PLUS\"\npriority-bits = 2\n{}", tiny_config()))
+});
 
 /// The examples' flags and release profile, so that cargo builds what they share only once.
 const CARGO_CONFIG: &str =
