@@ -23,6 +23,9 @@ mod diagnostic;
 mod diff;
 mod emit;
 mod fix;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod generate;
 mod inspect;
 mod lint;

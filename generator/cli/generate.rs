@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::input::CrateInput;
 use super::progress;
+use crate::config::Config;
 use crate::diagnostic::{Finding, Level, Result};
 use crate::generate::generate;
 use crate::load::{Loaded, load};
@@ -54,7 +55,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         timings.measure("write", || output::write(folder, &generated.files, args.force))?;
     progress::end();
 
-    report_findings(&loaded);
+    report_findings(&loaded, &config);
     let Written { written, unchanged, removed, saved } = written;
     if let Some((paths, copies)) = &saved {
         let text = format!(
@@ -96,9 +97,10 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 /// Prints what the user must act on, and one line for all the rest.
-pub fn report_findings(loaded: &Loaded) {
+pub fn report_findings(loaded: &Loaded, config: &Config) {
     let is_urgent = |f: &&Finding| f.level == Level::Note || f.rule.starts_with("core-");
-    let (mut shown, mut counted): (Vec<_>, Vec<_>) = loaded.findings.iter().partition(is_urgent);
+    let findings = loaded.findings.iter().filter(|finding| !config.lint.allows(finding.rule));
+    let (mut shown, mut counted): (Vec<_>, Vec<_>) = findings.partition(is_urgent);
     // Notes say how to get more out of the file, so they come first and are never cut off.
     shown.sort_by_key(|finding| finding.level);
     counted.extend(shown.split_off(shown.len().min(MOST_URGENT)));

@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     progress::end();
     let skeleton = project::firmware(&loaded.device, &generated.name, &generated.folder)?;
     output::write(&generated.folder, &generated.files, false)?;
-    super::generate::report_findings(&loaded);
+    super::generate::report_findings(&loaded, &config);
     report::print(&format!("Generated {}\n", generated.name))?;
     create(&skeleton)?;
     report::print(&format!("Next: cd {} && cargo build\n", project::FIRMWARE))?;

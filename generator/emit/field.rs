@@ -7,7 +7,7 @@ use super::docs::{self, Doc};
 use super::syntax::{cast, decimal, hex, ident, integer};
 use crate::config::Descriptions;
 use crate::model::{Field, ReadEffect, WriteEffect, low_bits};
-use crate::plan::{FieldType, Module, PlannedField, ValueType, integer_bits};
+use crate::plan::{FieldType, Method, Module, PlannedField, ValueType, integer_bits};
 
 pub fn items(
     planned: &PlannedField,
@@ -27,7 +27,7 @@ pub fn items(
     let mut items = TokenStream::new();
     if let Some(getter) = &planned.getter {
         let (doc, name) = (doc.take(), ident(&getter.name));
-        let (ty, body) = (code.ty(getter.ty), code.get(getter.ty));
+        let (ty, body) = (code.signature_type(getter), code.get(getter.ty));
         items.extend(quote!(#doc #[inline(always)] pub const fn #name(self) -> #ty { #body }));
     }
     if let Some(setter) = &planned.setter {
@@ -35,7 +35,7 @@ pub fn items(
             let doc = Doc::new(format!("Sets [`{first}`](Self::{first}())."));
             quote!(#doc)
         });
-        let (name, ty, body) = (ident(&setter.name), code.ty(setter.ty), code.set(setter.ty));
+        let (name, ty, body) = (ident(&setter.name), code.signature_type(setter), code.set(setter.ty));
         items.extend(quote! {
             #doc
             #[must_use]
@@ -66,6 +66,10 @@ impl Code<'_> {
             FieldType::Integer(bits) => integer(bits),
             FieldType::Enum(at) => ident(&self.module.enums[at].ident.name),
         }
+    }
+
+    fn signature_type(&self, method: &Method) -> proc_macro2::Ident {
+        method.enum_alias.as_deref().map_or_else(|| self.ty(method.ty), ident)
     }
 
     fn get(&self, ty: FieldType) -> TokenStream {

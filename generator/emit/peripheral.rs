@@ -1,5 +1,7 @@
 //! The file of one peripheral type.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -7,7 +9,7 @@ use super::docs::{self, Doc};
 use super::part::Content;
 use super::syntax::ident;
 use super::{Options, block, enums, value};
-use crate::plan::{EnumType, Module, TypeName};
+use crate::plan::Module;
 
 pub fn file(module: &Module, options: &Options) -> (String, Content) {
     let descriptions = options.descriptions;
@@ -23,29 +25,37 @@ pub fn file(module: &Module, options: &Options) -> (String, Content) {
     let blocks = module.blocks.iter().map(|block| block::items(block, module, descriptions));
     let values = module.values.iter().map(|value| value::items(value, module, descriptions));
     let enums = module.enums.iter().map(|set| enums::items(set, descriptions));
-    let structs = module.blocks.iter().map(|block| &block.ident);
-    let structs = structs.chain(module.values.iter().map(|value| &value.ident));
-    let aliases = structs.flat_map(type_aliases).chain(module.enums.iter().flat_map(re_exports));
-    let items = quote!(#doc #(#blocks)* #(#values)* #(#enums)* #(#aliases)*);
+    let aliases = aliases(module);
+    let items = quote!(#doc #(#blocks)* #(#values)* #(#enums)* #aliases);
     (format!("src/{}.rs", module.name), Content::Rust(items))
 }
 
-/// rustdoc shows these names in signatures, where it would replace a re-export by the original.
-fn type_aliases(name: &TypeName) -> impl Iterator<Item = TokenStream> {
-    name.aliases.iter().map(|alias| {
-        let doc = Doc::new(format!("Identical to [`{}`].", name.name));
-        let (own, alias) = (ident(&name.name), ident(alias));
-        quote!(#doc pub type #alias = #own;)
-    })
-}
-
-/// Variants can be imported through a re-export, and not through a type alias.
-fn re_exports(set: &EnumType) -> Option<TokenStream> {
-    let own = ident(&set.ident.name);
-    let aliases: Vec<_> = set.ident.aliases.iter().map(|alias| ident(alias)).collect();
-    match &aliases[..] {
-        [] => None,
-        [alias] => Some(quote!(pub use self::#own as #alias;)),
-        _ => Some(quote!(pub use self::{#(#own as #aliases),*};)),
+/// The other names of shared types.
+///
+/// rustdoc keeps a type alias in a signature, where it replaces a re-export by the original. But
+/// only a re-export lets an enum's variants be imported, so enums use one wherever they can.
+fn aliases(module: &Module) -> TokenStream {
+    let fields = module.values.iter().flat_map(|value| &value.fields);
+    let methods = fields.flat_map(|field| field.getter.iter().chain(&field.setter));
+    let in_signatures: HashSet<_> = methods.filter_map(|m| m.enum_alias.as_ref()).collect();
+    let structs = module.blocks.iter().map(|block| &block.ident);
+    let structs = structs.chain(module.values.iter().map(|value| &value.ident));
+    let enums = module.enums.iter().map(|set| (&set.ident, true));
+    let (mut type_aliases, mut re_exports) = (TokenStream::new(), TokenStream::new());
+    for (name, is_enum) in structs.map(|name| (name, false)).chain(enums) {
+        let (own, mut exported) = (ident(&name.name), Vec::new());
+        for alias in &name.aliases {
+            let (is_exported, alias) = (is_enum && !in_signatures.contains(alias), ident(alias));
+            if is_exported {
+                exported.push(quote!(#own as #alias));
+            } else {
+                let doc = Doc::new(format!("Identical to [`{own}`]."));
+                type_aliases.extend(quote!(#doc pub type #alias = #own;));
+            }
+        }
+        if !exported.is_empty() {
+            re_exports.extend(quote!(pub use self::{#(#exported),*};));
+        }
     }
+    quote!(#type_aliases #re_exports)
 }

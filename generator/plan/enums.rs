@@ -5,7 +5,18 @@ use std::sync::Arc;
 
 use super::layout::{EnumLayout, Layout};
 use super::names::{self, Namespace};
-use super::shape::{EnumType, FieldType, TypeName, ValueType};
+use super::shape::{EnumType, FieldType, Method, TypeName, ValueType};
+
+/// A field's use of an enum.
+struct Use<'v> {
+    /// The index of the enum.
+    set: usize,
+    /// The field's stem, with `_write` where writing takes other values than reading gives.
+    stem: String,
+    /// The stems of the registers that have the field.
+    registers: &'v [String],
+    methods: Vec<&'v mut Method>,
+}
 
 /// Gives the fields their enums. `register_stems` has the names of each value type's registers.
 ///
@@ -16,52 +27,67 @@ pub fn assign<'a>(
     register_stems: &[Vec<String>],
     namespace: &mut Namespace,
 ) -> Vec<EnumType<'a>> {
-    let mut enums: Vec<EnumType> = Vec::new();
-    let mut known: HashMap<Arc<EnumLayout>, usize> = HashMap::new();
-    let (mut chosen, mut short, mut qualified) = (Vec::new(), Vec::new(), Vec::new());
-    for ((value, layout), registers) in values.iter_mut().zip(register_stems) {
-        for (planned, layout) in value.fields.iter_mut().zip(&layout.fields) {
-            let field = planned.field;
-            // A getter on a write-only register gives back what the setter was given.
-            let read = if field.access.readable() {
-                layout.read.as_ref().zip(field.read_enum())
-            } else {
-                layout.write.as_ref().zip(field.write_enum())
-            };
-            let write = layout.write.as_ref().zip(field.write_enum());
-            let mut first = None;
-            for (method, set) in [(&mut planned.getter, read), (&mut planned.setter, write)] {
-                let (Some(method), Some((layout, values))) = (method, set) else { continue };
-                let at = *known.entry(layout.clone()).or_insert_with(|| {
-                    let (ident, layout) = (TypeName::default(), layout.clone());
-                    enums.push(EnumType { ident, layout, field, values });
-                    enums.len() - 1
-                });
-                method.ty = FieldType::Enum(at);
-                let stem = match first.replace(at) {
-                    None => planned.stem.clone(),
-                    Some(read) if read == at => continue,
-                    Some(_) => format!("{}_write", planned.stem),
-                };
-                chosen.extend(layout.chosen_name.iter().map(|n| (at, names::chosen_type_name(n))));
-                short.push((at, names::type_name(&stem)));
-                qualified
-                    .extend(registers.iter().map(|register| (at, format!("{register}_{stem}"))));
-            }
-        }
-    }
-    let long_names = namespace.assign(
-        qualified
-            .iter()
-            .map(|(_, stem)| (names::type_name(stem), names::type_name(&format!("{stem}_enum")))),
-    );
-    for (at, name) in chosen.into_iter().chain(short) {
+    let (mut enums, uses) = collect(values, register_stems);
+    let qualified = uses.iter().flat_map(|each| {
+        each.registers.iter().map(|register| format!("{register}_{}", each.stem))
+    });
+    let wanted = |stem: String| (names::type_name(&stem), names::type_name(&(stem + "_enum")));
+    let mut long_names = namespace.assign(qualified.map(wanted)).into_iter();
+    let chosen = enums.iter().enumerate().filter_map(|(at, set)| {
+        Some((at, names::chosen_type_name(set.layout.chosen_name.as_ref()?)))
+    });
+    let short = uses.iter().map(|each| (each.set, names::type_name(&each.stem)));
+    for (at, name) in chosen.chain(short).collect::<Vec<_>>() {
         if namespace.claim(&name) {
             enums[at].ident.add(name);
         }
     }
-    for ((at, _), name) in qualified.into_iter().zip(long_names) {
-        enums[at].ident.add(name);
+    for Use { set, stem, registers, methods } in uses {
+        let EnumType { ident, layout, .. } = &mut enums[set];
+        let long: Vec<String> = long_names.by_ref().take(registers.len()).collect();
+        let alias = long[0].clone();
+        long.into_iter().for_each(|name| ident.add(name));
+        let reads_well = layout.chosen_name.is_some() || ident.name == names::type_name(&stem);
+        if !reads_well && ident.name != alias {
+            methods.into_iter().for_each(|method| method.enum_alias = Some(alias.clone()));
+        }
     }
     enums
+}
+
+/// The distinct enums, still without names, and their uses in the order of the fields.
+fn collect<'v, 'a>(
+    values: &'v mut [(ValueType<'a>, Arc<Layout>)],
+    register_stems: &'v [Vec<String>],
+) -> (Vec<EnumType<'a>>, Vec<Use<'v>>) {
+    let (mut enums, mut uses) = (Vec::new(), Vec::<Use>::new());
+    let mut known: HashMap<Arc<EnumLayout>, usize> = HashMap::new();
+    for ((value, layout), registers) in values.iter_mut().zip(register_stems) {
+        for (planned, layout) in value.fields.iter_mut().zip(&layout.fields) {
+            let field = planned.field;
+            let write = layout.write.as_ref().zip(field.write_enum());
+            // A getter on a write-only register gives back what the setter was given.
+            let read = layout.read.as_ref().zip(field.read_enum());
+            let read = if field.access.readable() { read } else { write };
+            let first_use = uses.len();
+            for (method, set) in [(&mut planned.getter, read), (&mut planned.setter, write)] {
+                let (Some(method), Some((layout, values))) = (method, set) else { continue };
+                let set = *known.entry(layout.clone()).or_insert_with(|| {
+                    let (ident, layout) = (TypeName::default(), layout.clone());
+                    enums.push(EnumType { ident, layout, field, values });
+                    enums.len() - 1
+                });
+                method.ty = FieldType::Enum(set);
+                match uses.get_mut(first_use) {
+                    Some(getter) if getter.set == set => getter.methods.push(method),
+                    getter => {
+                        let suffix = if getter.is_some() { "_write" } else { "" };
+                        let stem = format!("{}{suffix}", planned.stem);
+                        uses.push(Use { set, stem, registers, methods: vec![method] });
+                    }
+                }
+            }
+        }
+    }
+    (enums, uses)
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::names;
 use super::shape::{Place, Slot, stride};
 use super::tree::{Body, MayLack, Node};
 use crate::model::{Info, Text};
@@ -58,7 +59,7 @@ pub fn fold(members: Vec<Node<'_>>) -> Vec<Entry<'_>> {
         slots: vec![Slot { index: 0, offset: node.offset, name: node.name }],
         body: node.body,
     }));
-    entries.sort_by_cached_key(|entry| (entry.slots[0].offset, entry.name.clone()));
+    entries.sort_by_cached_key(|entry| (entry.slots[0].offset, names::stem(&entry.name)));
     entries
 }
 

@@ -163,6 +163,8 @@ pub struct PlannedField<'a> {
 pub struct Method {
     pub name: String,
     pub ty: FieldType,
+    /// What its signature calls the enum, where that is named after another field.
+    pub enum_alias: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The clock, LPUART and timer bring-up on svd2pac's crate.
 
-use pac::{LPIT0, LPUART1, PCC, PORTC, RegisterValue, SCG, lpit0, lpuart1, pcc, portc, scg};
+use pac::*;
 
 #[unsafe(no_mangle)]
 extern "C" fn _start() -> ! {

@@ -141,7 +141,7 @@ fn symbols(sections: &SectionTable<Header>, file: &[u8]) -> object::Result<Vec<S
         }
         let is_function = symbol.st_type() == elf::STT_FUNC;
         symbols.push(Symbol {
-            name: name.into_owned(),
+            name: format!("{:#}", rustc_demangle::demangle(&name)),
             span: span(symbol.st_value(LE) & !u32::from(is_function), symbol.st_size(LE)),
             is_function,
             section: table.symbol_section(LE, symbol, index)?.map(|SectionIndex(index)| index),

@@ -5,6 +5,7 @@ mod generators;
 mod instructions;
 mod measure;
 mod scale;
+mod startup;
 
 use std::path::PathBuf;
 
@@ -37,8 +38,7 @@ pub fn run(parts: &[String]) -> Result {
         instructions::report()?;
     }
     if is_wanted("startup") {
-        println!("\n## Start-up\n");
-        execute(cargo().args(["run", "--quiet", "--manifest-path", "tests/emulator/Cargo.toml"]))?;
+        startup::report()?;
     }
     if is_wanted("scale") {
         scale::report()?;

@@ -1,0 +1,77 @@
+//! `init`, the manual, and how the command behaves towards its terminal.
+
+use std::path::Path;
+use std::process::Stdio;
+
+use pacsmith_test_support::{
+    M0, Run, cargo, pacsmith, read, run, sample_svd, scratch, tree, vendor_svd, write,
+};
+
+fn pacsmith_in(folder: &Path, arguments: &[&str]) -> Run {
+    run(pacsmith!().args(arguments).current_dir(folder))
+}
+
+#[test]
+fn init_writes_a_config_whose_comments_all_work() {
+    let project = tempfile::tempdir().unwrap();
+    let (folder, config) = (project.path(), project.path().join("pacsmith.toml"));
+    write(&folder.join("my \"chip\".svd"), read(&sample_svd()));
+    pacsmith_in(folder, &["init", "my \"chip\".svd"]).succeeded();
+    pacsmith_in(folder, &["generate"]).succeeded().printed("in pottery1-pac");
+
+    let before = read(&config);
+    pacsmith_in(folder, &["init", "my \"chip\".svd"]).exited(2).said("already");
+    pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("[memory]");
+    assert_eq!(read(&config), before);
+
+    let is_setting = |line: &&str| line.contains(" = ") || *line == "[memory]";
+    let enabled = before.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
+    write(&config, enabled.collect::<Vec<_>>().join("\n"));
+    write(&folder.join("fixes.toml"), "");
+    pacsmith_in(folder, &["init", "--firmware"]).succeeded();
+    let before = tree(folder);
+    pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("refusing to overwrite");
+    assert_eq!(tree(folder), before);
+}
+
+#[test]
+fn the_firmware_skeleton_builds_and_is_safe_to_flash() {
+    let project = tempfile::tempdir().unwrap();
+    let svd = vendor_svd("S32K118");
+    pacsmith_in(project.path(), &["init", svd.to_str().unwrap(), "--firmware"]).succeeded();
+    let built = run(cargo(&project.path().join("firmware")).arg("build")).succeeded();
+    assert!(!built.stderr.contains("warning"), "{}", built.stderr);
+    let image = scratch("target").join(M0).join("debug/firmware");
+    pacsmith_in(project.path(), &["inspect", image.to_str().unwrap()]).succeeded();
+}
+
+#[test]
+fn completions_and_the_manual_know_the_commands() {
+    run(pacsmith!("completions", "bash")).succeeded().printed("--no-profile");
+    run(pacsmith!("man")).succeeded().printed(".TH pacsmith 1").printed("generate");
+    let folder = tempfile::tempdir().unwrap();
+    run(pacsmith!("man", "-o", folder.path())).succeeded();
+    assert!(read(&folder.path().join("pacsmith-generate.1")).contains("timings"));
+}
+
+#[test]
+fn colour_is_for_those_who_want_it() {
+    let has_colour = |variables: &[(&str, &str)]| {
+        let mut command = pacsmith!("generate", "absent.svd");
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").envs(variables.iter().copied());
+        run(command).exited(2).stderr.contains('\x1b')
+    };
+    assert!(!has_colour(&[]));
+    assert!(has_colour(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for mut command in [pacsmith!("map", sample_svd()), pacsmith!("completions", "zsh"), pacsmith!("--help")] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = run(command.stdout(writer).stderr(Stdio::piped())).succeeded();
+        assert_eq!(ended.stderr, "");
+    }
+}

@@ -1,0 +1,81 @@
+//! The code and the links in the README and in docs/.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use pacsmith_test_support::{M4, Package, pacsmith, read, root, run};
+
+static PAGES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain([root().join("README.md")]).collect()
+});
+
+/// Each block that is fenced as `language`, with a name made from its page and its place there.
+fn blocks(language: &str) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    for page in PAGES.iter() {
+        let name = page.file_stem().unwrap().to_string_lossy().to_lowercase().replace('-', "_");
+        for (at, block) in read(page).split("\n```").enumerate().skip(1).step_by(2) {
+            let (fence, code) = block.split_once('\n').unwrap();
+            assert!(!fence.starts_with("rust") || ["rust", "rust,firmware"].contains(&fence), "{name}: {fence}");
+            if fence == language {
+                blocks.push((format!("{name}_{}", at / 2), code.to_owned()));
+            }
+        }
+    }
+    assert!(!blocks.is_empty());
+    blocks
+}
+
+/// A package on the committed crate, which it knows by that crate's own name.
+fn package(name: &str, feature: &str, more_manifest: &str) -> Package {
+    let package = Package::new(name, &root().join("generated-pac"), &[feature], more_manifest);
+    let manifest = read(&package.folder.join("Cargo.toml")).replace("\npac = ", "\ns32k144-pac = ");
+    package.file("Cargo.toml", manifest)
+}
+
+#[test]
+fn every_snippet_runs_on_the_mock() {
+    let mut tests = "#![cfg(test)]\n#![allow(unused)]\nuse s32k144_pac as pac;\n".to_owned();
+    let blocks = blocks("rust");
+    for (name, code) in &blocks {
+        tests += &format!("#[test]\nfn {name}() {{ let chip = pac::mock::Chip::new(); {{\n{code}\n}} }}\n");
+    }
+    let package = package("docs-snippets", "mock", "").file("src/lib.rs", tests);
+    run(package.cargo().args(["test", "--lib"])).succeeded().printed(&format!("{} passed", blocks.len()));
+}
+
+#[test]
+fn every_program_links() {
+    let mut package = package("docs-firmware", "startup", "cortex-m = \"0.7\"\ncortex-m-rt = \"0.7\"\npanic-halt = \"1\"")
+        .file("build.rs", "fn main() { println!(\"cargo:rustc-link-arg=-Tlink.x\"); }");
+    let _ = std::fs::remove_dir_all(package.folder.join("src/bin"));
+    for (name, code) in blocks("rust,firmware") {
+        package = package.file(&format!("src/bin/{name}.rs"), format!("#![deny(warnings)]\n{code}"));
+    }
+    run(package.cargo().args(["build", "--target", M4])).succeeded();
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for page in PAGES.iter() {
+        for link in read(page).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(link.contains("://") || page.with_file_name(link).exists() || link.is_empty(), "{page:?}: {link}");
+        }
+    }
+}
+
+#[test]
+fn every_flag_is_documented_and_every_command_has_an_example() {
+    let manual: String = PAGES.iter().map(|page| read(page)).collect();
+    let help = run(pacsmith!("--help")).succeeded().stdout;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for command in commands.filter(|command| !["", "help"].contains(command)) {
+        let help = run(pacsmith!(command, "--help")).succeeded().printed("Example").stdout;
+        let options = help.split("Example").next().unwrap().split([' ', ',', '`', ']', ';', '\n']);
+        for flag in options.filter(|word| word.starts_with("--") && *word != "--help") {
+            assert!(manual.contains(flag), "{command} {flag} is in no page");
+        }
+    }
+}
