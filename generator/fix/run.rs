@@ -1,6 +1,6 @@
 //! Runs one fix: finds its targets, checks what it expects, and hands each to its action.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::fault::{Fault, Outcome};
 use super::parse::{Action, Definition, Fix};
@@ -56,7 +56,7 @@ pub fn run(device: &mut Device, fix: &Fix, author: Author) -> Vec<Fault> {
     run.faults
 }
 
-impl<'a> Run<'a> {
+impl Run<'_> {
     fn root(&self) -> Node<'_> {
         Node::root(self.device, self.fix.kind)
     }
@@ -81,16 +81,16 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// The items that are as the fix expects, in the order in which it names them.
-    fn targets(&mut self) -> Vec<(Path, Option<&'a Pattern>)> {
+    /// The items that are as the fix expects, in its order, each with its pattern's index.
+    fn targets(&mut self) -> Vec<(Path, usize)> {
         let fix = self.fix;
         let mut targets = Vec::new();
         if fix.kind == Kind::Cpu {
-            targets.push((Path::new(), None));
+            targets.push((Path::new(), 0));
         }
-        for pattern in &fix.target {
+        for (index, pattern) in fix.target.iter().enumerate() {
             let paths = self.select(pattern, &pattern.parts, &[fix.kind]);
-            targets.extend(paths.into_iter().map(|path| (path, Some(pattern))));
+            targets.extend(paths.into_iter().map(|path| (path, index)));
         }
         let mut seen = HashSet::new();
         targets.retain(|(path, _)| {
@@ -106,29 +106,37 @@ impl<'a> Run<'a> {
 
     /// Acts once on all the targets that share a parent.
     fn each_parent(&mut self, act: impl Fn(&mut Self, &[usize], &[usize]) -> Outcome) {
-        let mut families: BTreeMap<Path, Vec<usize>> = BTreeMap::new();
-        for (mut path, _) in self.targets() {
+        let mut families: BTreeMap<Path, (Vec<usize>, BTreeSet<usize>)> = BTreeMap::new();
+        for (mut path, pattern) in self.targets() {
             let index = path.pop();
-            families.entry(path).or_default().extend(index);
+            let (indices, patterns) = families.entry(path).or_default();
+            indices.extend(index);
+            patterns.insert(pattern);
         }
-        for (parent, indices) in families {
-            let outcome = act(self, &parent, &indices);
+        for (parent, (indices, patterns)) in families {
+            let outcome =
+                check_no_gap(self.fix, &patterns).and_then(|()| act(self, &parent, &indices));
             self.record(&parent, outcome);
         }
     }
 
     fn set(&mut self, path: &[usize]) {
-        let lenient = self.author == Author::Profile || self.fix.optional;
-        let outcome = set::set(self.device, self.fix.kind, path, &self.fix.set, lenient);
-        if outcome.is_ok() {
-            NodeMut::at(self.device, self.fix.kind, path).note(&self.fix.reason);
+        let Self { fix, author, .. } = *self;
+        // The reason of a built-in fix is untrue of a file that does not need the fix.
+        let is_needless = author == Author::Profile
+            && matches!(fix.action, Action::Set)
+            && is_already_set(fix, self.root().at(path));
+        let lenient = author == Author::Profile || fix.optional;
+        let outcome = set::set(self.device, fix.kind, path, &fix.set, lenient);
+        if outcome.is_ok() && !is_needless {
+            NodeMut::at(self.device, fix.kind, path).note(&fix.reason);
         }
         self.record(path, outcome);
     }
 
     fn rename(&mut self, name: &str) {
         for (path, pattern) in self.targets() {
-            let Some(pattern) = pattern else { continue };
+            let pattern = &self.fix.target[pattern];
             match reshape::rename(self.device, self.fix, &path, pattern.last(), name) {
                 Ok(()) => self.set(&path),
                 fault => self.record(&path, fault),
@@ -165,13 +173,33 @@ impl<'a> Run<'a> {
     }
 }
 
+/// An array's elements take their places from the target, so a missing one would shift the rest.
+fn check_no_gap(fix: &Fix, matched: &BTreeSet<usize>) -> Outcome {
+    if !matches!(fix.action, Action::Array(_)) {
+        return Ok(());
+    }
+    let parent = |index: usize| fix.target[index].text.rsplit_once('.').map(|(parent, _)| parent);
+    let is_gap = |&index: &usize| !matched.contains(&index) && parent(index) == parent(index + 1);
+    match matched.iter().filter_map(|index| index.checked_sub(1)).find(is_gap) {
+        Some(gap) => {
+            let missing = &fix.target[gap].last().text;
+            Err(Fault::new(fix.at, format!("it has no `{missing}`, so the array would have a gap")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_already_set(fix: &Fix, node: Node) -> bool {
+    !fix.set.is_empty() && fix.set.iter().all(|new| new.property.holds_for(node))
+}
+
 fn check_expected(fix: &Fix, node: Node) -> Outcome {
     let Some(stale) = fix.expect.iter().find(|old| !old.property.holds_for(node)) else {
         return Ok(());
     };
     let found = stale.property.current(node).map_or("not given".to_owned(), |it| it.to_string());
     let message = format!("`{}` is {found}, but this fix expects {}", stale.key, stale.property);
-    let needless = !fix.set.is_empty() && fix.set.iter().all(|new| new.property.holds_for(node));
+    let needless = is_already_set(fix, node);
     let help = if needless {
         "the item is already as this fix would make it, so the fix can go"
     } else {

@@ -59,11 +59,10 @@ pub fn select(
 fn with_clusters(mut pending: Vec<(Path, Node)>) -> Vec<(Path, Node)> {
     let mut found = BTreeMap::new();
     while let Some((path, node)) = pending.pop() {
-        if !found.contains_key(&path) {
+        if found.insert(path.clone(), node).is_none() {
             let clusters =
                 node.children().enumerate().filter(|it| matches!(it.1, Node::Cluster(_)));
             pending.extend(clusters.map(|(index, it)| ([&path, &[index][..]].concat(), it)));
-            found.insert(path, node);
         }
     }
     found.into_iter().collect()

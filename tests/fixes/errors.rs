@@ -141,6 +141,7 @@ fn a_result_that_cannot_be_true() {
             ("peripheral = 'X'; add.base = 0; add.like = 'FANN' #!", "did you mean `FAN`?"),
             ("field = '*.LEVEL.B?'; join = 'ALL' #!", "`B2` and `B4` are not adjacent"),
             ("register = '*.VALVE?'; array = 'TAP%s' #!", "does not have the form `TAP%s`"),
+            ("register = '*.VALVE{A,X,C}'; optional = true; array = 'VALVE%s' #!", "have a gap"),
             ("register = '*.VALVE?'; array = 'VALVE' #!", "needs one `%s`"),
         ],
     );

@@ -152,11 +152,11 @@ fn a_list_of_values_can_be_replaced_or_dropped() {
     let map = fixed(
         "value-lists",
         &[
-            "field = 'PUMP0.PUMP_CTRL.SPEED'; set = { width = 2, values = { 1 = 'Low', 3 = 'High' } }",
+            "field = 'PUMP0.PUMP_CTRL.SPEED'; set.width = 2; set.values = { 1 = 'Low', 3 = 'Hi' }",
             "field = 'PUMP1.PUMP_CTRL.SPEED'; set.values = {}",
         ],
     );
-    assert_eq!(map.variants("PUMP0.PUMP_CTRL.SPEED"), "1=Low 3=High");
+    assert_eq!(map.variants("PUMP0.PUMP_CTRL.SPEED"), "1=Low 3=Hi");
     assert_eq!(map.get("PUMP0.PUMP_CTRL.SPEED")["values"][0]["description"], "Slow");
     assert_eq!(map.variants("PUMP1.PUMP_CTRL.SPEED"), "");
 }
@@ -195,7 +195,8 @@ fn fixes_shape_the_generated_api() {
             "register = 'PUMP*.WORD*'; rename = 'CELL*'",
             "peripheral = 'PUMP*'; set.type-name = 'Mover'",
             "field = 'PUMP*.PUMP_CTRL.SPEED'; set.type-name = 'Pace'",
-            "register = 'PUMP*.LEVEL'; set = { forbid-modify = true, reset-mask = 0, write-from = 5 }",
+            "register = 'PUMP*.LEVEL'; \
+             set = { forbid-modify = true, reset-mask = 0, write-from = 5 }",
             "cpu = true; expect.fpu = true; set = { fpu = false, priority-bits = 3 }",
         ]),
     );

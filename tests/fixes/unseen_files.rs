@@ -68,6 +68,17 @@ fn a_fix_that_the_vendor_has_made_unnecessary_is_passed_over_in_silence() {
 }
 
 #[test]
+fn the_docs_give_a_built_in_reason_only_where_the_file_needed_the_fix() {
+    let generated = pacsmith::Generator::new(fixture("s32k144w.svd")).generate().unwrap();
+    let gives_reason = |module: &str| {
+        let (_, text) = generated.files().find(|(path, _)| path.ends_with(module)).unwrap();
+        text.contains("does not say that writing 1 clears")
+    };
+    // The fixture marks the flags of PORT, and leaves out those of IFLAG2.
+    assert!(gives_reason("/can.rs") && !gives_reason("/port.rs"));
+}
+
+#[test]
 fn a_fix_that_contradicts_the_file_is_left_out_with_a_warning() {
     let moved = "<interrupt><name>PORTA</name><value>200</value></interrupt><registers>";
     let svd = edited("moved.svd", &[("<registers>", moved)]);

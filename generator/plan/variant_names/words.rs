@@ -4,8 +4,8 @@ use heck::ToUpperCamelCase;
 
 /// A number in front of one of these moves behind it: `8-bit` is `Bits8`.
 const UNITS: &[&str] = &[
-    "B", "Bits", "Bytes", "Db", "Ghz", "Hz", "K", "Kb", "Khz", "M", "Ma", "Mb", "Mhz", "Ms", "Mv",
-    "Ns", "Percent", "S", "Us", "V", "X",
+    "B", "Bits", "Bytes", "Db", "Ghz", "Hz", "K", "Kb", "Khz", "Level", "M", "Ma", "Mb", "Mhz",
+    "Ms", "Mv", "Ns", "Percent", "Pin", "S", "Us", "V", "Way", "X",
 ];
 
 /// Signs that tell values apart, the longer ones first.
