@@ -75,6 +75,20 @@ fn the_tables_of_the_s32k144_are_compact() {
 }
 
 #[test]
+fn the_tables_do_not_depend_on_the_order_of_the_svd() {
+    let svd = read(&widget_svd());
+    let register = |name| svd.lines().find(|line| line.contains(name)).unwrap();
+    let (key, wide) = (register("<name>KEY<"), register("<name>WIDE<"));
+    let swapped = scratch("mock-svds").join("swapped.svd");
+    write(&swapped, svd.replace(key, "@").replace(wide, key).replace('@', wide));
+    let tables = |pac: PathBuf| read(&pac.join("src/mock/tables.rs"));
+    assert_eq!(
+        tables(generate!("mock-swapped", swapped)),
+        tables(generate!("mock-unswapped", widget_svd()))
+    );
+}
+
+#[test]
 fn firmware_is_the_same_without_the_mocks_files() {
     let build = |with_mock: bool| {
         let pac = generate!("mock-removed", widget_svd(), "--core", "CM4", "--priority-bits", "4");

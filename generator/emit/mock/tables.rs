@@ -1,5 +1,6 @@
 //! The tables from which the mock knows the device. What is alike is listed once.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::fill;
@@ -52,8 +53,12 @@ pub fn file(device: &Device) -> String {
     let mut tables = Tables::default();
     tables.values.index_of_slice(Vec::new());
     let mut peripherals = String::new();
-    for peripheral in &device.peripherals {
+    // The order of the SVD must not show in the crate.
+    let mut sorted: Vec<_> = device.peripherals.iter().collect();
+    sorted.sort_by_key(|it| (&it.info.name, it.base));
+    for peripheral in sorted {
         let mut registers = peripheral.registers();
+        registers.sort_by_cached_key(|it| (it.address, Reverse(it.register.size), it.name()));
         // The mock has its own model of these.
         registers.retain(|it| {
             core.is_none()
@@ -115,7 +120,7 @@ impl Tables {
         if fields.is_empty() {
             fields.push(&whole);
         }
-        fields.sort_by_key(|field| field.offset);
+        fields.sort_by_key(|field| (field.offset, field.width, &field.info.name));
         let rows = fields.into_iter().map(|field| self.field(register, field)).collect();
         self.layouts.index_of_slice(rows)
     }
@@ -134,7 +139,8 @@ impl Tables {
         let (names, _) = variant_names(field, set);
         let mut values: Vec<_> = set.values.iter().zip(names).collect();
         // The first match names a pattern, so the exact ones go first.
-        values.sort_by_key(|(value, _)| (value.dont_care.count_ones(), value.value));
+        values
+            .sort_by_key(|(value, _)| (value.dont_care.count_ones(), value.value, value.dont_care));
         let rows = values.iter().map(|(value, name)| {
             format!("({}, {}, {name:?})", number(value.value), number(value.dont_care))
         });
