@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut timings = progress::timings();
     let mut loaded = load(&config, &mut timings)?;
     let generated = generate(&mut loaded, &config, &mut timings)?;
-    let drift = Drift::of(&generated.folder, &generated.files)?;
+    let drift = Drift::of(&generated.folder, &generated.files, &generated.surface)?;
     progress::end();
 
     let folder = generated.folder.to_string_lossy();

@@ -1,14 +1,19 @@
 //! The record of what pacsmith wrote, which a generated crate carries.
 //!
 //! It is how `generate` tells its own files from the user's, and a hand edit from an older result.
+//! It also describes the crate's API, from which `check` says which registers have changed since.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Serializer;
+use serde_json::ser::Formatter;
 use sha2::{Digest, Sha256};
 
 use crate::diagnostic::{Error, Result};
+use crate::diff::Surface;
 use crate::emit::Files;
 use crate::model::Origin;
 
@@ -25,8 +30,15 @@ pub struct Record {
 }
 
 impl Record {
-    /// Adds the record of `files` to them.
-    pub fn add_to(files: &mut Files) {
+    /// Adds the record of `files` to them. Parsing skips the API, which only `check` needs.
+    pub fn add_to(files: &mut Files, api: Option<&Surface>) {
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            record: Record,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            api: Option<&'a Surface>,
+        }
         let record = Self {
             format_version: FORMAT_VERSION,
             pacsmith_version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -35,8 +47,21 @@ impl Record {
                 .map(|(path, text)| (path.clone(), digest(text.as_bytes())))
                 .collect(),
         };
-        let json = serde_json::to_string_pretty(&record).expect("strings and numbers are JSON");
-        files.insert(RECORD_FILE.to_owned(), json + "\n");
+        let mut json = Vec::new();
+        Whole { record, api }
+            .serialize(&mut Serializer::with_formatter(&mut json, LinePerEntry::default()))
+            .expect("strings and numbers are JSON");
+        files
+            .insert(RECORD_FILE.to_owned(), String::from_utf8(json).expect("JSON is UTF-8") + "\n");
+    }
+
+    /// The API in a record, unless it has none that this release can read.
+    pub fn parse_api(bytes: &[u8]) -> Option<Surface> {
+        #[derive(Deserialize)]
+        struct Whole {
+            api: Surface,
+        }
+        serde_json::from_slice(bytes).ok().map(|Whole { api }| api).filter(Surface::is_readable)
     }
 
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
@@ -82,4 +107,66 @@ fn is_inside(path: &str) -> bool {
 
 fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
+}
+
+/// Lays JSON out with one line for each file, register and type, so that a change to one of them
+/// changes one line.
+#[derive(Default)]
+struct LinePerEntry {
+    depth: usize,
+    is_empty: bool,
+}
+
+impl LinePerEntry {
+    /// That of the lists in a module. What lies deeper stays on its line.
+    const DEEPEST: usize = 5;
+
+    fn new_line<W: Write + ?Sized>(&self, out: &mut W, indent: usize) -> io::Result<()> {
+        if self.depth <= Self::DEEPEST { write!(out, "\n{:indent$}", "") } else { Ok(()) }
+    }
+
+    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        (self.depth, self.is_empty) = (self.depth + 1, true);
+        out.write_all(bracket)
+    }
+
+    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if !self.is_empty {
+            self.new_line(out, self.depth - 1)?;
+        }
+        (self.depth, self.is_empty) = (self.depth - 1, false);
+        out.write_all(bracket)
+    }
+}
+
+impl Formatter for LinePerEntry {
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"[")
+    }
+
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"]")
+    }
+
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open(out, b"{")
+    }
+
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.close(out, b"}")
+    }
+
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.is_empty = false;
+        out.write_all(if first { b"" } else { b"," })?;
+        self.new_line(out, self.depth)
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.begin_array_value(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.depth <= Self::DEEPEST { b": " } else { b":" })
+    }
 }

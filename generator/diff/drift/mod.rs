@@ -8,6 +8,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::compare::compare;
+use super::{Log, Surface};
 use crate::diagnostic::{Error, Result};
 use crate::emit::Files;
 use crate::output::{Change, Difference, RECORD_FILE, Record, Survey};
@@ -17,6 +19,8 @@ pub const OWN_VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Drift {
     /// Sorted by path.
     pub files: Vec<DriftedFile>,
+    /// What regenerating would change in the API; `None` if the record does not tell.
+    pub changes: Option<Vec<super::Change>>,
     /// Files under `src/` that pacsmith neither wrote nor would write.
     pub unknown_files: Vec<String>,
     /// The version of pacsmith that wrote the folder, by its record.
@@ -48,7 +52,7 @@ pub enum Cause {
 }
 
 impl Drift {
-    pub fn of(folder: &Path, files: &Files) -> Result<Self> {
+    pub fn of(folder: &Path, files: &Files, surface: &Surface) -> Result<Self> {
         let Survey { record, record_fault, differences } = Survey::of(folder, files)?;
         let diffs = excerpt::diffs(&differences, files);
         let drifted = differences.iter().zip(diffs).map(|(difference, diff)| DriftedFile {
@@ -58,7 +62,9 @@ impl Drift {
             diff,
         });
         let mut drifted: Vec<_> = drifted.collect();
-        explain_record(&mut drifted, record.as_ref());
+        let changes = api_changes(&differences, surface).filter(|_| record.is_some());
+        let api_changed = changes.as_ref().is_some_and(|changes| !changes.is_empty());
+        explain_record(&mut drifted, record.as_ref(), api_changed);
 
         let mut unknown_files = Vec::new();
         list_files(folder, "src", &mut unknown_files)?;
@@ -68,6 +74,7 @@ impl Drift {
         unknown_files.sort();
         Ok(Self {
             files: drifted,
+            changes,
             unknown_files,
             generated_by: record.map(|record| record.pacsmith_version),
             needs_force: record_fault.is_some()
@@ -79,6 +86,15 @@ impl Drift {
     pub fn causes(&self) -> BTreeSet<Cause> {
         self.files.iter().flat_map(|file| file.causes.iter().copied()).collect()
     }
+}
+
+fn api_changes(differences: &[Difference], surface: &Surface) -> Option<Vec<super::Change>> {
+    let Some(record) = differences.iter().find(|each| each.path == RECORD_FILE) else {
+        return Some(Vec::new());
+    };
+    let mut log = Log::default();
+    compare(&Record::parse_api(record.found.as_ref()?)?, surface, &mut log);
+    Some(log.finish())
 }
 
 /// Three versions of a file tell the causes apart: the folder's, the recorded and the generated.
@@ -103,8 +119,9 @@ fn causes(difference: &Difference, record: Option<&Record>, files: &Files) -> Ve
 }
 
 /// The record has no digest of itself, so its cause follows from those of the other files.
-fn explain_record(drifted: &mut [DriftedFile], record: Option<&Record>) {
-    let inputs_changed = drifted.iter().any(|file| file.causes.contains(&Cause::Inputs));
+fn explain_record(drifted: &mut [DriftedFile], record: Option<&Record>, api_changed: bool) {
+    let inputs_changed =
+        api_changed || drifted.iter().any(|file| file.causes.contains(&Cause::Inputs));
     let unexplained = drifted.iter_mut().find(|file| file.causes.is_empty());
     let (Some(file), Some(record)) = (unexplained, record) else { return };
     file.causes.push(if record.pacsmith_version != OWN_VERSION {

@@ -3,8 +3,12 @@
 use serde_json::{Value, json};
 
 use super::{Cause, Drift, DriftedFile, OWN_VERSION};
+use crate::diff::render::{changes_json, sections};
 use crate::output::{Change, RECORD_FILE};
 use crate::text::{count, printable};
+
+/// How many changes of each class the text lists.
+const MOST_CHANGES: usize = 40;
 
 pub fn text(drift: &Drift, folder: &str, repair: &str) -> String {
     let mut paragraphs = Vec::new();
@@ -16,6 +20,7 @@ pub fn text(drift: &Drift, folder: &str, repair: &str) -> String {
             .push(format!("{folder} is not what `pacsmith generate` would write: {files}.\n"));
         paragraphs.push(drift.files.iter().map(row).collect());
         paragraphs.extend(drift.causes().into_iter().map(|cause| explanation(cause, drift)));
+        paragraphs.extend(api_changes(drift));
         paragraphs.extend(drift.files.iter().filter_map(|file| file.diff.clone()));
     }
     if !drift.unknown_files.is_empty() {
@@ -34,9 +39,24 @@ pub fn json(drift: &Drift, folder: &str, repair: &str) -> Value {
         "up_to_date": drift.files.is_empty(),
         "causes": drift.causes(),
         "generated_by": drift.generated_by,
+        "changes": drift.changes.as_deref().map(changes_json),
         "files": drift.files,
         "unknown_files": drift.unknown_files,
         "repair": (!drift.files.is_empty()).then_some(repair),
+    })
+}
+
+fn api_changes(drift: &Drift) -> Option<String> {
+    let causes = drift.causes();
+    if !causes.contains(&Cause::Inputs) && !causes.contains(&Cause::PacsmithVersion) {
+        return None;
+    }
+    Some(match drift.changes.as_deref().map(|changes| sections(changes, MOST_CHANGES)) {
+        None => "The record has no API that this version can compare.\n".to_owned(),
+        Some(sections) if sections.is_empty() => {
+            "No register, field or interrupt changes its name, place or behaviour.\n".to_owned()
+        }
+        Some(sections) => format!("Regenerating changes the API:\n\n{}\n", sections.trim_end()),
     })
 }
 

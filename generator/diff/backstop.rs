@@ -1,0 +1,81 @@
+//! Compares the generated files themselves, so that nothing goes unreported should the surface
+//! lack something that shapes them.
+
+use std::collections::{BTreeSet, HashSet};
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use super::Side;
+use super::change::{Class, Item, Log};
+use super::names::split_instance;
+
+pub const KIND: &str = "unexplained";
+
+/// The mock's tables hold the vendor's spellings, so a change of those accounts for them too.
+const MOCK_TABLES: &str = "src/mock/tables.rs";
+
+pub fn compare(old: &Side, new: &Side, log: &mut Log) {
+    let of_code = || log.changes().iter().filter(|change| change.class != Class::Documentation);
+    let items = of_code().flat_map(|change| &change.items);
+    let names = items.flat_map(|item| item.new_path.iter().chain([&item.subject]));
+    let mentioned: HashSet<&str> = names.map(|name| split_instance(name).0).collect();
+    let is_mentioned = |name: &str| mentioned.contains(split_instance(name).0);
+    let is_explained = |path: &str| {
+        let name = path.strip_prefix("src/").and_then(|path| path.strip_suffix(".rs"));
+        let modules = [old, new].into_iter().filter_map(|side| side.surface.modules.get(name?));
+        let owners: Vec<_> = modules.flat_map(|module| &module.instances).collect();
+        match path {
+            MOCK_TABLES => !log.changes().is_empty(),
+            _ if owners.is_empty() => of_code().next().is_some(),
+            _ => {
+                owners.iter().any(|(constant, it)| is_mentioned(constant) || is_mentioned(&it.name))
+            }
+        }
+    };
+    let paths: BTreeSet<&String> = old.files.keys().chain(new.files.keys()).collect();
+    let changed = paths.into_iter().filter(|path| old.files.get(*path) != new.files.get(*path));
+    let code = |side: &Side, path: &str| code_of(path, side.files.get(path).map_or("", |it| it));
+    let (in_code, in_docs): (Vec<_>, Vec<_>) =
+        changed.partition(|path| !is_explained(path) && code(old, path) != code(new, path));
+    for path in in_code {
+        let message = "the generated code differs in a way that pacsmith cannot name; compare it";
+        log.add_to("", Class::Silent, KIND, message, Item::new(path));
+    }
+    if log.changes().is_empty() {
+        for path in in_docs {
+            log.add_to(path, Class::Documentation, "description", "text", Item::new(path));
+        }
+    }
+}
+
+/// The file without what only documents it.
+fn code_of(path: &str, text: &str) -> String {
+    if path.ends_with(".md") || path.starts_with("LICENSE") {
+        return String::new();
+    }
+    if path == "Cargo.toml" {
+        let keys = ["version =", "description =", "license-file ="];
+        return text.lines().filter(|line| !keys.iter().any(|key| line.starts_with(key))).collect();
+    }
+    match path.ends_with(".rs").then(|| text.parse()) {
+        Some(Ok(tokens)) => without_docs(tokens),
+        _ => text.to_owned(),
+    }
+}
+
+fn without_docs(tokens: TokenStream) -> String {
+    let mut code = String::new();
+    for tree in tokens {
+        let TokenTree::Group(group) = tree else {
+            code += &format!("{tree} ");
+            continue;
+        };
+        let is_doc =
+            matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(it)) if it == "doc");
+        match code.strip_suffix("# ").or(code.strip_suffix("# ! ")).filter(|_| is_doc) {
+            Some(before) => code.truncate(before.len()),
+            None => code += &format!("{:?}({}) ", group.delimiter(), without_docs(group.stream())),
+        }
+    }
+    code
+}
