@@ -62,7 +62,7 @@ impl<'a> Comparison<'a, '_> {
             }
             if let Some(length) = after.lengths.get(successor) {
                 let item = item.values(before.lengths[&array], length);
-                let message = "indexes now panic, as the array is shorter:";
+                let message = "these indexes now panic; array length";
                 self.log.add(Silent, "array-shortened", message, item);
             } else if after.compiling.contains(&array) {
                 let message = "removed here, but its accessor still compiles and panics";
