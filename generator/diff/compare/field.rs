@@ -9,6 +9,9 @@ use crate::diff::surface::{Field, Mode, Number, Value};
 use crate::model::low_bits;
 use crate::plan::integer_bits;
 
+/// Gives the Rust path of one of a field's accessors.
+type PathOf<'a> = fn(Bits<'a>) -> String;
+
 impl<'a> Comparison<'a, '_> {
     /// Gives the bits whose position or write effect has been reported as changed.
     pub(super) fn fields(
@@ -84,7 +87,7 @@ impl<'a> Comparison<'a, '_> {
         let both = |can: fn(&Value) -> bool| can(old_type) && can(new_type);
         let is_written = both(|value| value.mode != Mode::ReadOnly);
         let is_cleared = both(|value| value.clear.is_some());
-        let accessors: [(_, _, _, fn(Bits<'a>) -> String); 3] = [
+        let accessors: [(_, _, _, PathOf<'a>); 3] = [
             ("getter", was.getter, is.getter, Bits::getter_path),
             ("setter", is_written && was.setter, is_written && is.setter, Bits::setter_path),
             ("flag", is_cleared && was.flag, is_cleared && is.flag, Bits::flag_path),
@@ -127,7 +130,7 @@ impl<'a> Comparison<'a, '_> {
         &mut self,
         (old, was): (Bits<'a>, &'a Option<String>),
         (new, is): (Bits<'a>, &'a Option<String>),
-        path: fn(Bits<'a>) -> String,
+        path: PathOf<'a>,
     ) {
         if let (Some(was), Some(is)) = (was, is) {
             self.lineage.add(

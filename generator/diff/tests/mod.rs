@@ -18,7 +18,7 @@ use subject::{Subject, sample, side};
 fn with_dice(cases: u32, test: impl Fn(Vec<Index>)) {
     let config = Config {
         cases,
-        rng_seed: RngSeed::Fixed(0x5_32_144),
+        rng_seed: RngSeed::Fixed(0x0053_2144),
         failure_persistence: None,
         max_shrink_iters: 0,
         ..Config::default()
