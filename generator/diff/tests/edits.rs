@@ -57,7 +57,7 @@ pub const OF_DEVICE: &[Edit] = edits! {
         let name = format!("NEW_{}", info.name).into();
         Some(std::mem::replace(&mut info.name, name).to_string())
     };
-    "peripheral's group", Breaking "module-renamed" | Breaking "type-split", |it| {
+    "peripheral's group", Breaking "module-renamed" | Breaking "type-split" | Additive "name-added", |it| {
         let peripheral = it.peripheral();
         peripheral.group = Some("OVEN".into());
         Some(peripheral.info.name.to_string())
