@@ -11,4 +11,12 @@ fn main() {
         std::fs::write(out.join("device.x"), include_bytes!("device.x"))
             .expect("OUT_DIR is writable");
     }
+    if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() {
+        std::fs::write(out.join("memory.x"), include_bytes!("memory.x"))
+            .expect("OUT_DIR is writable");
+        std::fs::write(out.join("flash_config.x"), include_bytes!("flash_config.x"))
+            .expect("OUT_DIR is writable");
+        std::fs::write(out.join("startup.x"), include_bytes!("startup.x"))
+            .expect("OUT_DIR is writable");
+    }
 }

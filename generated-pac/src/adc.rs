@@ -1154,64 +1154,66 @@ impl Clp9Ofs {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Adch {
     /// `0`
-    External0,
+    External0 = 0,
     /// `1`
-    External1,
+    External1 = 1,
     /// `2`
-    External2,
+    External2 = 2,
     /// `3`
-    External3,
+    External3 = 3,
     /// `4`
-    External4,
+    External4 = 4,
     /// `5`
-    External5,
+    External5 = 5,
     /// `6`
-    External6,
+    External6 = 6,
     /// `7`
-    External7,
+    External7 = 7,
     /// `8`
-    External8,
+    External8 = 8,
     /// `9`
-    External9,
+    External9 = 9,
     /// `10`
-    External10,
+    External10 = 10,
     /// `11`
-    External11,
+    External11 = 11,
     /// `12`
-    External12,
+    External12 = 12,
     /// `13`
-    External13,
+    External13 = 13,
     /// `14`
-    External14,
+    External14 = 14,
     /// `15`
-    External15,
+    External15 = 15,
     /// `18`
-    External18,
+    External18 = 18,
     /// `19`
-    External19,
+    External19 = 19,
     /// `21`
-    Internal0,
+    Internal0 = 21,
     /// `22`
-    Internal1,
+    Internal1 = 22,
     /// `23`
-    Internal2,
+    Internal2 = 23,
     /// `26`: Temp Sensor
-    TemperatureSensor,
+    TemperatureSensor = 26,
     /// `27`: Band Gap
-    Bandgap,
+    Bandgap = 27,
     /// `28`
-    Internal3,
+    Internal3 = 28,
     /// `29`
-    Vrefsh,
+    Vrefsh = 29,
     /// `30`
-    Vrefsl,
+    Vrefsl = 30,
     /// `31`: Module is disabled
-    Disabled,
+    Disabled = 31,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 16,
 }
+enum_bits!(Adch, u8, Reserved);
 impl Adch {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1247,40 +1249,6 @@ impl Adch {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::External0 => 0,
-            Self::External1 => 1,
-            Self::External2 => 2,
-            Self::External3 => 3,
-            Self::External4 => 4,
-            Self::External5 => 5,
-            Self::External6 => 6,
-            Self::External7 => 7,
-            Self::External8 => 8,
-            Self::External9 => 9,
-            Self::External10 => 10,
-            Self::External11 => 11,
-            Self::External12 => 12,
-            Self::External13 => 13,
-            Self::External14 => 14,
-            Self::External15 => 15,
-            Self::External18 => 18,
-            Self::External19 => 19,
-            Self::Internal0 => 21,
-            Self::Internal1 => 22,
-            Self::Internal2 => 23,
-            Self::TemperatureSensor => 26,
-            Self::Bandgap => 27,
-            Self::Internal3 => 28,
-            Self::Vrefsh => 29,
-            Self::Vrefsl => 30,
-            Self::Disabled => 31,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `ADICLK`: Input Clock Select
@@ -1298,6 +1266,7 @@ pub enum Adiclk {
     /// `3`: Alternate clock 4 (ADC_ALTCLK4)
     Alternate4 = 3,
 }
+enum_bits!(Adiclk, u8);
 impl Adiclk {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1309,27 +1278,24 @@ impl Adiclk {
             _ => Self::Alternate4,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `MODE`: Conversion mode selection
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Mode {
     /// `0`: 8-bit conversion.
-    Bits8,
+    Bits8 = 0,
     /// `1`: 12-bit conversion.
-    Bits12,
+    Bits12 = 1,
     /// `2`: 10-bit conversion.
-    Bits10,
+    Bits10 = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Mode, u8, Reserved);
 impl Mode {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1339,16 +1305,6 @@ impl Mode {
             1 => Self::Bits12,
             2 => Self::Bits10,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits8 => 0,
-            Self::Bits12 => 1,
-            Self::Bits10 => 2,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1368,6 +1324,7 @@ pub enum Adiv {
     /// `3`
     DivideBy8 = 3,
 }
+enum_bits!(Adiv, u8);
 impl Adiv {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1379,25 +1336,22 @@ impl Adiv {
             _ => Self::DivideBy8,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `REFSEL`: Voltage Reference Selection
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Refsel {
     /// `0`
-    Default,
+    Default = 0,
     /// `1`
-    Alternate,
+    Alternate = 1,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 2,
 }
+enum_bits!(Refsel, u8, Reserved);
 impl Refsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1406,15 +1360,6 @@ impl Refsel {
             0 => Self::Default,
             1 => Self::Alternate,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Default => 0,
-            Self::Alternate => 1,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1434,6 +1379,7 @@ pub enum Avgs {
     /// `3`: 32 samples averaged.
     Samples32 = 3,
 }
+enum_bits!(Avgs, u8);
 impl Avgs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1444,11 +1390,6 @@ impl Avgs {
             2 => Self::Samples16,
             _ => Self::Samples32,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

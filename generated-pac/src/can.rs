@@ -151,6 +151,23 @@ impl Can {
     pub const fn cbt(self) -> crate::Reg<Cbt> {
         crate::Reg::at(self.0, 0x50)
     }
+    /// `MB0` to `MB31`: Message Buffer
+    ///
+    /// Offset 0x80, in steps of 0x10. In `CAN0`, `n` is 0 to 31. In `CAN1`, `CAN2`, `n` is 0 to 15. Any other index panics.
+    ///
+    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
+    #[doc(alias("MB", "MB0"))]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn mb(self, n: usize) -> Mb {
+        crate::checks::exists(
+            match self.0 {
+                0x4002_4000 => n < 32,
+                _ => n < 16,
+            },
+        );
+        Mb(self.0.wrapping_add(0x80 + 0x10 * n))
+    }
     /// `MB16_0` to `MB16_20`: Message Buffer
     ///
     /// Offset 0x80, in steps of 0x18. In `CAN0`, `n` is 0 to 20. Any other index panics.
@@ -201,23 +218,6 @@ impl Can {
             },
         );
         Mb64(self.0.wrapping_add(0x80 + 0x48 * n))
-    }
-    /// `MB0` to `MB31`: Message Buffer
-    ///
-    /// Offset 0x80, in steps of 0x10. In `CAN0`, `n` is 0 to 31. In `CAN1`, `CAN2`, `n` is 0 to 15. Any other index panics.
-    ///
-    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
-    #[doc(alias("MB", "MB0"))]
-    #[inline(always)]
-    #[track_caller]
-    pub const fn mb(self, n: usize) -> Mb {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 32,
-                _ => n < 16,
-            },
-        );
-        Mb(self.0.wrapping_add(0x80 + 0x10 * n))
     }
     /// `RAMn0` to `RAMn127`: Embedded RAM
     ///
@@ -369,6 +369,43 @@ impl Can {
 
 /// Message Buffer
 ///
+/// The handle of `CAN0.MB0` to `CAN0.MB31`, `CAN1.MB0` to `CAN1.MB15`, `CAN2.MB0` to `CAN2.MB15`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Mb(pub(crate) usize);
+handle!(Mb);
+impl Mb {
+    /// `CS`: Control and Status
+    ///
+    /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+    ///
+    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
+    #[doc(alias = "CS")]
+    #[inline(always)]
+    pub const fn cs(self) -> crate::Reg<MbCs> {
+        crate::Reg::at(self.0, 0x00)
+    }
+    /// `ID`: Identifier
+    ///
+    /// Offset 0x04, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+    #[doc(alias = "ID")]
+    #[inline(always)]
+    pub const fn id(self) -> crate::Reg<MbId> {
+        crate::Reg::at(self.0, 0x04)
+    }
+    /// `DATA0` to `DATA1`: Payload Word
+    ///
+    /// Offset 0x08, in steps of 0x4, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000). `n` is 0 to 1. Any other index panics.
+    #[doc(alias("DATA", "DATA0"))]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data(self, n: usize) -> crate::Reg<MbData> {
+        crate::checks::exists(n < 2);
+        crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+}
+
+/// Message Buffer
+///
 /// The handle of `CAN0.MB16_0` to `CAN0.MB16_20`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Mb16(pub(crate) usize);
@@ -474,43 +511,6 @@ impl Mb64 {
     #[track_caller]
     pub const fn data(self, n: usize) -> crate::Reg<Mb64Data> {
         crate::checks::exists(n < 16);
-        crate::Reg::at(self.0, 0x08 + 0x4 * n)
-    }
-}
-
-/// Message Buffer
-///
-/// The handle of `CAN0.MB0` to `CAN0.MB31`, `CAN1.MB0` to `CAN1.MB15`, `CAN2.MB0` to `CAN2.MB15`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mb(pub(crate) usize);
-handle!(Mb);
-impl Mb {
-    /// `CS`: Control and Status
-    ///
-    /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-    ///
-    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
-    #[doc(alias = "CS")]
-    #[inline(always)]
-    pub const fn cs(self) -> crate::Reg<MbCs> {
-        crate::Reg::at(self.0, 0x00)
-    }
-    /// `ID`: Identifier
-    ///
-    /// Offset 0x04, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-    #[doc(alias = "ID")]
-    #[inline(always)]
-    pub const fn id(self) -> crate::Reg<MbId> {
-        crate::Reg::at(self.0, 0x04)
-    }
-    /// `DATA0` to `DATA1`: Payload Word
-    ///
-    /// Offset 0x08, in steps of 0x4, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000). `n` is 0 to 1. Any other index panics.
-    #[doc(alias("DATA", "DATA0"))]
-    #[inline(always)]
-    #[track_caller]
-    pub const fn data(self, n: usize) -> crate::Reg<MbData> {
-        crate::checks::exists(n < 2);
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
     }
 }
@@ -1929,10 +1929,10 @@ impl Cbt {
 ///
 /// The value of `CAN0.MB0.CS` to `CAN0.MB16.CS`, `CAN0.MB16_0.CS` to `CAN0.MB16_20.CS`, `CAN0.MB17.CS` to `CAN0.MB31.CS`, `CAN0.MB32_0.CS` to `CAN0.MB32_11.CS`, `CAN0.MB64_0.CS` to `CAN0.MB64_6.CS`, `CAN1.MB0.CS` to `CAN1.MB15.CS`, `CAN2.MB0.CS` to `CAN2.MB15.CS`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000). A read has a side effect.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mb16Cs(u32);
-value!(Mb16Cs, u32, ReadWrite);
-write_from!(Mb16Cs, 0x0000_0000);
-impl Mb16Cs {
+pub struct MbCs(u32);
+value!(MbCs, u32, ReadWrite);
+write_from!(MbCs, 0x0000_0000);
+impl MbCs {
     /// Time Stamp. Bits 15:0, read-write.
     #[doc(alias = "TIME_STAMP")]
     #[inline(always)]
@@ -2051,10 +2051,10 @@ impl Mb16Cs {
 ///
 /// The value of `CAN0.MB0.ID` to `CAN0.MB16.ID`, `CAN0.MB16_0.ID` to `CAN0.MB16_20.ID`, `CAN0.MB17.ID` to `CAN0.MB31.ID`, `CAN0.MB32_0.ID` to `CAN0.MB32_11.ID`, `CAN0.MB64_0.ID` to `CAN0.MB64_6.ID`, `CAN1.MB0.ID` to `CAN1.MB15.ID`, `CAN2.MB0.ID` to `CAN2.MB15.ID`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mb16Id(u32);
-value!(Mb16Id, u32, ReadWrite);
-write_from!(Mb16Id, 0x0000_0000);
-impl Mb16Id {
+pub struct MbId(u32);
+value!(MbId, u32, ReadWrite);
+write_from!(MbId, 0x0000_0000);
+impl MbId {
     /// Low 18 Bits of an Extended Identifier. Bits 17:0, read-write.
     #[doc(alias = "EXT")]
     #[inline(always)]
@@ -2102,10 +2102,10 @@ impl Mb16Id {
 ///
 /// The value of `CAN0.MB0.DATA0`, `CAN0.MB0.DATA1`, `CAN0.MB1.DATA0`, `CAN0.MB1.DATA1`, `CAN0.MB2.DATA0`, `CAN0.MB2.DATA1`, `CAN0.MB3.DATA0`, `CAN0.MB3.DATA1`, `CAN0.MB4.DATA0`, `CAN0.MB4.DATA1`, `CAN0.MB5.DATA0`, `CAN0.MB5.DATA1`, `CAN0.MB6.DATA0`, `CAN0.MB6.DATA1`, `CAN0.MB7.DATA0`, `CAN0.MB7.DATA1`, `CAN0.MB8.DATA0`, `CAN0.MB8.DATA1`, `CAN0.MB9.DATA0`, `CAN0.MB9.DATA1`, `CAN0.MB10.DATA0`, `CAN0.MB10.DATA1`, `CAN0.MB11.DATA0`, `CAN0.MB11.DATA1`, `CAN0.MB12.DATA0`, `CAN0.MB12.DATA1`, `CAN0.MB13.DATA0`, `CAN0.MB13.DATA1`, `CAN0.MB14.DATA0`, `CAN0.MB14.DATA1`, `CAN0.MB15.DATA0`, `CAN0.MB15.DATA1`, `CAN0.MB16.DATA0`, `CAN0.MB16.DATA1`, `CAN0.MB16_0.DATA0` to `CAN0.MB16_0.DATA3`, `CAN0.MB16_1.DATA0` to `CAN0.MB16_1.DATA3`, `CAN0.MB16_2.DATA0` to `CAN0.MB16_2.DATA3`, `CAN0.MB16_3.DATA0` to `CAN0.MB16_3.DATA3`, `CAN0.MB16_4.DATA0` to `CAN0.MB16_4.DATA3`, `CAN0.MB16_5.DATA0` to `CAN0.MB16_5.DATA3`, `CAN0.MB16_6.DATA0` to `CAN0.MB16_6.DATA3`, `CAN0.MB16_7.DATA0` to `CAN0.MB16_7.DATA3`, `CAN0.MB16_8.DATA0` to `CAN0.MB16_8.DATA3`, `CAN0.MB16_9.DATA0` to `CAN0.MB16_9.DATA3`, `CAN0.MB16_10.DATA0` to `CAN0.MB16_10.DATA3`, `CAN0.MB16_11.DATA0` to `CAN0.MB16_11.DATA3`, `CAN0.MB16_12.DATA0` to `CAN0.MB16_12.DATA3`, `CAN0.MB16_13.DATA0` to `CAN0.MB16_13.DATA3`, `CAN0.MB16_14.DATA0` to `CAN0.MB16_14.DATA3`, `CAN0.MB16_15.DATA0` to `CAN0.MB16_15.DATA3`, `CAN0.MB16_16.DATA0` to `CAN0.MB16_16.DATA3`, `CAN0.MB16_17.DATA0` to `CAN0.MB16_17.DATA3`, `CAN0.MB16_18.DATA0` to `CAN0.MB16_18.DATA3`, `CAN0.MB16_19.DATA0` to `CAN0.MB16_19.DATA3`, `CAN0.MB16_20.DATA0` to `CAN0.MB16_20.DATA3`, `CAN0.MB17.DATA0`, `CAN0.MB17.DATA1`, `CAN0.MB18.DATA0`, `CAN0.MB18.DATA1`, `CAN0.MB19.DATA0`, `CAN0.MB19.DATA1`, `CAN0.MB20.DATA0`, `CAN0.MB20.DATA1`, `CAN0.MB21.DATA0`, `CAN0.MB21.DATA1`, `CAN0.MB22.DATA0`, `CAN0.MB22.DATA1`, `CAN0.MB23.DATA0`, `CAN0.MB23.DATA1`, `CAN0.MB24.DATA0`, `CAN0.MB24.DATA1`, `CAN0.MB25.DATA0`, `CAN0.MB25.DATA1`, `CAN0.MB26.DATA0`, `CAN0.MB26.DATA1`, `CAN0.MB27.DATA0`, `CAN0.MB27.DATA1`, `CAN0.MB28.DATA0`, `CAN0.MB28.DATA1`, `CAN0.MB29.DATA0`, `CAN0.MB29.DATA1`, `CAN0.MB30.DATA0`, `CAN0.MB30.DATA1`, `CAN0.MB31.DATA0`, `CAN0.MB31.DATA1`, `CAN0.MB32_0.DATA0` to `CAN0.MB32_0.DATA7`, `CAN0.MB32_1.DATA0` to `CAN0.MB32_1.DATA7`, `CAN0.MB32_2.DATA0` to `CAN0.MB32_2.DATA7`, `CAN0.MB32_3.DATA0` to `CAN0.MB32_3.DATA7`, `CAN0.MB32_4.DATA0` to `CAN0.MB32_4.DATA7`, `CAN0.MB32_5.DATA0` to `CAN0.MB32_5.DATA7`, `CAN0.MB32_6.DATA0` to `CAN0.MB32_6.DATA7`, `CAN0.MB32_7.DATA0` to `CAN0.MB32_7.DATA7`, `CAN0.MB32_8.DATA0` to `CAN0.MB32_8.DATA7`, `CAN0.MB32_9.DATA0` to `CAN0.MB32_9.DATA7`, `CAN0.MB32_10.DATA0` to `CAN0.MB32_10.DATA7`, `CAN0.MB32_11.DATA0` to `CAN0.MB32_11.DATA7`, `CAN0.MB64_0.DATA0` to `CAN0.MB64_0.DATA15`, `CAN0.MB64_1.DATA0` to `CAN0.MB64_1.DATA15`, `CAN0.MB64_2.DATA0` to `CAN0.MB64_2.DATA15`, `CAN0.MB64_3.DATA0` to `CAN0.MB64_3.DATA15`, `CAN0.MB64_4.DATA0` to `CAN0.MB64_4.DATA15`, `CAN0.MB64_5.DATA0` to `CAN0.MB64_5.DATA15`, `CAN0.MB64_6.DATA0` to `CAN0.MB64_6.DATA15`, `CAN1.MB0.DATA0`, `CAN1.MB0.DATA1`, `CAN1.MB1.DATA0`, `CAN1.MB1.DATA1`, `CAN1.MB2.DATA0`, `CAN1.MB2.DATA1`, `CAN1.MB3.DATA0`, `CAN1.MB3.DATA1`, `CAN1.MB4.DATA0`, `CAN1.MB4.DATA1`, `CAN1.MB5.DATA0`, `CAN1.MB5.DATA1`, `CAN1.MB6.DATA0`, `CAN1.MB6.DATA1`, `CAN1.MB7.DATA0`, `CAN1.MB7.DATA1`, `CAN1.MB8.DATA0`, `CAN1.MB8.DATA1`, `CAN1.MB9.DATA0`, `CAN1.MB9.DATA1`, `CAN1.MB10.DATA0`, `CAN1.MB10.DATA1`, `CAN1.MB11.DATA0`, `CAN1.MB11.DATA1`, `CAN1.MB12.DATA0`, `CAN1.MB12.DATA1`, `CAN1.MB13.DATA0`, `CAN1.MB13.DATA1`, `CAN1.MB14.DATA0`, `CAN1.MB14.DATA1`, `CAN1.MB15.DATA0`, `CAN1.MB15.DATA1`, `CAN2.MB0.DATA0`, `CAN2.MB0.DATA1`, `CAN2.MB1.DATA0`, `CAN2.MB1.DATA1`, `CAN2.MB2.DATA0`, `CAN2.MB2.DATA1`, `CAN2.MB3.DATA0`, `CAN2.MB3.DATA1`, `CAN2.MB4.DATA0`, `CAN2.MB4.DATA1`, `CAN2.MB5.DATA0`, `CAN2.MB5.DATA1`, `CAN2.MB6.DATA0`, `CAN2.MB6.DATA1`, `CAN2.MB7.DATA0`, `CAN2.MB7.DATA1`, `CAN2.MB8.DATA0`, `CAN2.MB8.DATA1`, `CAN2.MB9.DATA0`, `CAN2.MB9.DATA1`, `CAN2.MB10.DATA0`, `CAN2.MB10.DATA1`, `CAN2.MB11.DATA0`, `CAN2.MB11.DATA1`, `CAN2.MB12.DATA0`, `CAN2.MB12.DATA1`, `CAN2.MB13.DATA0`, `CAN2.MB13.DATA1`, `CAN2.MB14.DATA0`, `CAN2.MB14.DATA1`, `CAN2.MB15.DATA0`, `CAN2.MB15.DATA1`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mb16Data(u32);
-value!(Mb16Data, u32, ReadWrite);
-write_from!(Mb16Data, 0x0000_0000);
-impl Mb16Data {
+pub struct MbData(u32);
+value!(MbData, u32, ReadWrite);
+write_from!(MbData, 0x0000_0000);
+impl MbData {
     /// Last Byte of the Word. Bits 7:0, read-write.
     #[doc(alias = "BYTE_3")]
     #[inline(always)]
@@ -2281,13 +2281,13 @@ impl Ctrl1Pn {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "PLFS")]
     #[inline(always)]
-    pub const fn plfs(self) -> Idfs {
+    pub const fn plfs(self) -> Ctrl1PnPlfs {
         Idfs::from_bits(((self.0 >> 4) & 0x3) as u8)
     }
     /// Sets [`plfs`](Self::plfs()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_plfs(self, value: Idfs) -> Self {
+    pub const fn with_plfs(self, value: Ctrl1PnPlfs) -> Self {
         Self((self.0 & !0x0000_0030) | ((value.bits() as u32) << 4))
     }
     /// Number of Messages Matching the Same Filtering Criteria. Bits 15:8, read-write.
@@ -3014,6 +3014,7 @@ pub enum Idam {
     /// `3`
     FormatD = 3,
 }
+enum_bits!(Idam, u8);
 impl Idam {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3024,11 +3025,6 @@ impl Idam {
             2 => Self::FormatC,
             _ => Self::FormatD,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3046,6 +3042,7 @@ pub enum Fltconf {
     #[doc(alias = "1x")]
     BusOff = 2,
 }
+enum_bits!(Fltconf, u8);
 impl Fltconf {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3055,11 +3052,6 @@ impl Fltconf {
             1 => Self::ErrorPassive,
             _ => Self::BusOff,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3078,6 +3070,7 @@ pub enum Fcs {
     /// `3`
     IdAndPayloadRepeated = 3,
 }
+enum_bits!(Fcs, u8);
 impl Fcs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3088,11 +3081,6 @@ impl Fcs {
             2 => Self::IdRepeated,
             _ => Self::IdAndPayloadRepeated,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3111,6 +3099,7 @@ pub enum Idfs {
     /// `3`
     InRange = 3,
 }
+enum_bits!(Idfs, u8);
 impl Idfs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3121,11 +3110,6 @@ impl Idfs {
             2 => Self::AtMost,
             _ => Self::InRange,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3144,6 +3128,7 @@ pub enum Mbdsr0 {
     /// `3`
     Bytes64 = 3,
 }
+enum_bits!(Mbdsr0, u8);
 impl Mbdsr0 {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3155,37 +3140,34 @@ impl Mbdsr0 {
             _ => Self::Bytes64,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
-/// Identical to [`Mb16Cs`].
-pub type Mb32Cs = Mb16Cs;
-/// Identical to [`Mb16Cs`].
-pub type Mb64Cs = Mb16Cs;
-/// Identical to [`Mb16Cs`].
-pub type MbCs = Mb16Cs;
-/// Identical to [`Mb16Id`].
-pub type Mb32Id = Mb16Id;
-/// Identical to [`Mb16Id`].
-pub type Mb64Id = Mb16Id;
-/// Identical to [`Mb16Id`].
-pub type MbId = Mb16Id;
-/// Identical to [`Mb16Data`].
-pub type Mb32Data = Mb16Data;
-/// Identical to [`Mb16Data`].
-pub type Mb64Data = Mb16Data;
-/// Identical to [`Mb16Data`].
-pub type MbData = Mb16Data;
+/// Identical to [`MbCs`].
+pub type Mb16Cs = MbCs;
+/// Identical to [`MbCs`].
+pub type Mb32Cs = MbCs;
+/// Identical to [`MbCs`].
+pub type Mb64Cs = MbCs;
+/// Identical to [`MbId`].
+pub type Mb16Id = MbId;
+/// Identical to [`MbId`].
+pub type Mb32Id = MbId;
+/// Identical to [`MbId`].
+pub type Mb64Id = MbId;
+/// Identical to [`MbData`].
+pub type Mb16Data = MbData;
+/// Identical to [`MbData`].
+pub type Mb32Data = MbData;
+/// Identical to [`MbData`].
+pub type Mb64Data = MbData;
 /// Identical to [`Pl1Lo`].
 pub type Pl2PlmaskLo = Pl1Lo;
 /// Identical to [`Pl1Hi`].
 pub type Pl2PlmaskHi = Pl1Hi;
+/// Identical to [`Idfs`].
+pub type Ctrl1PnPlfs = Idfs;
 pub use self::Idam as McrIdam;
 pub use self::Fltconf as Esr1Fltconf;
 pub use self::Fcs as Ctrl1PnFcs;
-pub use self::{Idfs as Plfs, Idfs as Ctrl1PnIdfs, Idfs as Ctrl1PnPlfs};
+pub use self::{Idfs as Plfs, Idfs as Ctrl1PnIdfs};
 pub use self::Mbdsr0 as FdctrlMbdsr0;

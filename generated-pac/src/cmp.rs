@@ -311,13 +311,13 @@ impl C1 {
     /// Plus Input MUX Control. Bits 13:11, read-write.
     #[doc(alias = "PSEL")]
     #[inline(always)]
-    pub const fn psel(self) -> Msel {
+    pub const fn psel(self) -> C1Psel {
         Msel::from_bits(((self.0 >> 11) & 0x7) as u8)
     }
     /// Sets [`psel`](Self::psel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_psel(self, value: Msel) -> Self {
+    pub const fn with_psel(self, value: C1Psel) -> Self {
         Self((self.0 & !0x0000_3800) | ((value.bits() as u32) << 11))
     }
     /// Supply Voltage Reference Source Select. Bit 14, read-write.
@@ -465,13 +465,13 @@ impl C1 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "INPSEL")]
     #[inline(always)]
-    pub const fn inpsel(self) -> Innsel {
+    pub const fn inpsel(self) -> C1Inpsel {
         Innsel::from_bits(((self.0 >> 27) & 0x3) as u8)
     }
     /// Sets [`inpsel`](Self::inpsel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_inpsel(self, value: Innsel) -> Self {
+    pub const fn with_inpsel(self, value: C1Inpsel) -> Self {
         Self(
             (self.0 & !0x1800_0000)
                 | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 27),
@@ -730,6 +730,7 @@ pub enum Hystctr {
     /// `3`
     Level3 = 3,
 }
+enum_bits!(Hystctr, u8);
 impl Hystctr {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -740,11 +741,6 @@ impl Hystctr {
             2 => Self::Level2,
             _ => Self::Level3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -771,6 +767,7 @@ pub enum FilterCnt {
     /// `7`
     Samples7 = 7,
 }
+enum_bits!(FilterCnt, u8);
 impl FilterCnt {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -785,11 +782,6 @@ impl FilterCnt {
             6 => Self::Samples6,
             _ => Self::Samples7,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -816,6 +808,7 @@ pub enum Msel {
     /// `7`: IN7
     In7 = 7,
 }
+enum_bits!(Msel, u8);
 impl Msel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -831,25 +824,22 @@ impl Msel {
             _ => Self::In7,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `INNSEL`
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Innsel {
     /// `0`: IN0, from the 8-bit DAC output
-    Dac,
+    Dac = 0,
     /// `1`: IN1, from the analog 8-1 mux
-    Mux,
+    Mux = 1,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 2,
 }
+enum_bits!(Innsel, u8, Reserved);
 impl Innsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -858,15 +848,6 @@ impl Innsel {
             0 => Self::Dac,
             1 => Self::Mux,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Dac => 0,
-            Self::Mux => 1,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -886,6 +867,7 @@ pub enum Nsam {
     /// `3`
     Wait3Cycles = 3,
 }
+enum_bits!(Nsam, u8);
 impl Nsam {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -896,11 +878,6 @@ impl Nsam {
             2 => Self::Wait2Cycles,
             _ => Self::Wait3Cycles,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -927,6 +904,7 @@ pub enum Fxmxch {
     /// `7`
     Channel7 = 7,
 }
+enum_bits!(Fxmxch, u8);
 impl Fxmxch {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -942,15 +920,15 @@ impl Fxmxch {
             _ => Self::Channel7,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
+
+/// Identical to [`Msel`].
+pub type C1Psel = Msel;
+/// Identical to [`Innsel`].
+pub type C1Inpsel = Innsel;
 pub use self::Hystctr as C0Hystctr;
 pub use self::FilterCnt as C0FilterCnt;
-pub use self::{Msel as Psel, Msel as C1Msel, Msel as C1Psel};
-pub use self::{Innsel as Inpsel, Innsel as C1Innsel, Innsel as C1Inpsel};
+pub use self::{Msel as Psel, Msel as C1Msel};
+pub use self::{Innsel as Inpsel, Innsel as C1Innsel};
 pub use self::Nsam as C2Nsam;
 pub use self::Fxmxch as C2Fxmxch;

@@ -409,13 +409,13 @@ impl Ctrl {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "TOT")]
     #[inline(always)]
-    pub const fn tot(self) -> Totr {
+    pub const fn tot(self) -> CtrlTot {
         Totr::from_bits((self.0 >> 30) as u8)
     }
     /// Sets [`tot`](Self::tot()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_tot(self, value: Totr) -> Self {
+    pub const fn with_tot(self, value: CtrlTot) -> Self {
         Self((self.0 & !0xc000_0000) | ((value.bits() as u32) << 30))
     }
 }
@@ -435,6 +435,7 @@ pub enum Totr {
     /// `3`
     Bytes = 3,
 }
+enum_bits!(Totr, u8);
 impl Totr {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -446,10 +447,8 @@ impl Totr {
             _ => Self::Bytes,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
-pub use self::{Totr as Tot, Totr as CtrlTotr, Totr as CtrlTot};
+
+/// Identical to [`Totr`].
+pub type CtrlTot = Totr;
+pub use self::{Totr as Tot, Totr as CtrlTotr};

@@ -2494,13 +2494,13 @@ impl TcdAttr {
     /// Fixed: The SVD lists no burst sizes, and no sizes at all for the destination.
     #[doc(alias = "SSIZE")]
     #[inline(always)]
-    pub const fn ssize(self) -> Dsize {
+    pub const fn ssize(self) -> TcdAttrSsize {
         Dsize::from_bits(((self.0 >> 8) & 0x7) as u8)
     }
     /// Sets [`ssize`](Self::ssize()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_ssize(self, value: Dsize) -> Self {
+    pub const fn with_ssize(self, value: TcdAttrSsize) -> Self {
         Self(
             (self.0 & !0x0700) | ((crate::checks::fit_u8(value.bits(), 0x7) as u16) << 8),
         )
@@ -3038,20 +3038,22 @@ impl TcdBiterElinkyes {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Dsize {
     /// `0`
-    Bits8,
+    Bits8 = 0,
     /// `1`
-    Bits16,
+    Bits16 = 1,
     /// `2`
-    Bits32,
+    Bits32 = 2,
     /// `4`
-    Bytes16,
+    Bytes16 = 4,
     /// `5`
-    Bytes32,
+    Bytes32 = 5,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Dsize, u8, Reserved);
 impl Dsize {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3065,34 +3067,24 @@ impl Dsize {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits8 => 0,
-            Self::Bits16 => 1,
-            Self::Bits32 => 2,
-            Self::Bytes16 => 4,
-            Self::Bytes32 => 5,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `BWC`: Bandwidth Control
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Bwc {
     /// `0`: No eDMA engine stalls.
-    NoStall,
+    NoStall = 0,
     /// `2`
-    Stall4Cycles,
+    Stall4Cycles = 2,
     /// `3`
-    Stall8Cycles,
+    Stall8Cycles = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Bwc, u8, Reserved);
 impl Bwc {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3104,16 +3096,9 @@ impl Bwc {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::NoStall => 0,
-            Self::Stall4Cycles => 2,
-            Self::Stall8Cycles => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
-pub use self::{Dsize as Ssize, Dsize as TcdAttrDsize, Dsize as TcdAttrSsize};
+
+/// Identical to [`Dsize`].
+pub type TcdAttrSsize = Dsize;
+pub use self::{Dsize as Ssize, Dsize as TcdAttrDsize};
 pub use self::Bwc as TcdCsrBwc;

@@ -1366,14 +1366,16 @@ impl Timcmp {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `0`: Standard features implemented.
-    Standard,
+    Standard = 0,
     /// `1`
-    StateLogicAndParallel,
+    StateLogicAndParallel = 1,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 2,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1384,35 +1386,28 @@ impl Feature {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::Standard => 0,
-            Self::StateLogicAndParallel => 1,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `SMOD`: Shifter Mode
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Smod {
     /// `0`: Disabled.
-    Disabled,
+    Disabled = 0,
     /// `1`
-    Receive,
+    Receive = 1,
     /// `2`
-    Transmit,
+    Transmit = 2,
     /// `4`
-    MatchStore,
+    MatchStore = 4,
     /// `5`
-    MatchContinuous,
+    MatchContinuous = 5,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Smod, u8, Reserved);
 impl Smod {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1424,18 +1419,6 @@ impl Smod {
             4 => Self::MatchStore,
             5 => Self::MatchContinuous,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Disabled => 0,
-            Self::Receive => 1,
-            Self::Transmit => 2,
-            Self::MatchStore => 4,
-            Self::MatchContinuous => 5,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1455,6 +1438,7 @@ pub enum Pincfg {
     /// `3`: Shifter pin output
     Output = 3,
 }
+enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1465,11 +1449,6 @@ impl Pincfg {
             2 => Self::BidirectionalData,
             _ => Self::Output,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1488,6 +1467,7 @@ pub enum Sstart {
     /// `3`
     High = 3,
 }
+enum_bits!(Sstart, u8);
 impl Sstart {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1498,11 +1478,6 @@ impl Sstart {
             2 => Self::Low,
             _ => Self::High,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1521,6 +1496,7 @@ pub enum Sstop {
     /// `3`
     High = 3,
 }
+enum_bits!(Sstop, u8);
 impl Sstop {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1531,11 +1507,6 @@ impl Sstop {
             2 => Self::Low,
             _ => Self::High,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1554,6 +1525,7 @@ pub enum Timod {
     /// `3`: Single 16-bit counter mode.
     Single = 3,
 }
+enum_bits!(Timod, u8);
 impl Timod {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1564,11 +1536,6 @@ impl Timod {
             2 => Self::DualPwm,
             _ => Self::Single,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1587,6 +1554,7 @@ pub enum Tstop {
     /// `3`
     OnCompareAndDisable = 3,
 }
+enum_bits!(Tstop, u8);
 impl Tstop {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1597,11 +1565,6 @@ impl Tstop {
             2 => Self::OnDisable,
             _ => Self::OnCompareAndDisable,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1628,6 +1591,7 @@ pub enum Timena {
     /// `7`: Timer enabled on Trigger rising or falling edge
     TriggerEitherEdge = 7,
 }
+enum_bits!(Timena, u8);
 impl Timena {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1643,35 +1607,32 @@ impl Timena {
             _ => Self::TriggerEitherEdge,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `TIMDIS`: Timer Disable
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Timdis {
     /// `0`: Timer never disabled
-    Never,
+    Never = 0,
     /// `1`: Timer disabled on Timer N-1 disable
-    WithPreviousTimer,
+    WithPreviousTimer = 1,
     /// `2`: Timer disabled on Timer compare
-    Compare,
+    Compare = 2,
     /// `3`: Timer disabled on Timer compare and Trigger Low
-    CompareAndTriggerLow,
+    CompareAndTriggerLow = 3,
     /// `4`: Timer disabled on Pin rising or falling edge
-    PinEitherEdge,
+    PinEitherEdge = 4,
     /// `5`
-    PinEitherEdgeAndTriggerHigh,
+    PinEitherEdgeAndTriggerHigh = 5,
     /// `6`: Timer disabled on Trigger falling edge
-    TriggerFalling,
+    TriggerFalling = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 7,
 }
+enum_bits!(Timdis, u8, Reserved);
 impl Timdis {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1687,42 +1648,30 @@ impl Timdis {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Never => 0,
-            Self::WithPreviousTimer => 1,
-            Self::Compare => 2,
-            Self::CompareAndTriggerLow => 3,
-            Self::PinEitherEdge => 4,
-            Self::PinEitherEdgeAndTriggerHigh => 5,
-            Self::TriggerFalling => 6,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `TIMRST`: Timer Reset
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Timrst {
     /// `0`: Timer never reset
-    Never,
+    Never = 0,
     /// `2`
-    PinEqualsOutput,
+    PinEqualsOutput = 2,
     /// `3`
-    TriggerEqualsOutput,
+    TriggerEqualsOutput = 3,
     /// `4`: Timer reset on Timer Pin rising edge
-    PinRising,
+    PinRising = 4,
     /// `6`: Timer reset on Trigger rising edge
-    TriggerRising,
+    TriggerRising = 6,
     /// `7`: Timer reset on Trigger rising or falling edge
-    TriggerEitherEdge,
+    TriggerEitherEdge = 7,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Timrst, u8, Reserved);
 impl Timrst {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1735,19 +1684,6 @@ impl Timrst {
             6 => Self::TriggerRising,
             7 => Self::TriggerEitherEdge,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Never => 0,
-            Self::PinEqualsOutput => 2,
-            Self::TriggerEqualsOutput => 3,
-            Self::PinRising => 4,
-            Self::TriggerRising => 6,
-            Self::TriggerEitherEdge => 7,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1767,6 +1703,7 @@ pub enum Timdec {
     /// `3`
     TriggerShiftOnTrigger = 3,
 }
+enum_bits!(Timdec, u8);
 impl Timdec {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1777,11 +1714,6 @@ impl Timdec {
             2 => Self::Pin,
             _ => Self::TriggerShiftOnTrigger,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1800,6 +1732,7 @@ pub enum Timout {
     /// `3`
     LowOnEnableAndReset = 3,
 }
+enum_bits!(Timout, u8);
 impl Timout {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1810,11 +1743,6 @@ impl Timout {
             2 => Self::HighOnEnableAndReset,
             _ => Self::LowOnEnableAndReset,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

@@ -610,6 +610,7 @@ pub enum Sec {
     /// `3`
     SecureValue3 = 3,
 }
+enum_bits!(Sec, u8);
 impl Sec {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -621,25 +622,22 @@ impl Sec {
             _ => Self::SecureValue3,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `FSLACC`: Factory Failure Analysis Access Code
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Fslacc {
     /// `0`: Factory access granted
-    Granted,
+    Granted = 0,
     /// `3`: Factory access granted
-    GrantedValue3,
+    GrantedValue3 = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Fslacc, u8, Reserved);
 impl Fslacc {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -648,15 +646,6 @@ impl Fslacc {
             0 => Self::Granted,
             3 => Self::GrantedValue3,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Granted => 0,
-            Self::GrantedValue3 => 3,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -676,6 +665,7 @@ pub enum Meen {
     /// `3`: Mass erase is enabled
     EnabledValue3 = 3,
 }
+enum_bits!(Meen, u8);
 impl Meen {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -686,11 +676,6 @@ impl Meen {
             2 => Self::Disabled,
             _ => Self::EnabledValue3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -709,6 +694,7 @@ pub enum Keyen {
     /// `3`: Backdoor key access disabled
     DisabledValue3 = 3,
 }
+enum_bits!(Keyen, u8);
 impl Keyen {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -719,11 +705,6 @@ impl Keyen {
             2 => Self::Enabled,
             _ => Self::DisabledValue3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

@@ -3274,6 +3274,7 @@ pub enum Ps {
     /// `7`: Divide by 128
     DivideBy128 = 7,
 }
+enum_bits!(Ps, u8);
 impl Ps {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3288,11 +3289,6 @@ impl Ps {
             6 => Self::DivideBy64,
             _ => Self::DivideBy128,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3311,6 +3307,7 @@ pub enum Clks {
     /// `3`: External clock
     External = 3,
 }
+enum_bits!(Clks, u8);
 impl Clks {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3321,11 +3318,6 @@ impl Clks {
             2 => Self::FixedFrequency,
             _ => Self::External,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3368,6 +3360,7 @@ pub enum Fltps {
     /// `15`: Divide by 16
     DivideBy16 = 15,
 }
+enum_bits!(Fltps, u8);
 impl Fltps {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3391,11 +3384,6 @@ impl Fltps {
             _ => Self::DivideBy16,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `FAULTM`: Fault Control Mode
@@ -3413,6 +3401,7 @@ pub enum Faultm {
     /// `3`
     AllChannelsAutomaticClear = 3,
 }
+enum_bits!(Faultm, u8);
 impl Faultm {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3423,11 +3412,6 @@ impl Faultm {
             2 => Self::AllChannelsManualClear,
             _ => Self::AllChannelsAutomaticClear,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -3445,6 +3429,7 @@ pub enum Dtps {
     /// `3`
     DivideBy16 = 3,
 }
+enum_bits!(Dtps, u8);
 impl Dtps {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -3454,11 +3439,6 @@ impl Dtps {
             3 => Self::DivideBy16,
             _ => Self::DivideBy1,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

@@ -25,6 +25,11 @@
 //! # Features
 //!
 //! - `rt`: The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt.
+//! - `startup`: All that a program needs to boot with `-Tlink.x`: `rt`, `memory.x`, the reset code and the start-up tables.
+//! - `skip-ram-fill`: Start-up does not fill RAM, so RAM outlives a reset.
+//! - `vector-table-in-ram`: Start-up copies the vector table to RAM, for `startup::set_handler`.
+//! - `keep-watchdog`: Start-up leaves the watchdog running, so `main` must refresh or configure it soon.
+//! - `custom-flash-config`: The program gives its own flash configuration field, with `flash_config!`.
 //! - `mock`: A model of the chip in place of the hardware, for tests on the host.
 //! - `debug`: `Debug` for register values, field by field, and for enums.
 //! - `defmt`: `defmt::Format` for the same types as `debug`.
@@ -53,6 +58,10 @@ pub use cortex_m_rt::interrupt;
 
 /// How many bits an interrupt's priority has on this chip.
 pub const NVIC_PRIO_BITS: u8 = 4;
+pub mod startup;
+pub use startup::init_data_bss;
+pub mod watchdog;
+pub mod flash_config;
 #[cfg(all(feature = "mock", not(target_os = "none")))]
 extern crate std;
 #[cfg(all(feature = "mock", not(target_os = "none")))]

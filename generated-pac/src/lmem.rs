@@ -420,181 +420,181 @@ impl Pccrmr {
     /// Region 14 mode. Bits 3:2, read-write.
     #[doc(alias = "R14")]
     #[inline(always)]
-    pub const fn r14(self) -> R15 {
+    pub const fn r14(self) -> PccrmrR14 {
         R15::from_bits(((self.0 >> 2) & 0x3) as u8)
     }
     /// Sets [`r14`](Self::r14()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r14(self, value: R15) -> Self {
+    pub const fn with_r14(self, value: PccrmrR14) -> Self {
         Self((self.0 & !0x0000_000c) | ((value.bits() as u32) << 2))
     }
     /// Region 13 mode. Bits 5:4, read-write.
     #[doc(alias = "R13")]
     #[inline(always)]
-    pub const fn r13(self) -> R15 {
+    pub const fn r13(self) -> PccrmrR13 {
         R15::from_bits(((self.0 >> 4) & 0x3) as u8)
     }
     /// Sets [`r13`](Self::r13()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r13(self, value: R15) -> Self {
+    pub const fn with_r13(self, value: PccrmrR13) -> Self {
         Self((self.0 & !0x0000_0030) | ((value.bits() as u32) << 4))
     }
     /// Region 12 mode. Bits 7:6, read-write.
     #[doc(alias = "R12")]
     #[inline(always)]
-    pub const fn r12(self) -> R15 {
+    pub const fn r12(self) -> PccrmrR12 {
         R15::from_bits(((self.0 >> 6) & 0x3) as u8)
     }
     /// Sets [`r12`](Self::r12()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r12(self, value: R15) -> Self {
+    pub const fn with_r12(self, value: PccrmrR12) -> Self {
         Self((self.0 & !0x0000_00c0) | ((value.bits() as u32) << 6))
     }
     /// Region 11 mode. Bits 9:8, read-write.
     #[doc(alias = "R11")]
     #[inline(always)]
-    pub const fn r11(self) -> R15 {
+    pub const fn r11(self) -> PccrmrR11 {
         R15::from_bits(((self.0 >> 8) & 0x3) as u8)
     }
     /// Sets [`r11`](Self::r11()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r11(self, value: R15) -> Self {
+    pub const fn with_r11(self, value: PccrmrR11) -> Self {
         Self((self.0 & !0x0000_0300) | ((value.bits() as u32) << 8))
     }
     /// Region 10 mode. Bits 11:10, read-write.
     #[doc(alias = "R10")]
     #[inline(always)]
-    pub const fn r10(self) -> R15 {
+    pub const fn r10(self) -> PccrmrR10 {
         R15::from_bits(((self.0 >> 10) & 0x3) as u8)
     }
     /// Sets [`r10`](Self::r10()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r10(self, value: R15) -> Self {
+    pub const fn with_r10(self, value: PccrmrR10) -> Self {
         Self((self.0 & !0x0000_0c00) | ((value.bits() as u32) << 10))
     }
     /// Region 9 mode. Bits 13:12, read-write.
     #[doc(alias = "R9")]
     #[inline(always)]
-    pub const fn r9(self) -> R15 {
+    pub const fn r9(self) -> PccrmrR9 {
         R15::from_bits(((self.0 >> 12) & 0x3) as u8)
     }
     /// Sets [`r9`](Self::r9()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r9(self, value: R15) -> Self {
+    pub const fn with_r9(self, value: PccrmrR9) -> Self {
         Self((self.0 & !0x0000_3000) | ((value.bits() as u32) << 12))
     }
     /// Region 8 mode. Bits 15:14, read-write.
     #[doc(alias = "R8")]
     #[inline(always)]
-    pub const fn r8(self) -> R15 {
+    pub const fn r8(self) -> PccrmrR8 {
         R15::from_bits(((self.0 >> 14) & 0x3) as u8)
     }
     /// Sets [`r8`](Self::r8()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r8(self, value: R15) -> Self {
+    pub const fn with_r8(self, value: PccrmrR8) -> Self {
         Self((self.0 & !0x0000_c000) | ((value.bits() as u32) << 14))
     }
     /// Region 7 mode. Bits 17:16, read-write.
     #[doc(alias = "R7")]
     #[inline(always)]
-    pub const fn r7(self) -> R15 {
+    pub const fn r7(self) -> PccrmrR7 {
         R15::from_bits(((self.0 >> 16) & 0x3) as u8)
     }
     /// Sets [`r7`](Self::r7()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r7(self, value: R15) -> Self {
+    pub const fn with_r7(self, value: PccrmrR7) -> Self {
         Self((self.0 & !0x0003_0000) | ((value.bits() as u32) << 16))
     }
     /// Region 6 mode. Bits 19:18, read-write.
     #[doc(alias = "R6")]
     #[inline(always)]
-    pub const fn r6(self) -> R15 {
+    pub const fn r6(self) -> PccrmrR6 {
         R15::from_bits(((self.0 >> 18) & 0x3) as u8)
     }
     /// Sets [`r6`](Self::r6()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r6(self, value: R15) -> Self {
+    pub const fn with_r6(self, value: PccrmrR6) -> Self {
         Self((self.0 & !0x000c_0000) | ((value.bits() as u32) << 18))
     }
     /// Region 5 mode. Bits 21:20, read-write.
     #[doc(alias = "R5")]
     #[inline(always)]
-    pub const fn r5(self) -> R15 {
+    pub const fn r5(self) -> PccrmrR5 {
         R15::from_bits(((self.0 >> 20) & 0x3) as u8)
     }
     /// Sets [`r5`](Self::r5()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r5(self, value: R15) -> Self {
+    pub const fn with_r5(self, value: PccrmrR5) -> Self {
         Self((self.0 & !0x0030_0000) | ((value.bits() as u32) << 20))
     }
     /// Region 4 mode. Bits 23:22, read-write.
     #[doc(alias = "R4")]
     #[inline(always)]
-    pub const fn r4(self) -> R15 {
+    pub const fn r4(self) -> PccrmrR4 {
         R15::from_bits(((self.0 >> 22) & 0x3) as u8)
     }
     /// Sets [`r4`](Self::r4()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r4(self, value: R15) -> Self {
+    pub const fn with_r4(self, value: PccrmrR4) -> Self {
         Self((self.0 & !0x00c0_0000) | ((value.bits() as u32) << 22))
     }
     /// Region 3 mode. Bits 25:24, read-write.
     #[doc(alias = "R3")]
     #[inline(always)]
-    pub const fn r3(self) -> R15 {
+    pub const fn r3(self) -> PccrmrR3 {
         R15::from_bits(((self.0 >> 24) & 0x3) as u8)
     }
     /// Sets [`r3`](Self::r3()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r3(self, value: R15) -> Self {
+    pub const fn with_r3(self, value: PccrmrR3) -> Self {
         Self((self.0 & !0x0300_0000) | ((value.bits() as u32) << 24))
     }
     /// Region 2 mode. Bits 27:26, read-write.
     #[doc(alias = "R2")]
     #[inline(always)]
-    pub const fn r2(self) -> R15 {
+    pub const fn r2(self) -> PccrmrR2 {
         R15::from_bits(((self.0 >> 26) & 0x3) as u8)
     }
     /// Sets [`r2`](Self::r2()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r2(self, value: R15) -> Self {
+    pub const fn with_r2(self, value: PccrmrR2) -> Self {
         Self((self.0 & !0x0c00_0000) | ((value.bits() as u32) << 26))
     }
     /// Region 1 mode. Bits 29:28, read-write.
     #[doc(alias = "R1")]
     #[inline(always)]
-    pub const fn r1(self) -> R15 {
+    pub const fn r1(self) -> PccrmrR1 {
         R15::from_bits(((self.0 >> 28) & 0x3) as u8)
     }
     /// Sets [`r1`](Self::r1()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r1(self, value: R15) -> Self {
+    pub const fn with_r1(self, value: PccrmrR1) -> Self {
         Self((self.0 & !0x3000_0000) | ((value.bits() as u32) << 28))
     }
     /// Region 0 mode. Bits 31:30, read-write.
     #[doc(alias = "R0")]
     #[inline(always)]
-    pub const fn r0(self) -> R15 {
+    pub const fn r0(self) -> PccrmrR0 {
         R15::from_bits((self.0 >> 30) as u8)
     }
     /// Sets [`r0`](Self::r0()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_r0(self, value: R15) -> Self {
+    pub const fn with_r0(self, value: PccrmrR0) -> Self {
         Self((self.0 & !0xc000_0000) | ((value.bits() as u32) << 30))
     }
 }
@@ -614,6 +614,7 @@ pub enum Lcmd {
     /// `3`: Clear
     Clear = 3,
 }
+enum_bits!(Lcmd, u8);
 impl Lcmd {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -624,11 +625,6 @@ impl Lcmd {
             2 => Self::Push,
             _ => Self::Clear,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -647,6 +643,7 @@ pub enum R15 {
     /// `3`: Write-back
     WriteBack = 3,
 }
+enum_bits!(R15, u8);
 impl R15 {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -658,18 +655,41 @@ impl R15 {
             _ => Self::WriteBack,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
+
+/// Identical to [`R15`].
+pub type PccrmrR14 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR13 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR12 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR11 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR10 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR9 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR8 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR7 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR6 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR5 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR4 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR3 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR2 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR1 = R15;
+/// Identical to [`R15`].
+pub type PccrmrR0 = R15;
 pub use self::Lcmd as PcclcrLcmd;
 pub use self::{
     R15 as R14, R15 as R13, R15 as R12, R15 as R11, R15 as R10, R15 as R9, R15 as R8,
     R15 as R7, R15 as R6, R15 as R5, R15 as R4, R15 as R3, R15 as R2, R15 as R1,
-    R15 as R0, R15 as PccrmrR15, R15 as PccrmrR14, R15 as PccrmrR13, R15 as PccrmrR12,
-    R15 as PccrmrR11, R15 as PccrmrR10, R15 as PccrmrR9, R15 as PccrmrR8,
-    R15 as PccrmrR7, R15 as PccrmrR6, R15 as PccrmrR5, R15 as PccrmrR4, R15 as PccrmrR3,
-    R15 as PccrmrR2, R15 as PccrmrR1, R15 as PccrmrR0,
+    R15 as R0, R15 as PccrmrR15,
 };

@@ -2085,14 +2085,16 @@ impl Srdr {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `2`
-    MasterOnly,
+    MasterOnly = 2,
     /// `3`
-    MasterAndSlave,
+    MasterAndSlave = 3,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 0,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2101,15 +2103,6 @@ impl Feature {
             2 => Self::MasterOnly,
             3 => Self::MasterAndSlave,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::MasterOnly => 2,
-            Self::MasterAndSlave => 3,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -2137,6 +2130,7 @@ pub enum Prescale {
     /// `7`: Divide by 128.
     DivideBy128 = 7,
 }
+enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2152,35 +2146,32 @@ impl Prescale {
             _ => Self::DivideBy128,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `MATCFG`: Match Configuration
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Matcfg {
     /// `0`: Match disabled.
-    Disabled,
+    Disabled = 0,
     /// `2`
-    FirstWordIsEither,
+    FirstWordIsEither = 2,
     /// `3`
-    AnyWordIsEither,
+    AnyWordIsEither = 3,
     /// `4`
-    FirstPairIsBoth,
+    FirstPairIsBoth = 4,
     /// `5`
-    AnyPairIsBoth,
+    AnyPairIsBoth = 5,
     /// `6`
-    FirstWordMasked,
+    FirstWordMasked = 6,
     /// `7`
-    AnyWordMasked,
+    AnyWordMasked = 7,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2194,20 +2185,6 @@ impl Matcfg {
             6 => Self::FirstWordMasked,
             7 => Self::AnyWordMasked,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Disabled => 0,
-            Self::FirstWordIsEither => 2,
-            Self::AnyWordIsEither => 3,
-            Self::FirstPairIsBoth => 4,
-            Self::AnyPairIsBoth => 5,
-            Self::FirstWordMasked => 6,
-            Self::AnyWordMasked => 7,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -2235,6 +2212,7 @@ pub enum Pincfg {
     /// `7`
     FourPinInverted = 7,
 }
+enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2249,11 +2227,6 @@ impl Pincfg {
             6 => Self::PushPullSeparateSlave,
             _ => Self::FourPinInverted,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -2280,6 +2253,7 @@ pub enum Cmd {
     /// `7`
     HighSpeedStartExpectingNack = 7,
 }
+enum_bits!(Cmd, u8);
 impl Cmd {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2294,11 +2268,6 @@ impl Cmd {
             6 => Self::HighSpeedStart,
             _ => Self::HighSpeedStartExpectingNack,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -2325,6 +2294,7 @@ pub enum Addrcfg {
     /// `7`
     Range10Bit = 7,
 }
+enum_bits!(Addrcfg, u8);
 impl Addrcfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -2339,11 +2309,6 @@ impl Addrcfg {
             6 => Self::Range7Bit,
             _ => Self::Range10Bit,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

@@ -791,6 +791,7 @@ pub enum Mode {
     /// `3`: 32-bit Trigger Input Capture
     InputCapture = 3,
 }
+enum_bits!(Mode, u8);
 impl Mode {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -801,11 +802,6 @@ impl Mode {
             2 => Self::TriggerAccumulator,
             _ => Self::InputCapture,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

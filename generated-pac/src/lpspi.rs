@@ -1245,12 +1245,14 @@ impl Rdr {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `4`
-    Standard,
+    Standard = 4,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 0,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1260,38 +1262,32 @@ impl Feature {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::Standard => 4,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `MATCFG`: Match Configuration
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Matcfg {
     /// `0`: Match is disabled.
-    Disabled,
+    Disabled = 0,
     /// `2`
-    FirstWordIsEither,
+    FirstWordIsEither = 2,
     /// `3`
-    AnyWordIsEither,
+    AnyWordIsEither = 3,
     /// `4`
-    FirstPairIsBoth,
+    FirstPairIsBoth = 4,
     /// `5`
-    AnyPairIsBoth,
+    AnyPairIsBoth = 5,
     /// `6`
-    FirstWordMasked,
+    FirstWordMasked = 6,
     /// `7`
-    AnyWordMasked,
+    AnyWordMasked = 7,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1305,20 +1301,6 @@ impl Matcfg {
             6 => Self::FirstWordMasked,
             7 => Self::AnyWordMasked,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Disabled => 0,
-            Self::FirstWordIsEither => 2,
-            Self::AnyWordIsEither => 3,
-            Self::FirstPairIsBoth => 4,
-            Self::AnyPairIsBoth => 5,
-            Self::FirstWordMasked => 6,
-            Self::AnyWordMasked => 7,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1338,6 +1320,7 @@ pub enum Pincfg {
     /// `3`
     InSoutOutSin = 3,
 }
+enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1349,27 +1332,24 @@ impl Pincfg {
             _ => Self::InSoutOutSin,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `WIDTH`: Transfer Width
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Width {
     /// `0`: Single bit transfer.
-    Bits1,
+    Bits1 = 0,
     /// `1`: Two bit transfer.
-    Bits2,
+    Bits2 = 1,
     /// `2`: Four bit transfer.
-    Bits4,
+    Bits4 = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Width, u8, Reserved);
 impl Width {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1379,16 +1359,6 @@ impl Width {
             1 => Self::Bits2,
             2 => Self::Bits4,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits1 => 0,
-            Self::Bits2 => 1,
-            Self::Bits4 => 2,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1408,6 +1378,7 @@ pub enum Pcs {
     /// `3`: Transfer using LPSPI_PCS\[3\]
     Pcs3 = 3,
 }
+enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1418,11 +1389,6 @@ impl Pcs {
             2 => Self::Pcs2,
             _ => Self::Pcs3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1449,6 +1415,7 @@ pub enum Prescale {
     /// `7`: Divide by 128.
     DivideBy128 = 7,
 }
+enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1463,11 +1430,6 @@ impl Prescale {
             6 => Self::DivideBy64,
             _ => Self::DivideBy128,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 pub use self::Feature as VeridFeature;

@@ -289,6 +289,7 @@ pub enum Tps {
     /// `3`
     Input3 = 3,
 }
+enum_bits!(Tps, u8);
 impl Tps {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -299,11 +300,6 @@ impl Tps {
             2 => Self::Input2,
             _ => Self::Input3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -322,6 +318,7 @@ pub enum Pcs {
     /// `3`
     Clock3 = 3,
 }
+enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -332,11 +329,6 @@ impl Pcs {
             2 => Self::Clock2,
             _ => Self::Clock3,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -379,6 +371,7 @@ pub enum Prescale {
     /// `15`
     DivideBy65536 = 15,
 }
+enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -401,11 +394,6 @@ impl Prescale {
             14 => Self::DivideBy32768,
             _ => Self::DivideBy65536,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 pub use self::Tps as CsrTps;

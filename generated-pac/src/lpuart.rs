@@ -1335,7 +1335,7 @@ impl Fifo {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "TXFIFOSIZE")]
     #[inline(always)]
-    pub const fn txfifosize(self) -> Rxfifosize {
+    pub const fn txfifosize(self) -> FifoTxfifosize {
         Rxfifosize::from_bits(((self.0 >> 4) & 0x7) as u8)
     }
     /// Transmit FIFO Enable. Bit 7, read-write.
@@ -1510,14 +1510,16 @@ impl Water {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `1`: Standard feature set.
-    Standard,
+    Standard = 1,
     /// `3`
-    ModemAndIrda,
+    ModemAndIrda = 3,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 0,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1526,15 +1528,6 @@ impl Feature {
             1 => Self::Standard,
             3 => Self::ModemAndIrda,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::Standard => 1,
-            Self::ModemAndIrda => 3,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1554,6 +1547,7 @@ pub enum Trgsel {
     /// `3`
     ModulatesTxd = 3,
 }
+enum_bits!(Trgsel, u8);
 impl Trgsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1565,27 +1559,24 @@ impl Trgsel {
             _ => Self::ModulatesTxd,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `MATCFG`: Match Configuration
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Matcfg {
     /// `0`: Address Match Wakeup
-    AddressMatchWakeup,
+    AddressMatchWakeup = 0,
     /// `1`: Idle Match Wakeup
-    IdleMatchWakeup,
+    IdleMatchWakeup = 1,
     /// `2`: Match On and Match Off
-    MatchOnAndOff,
+    MatchOnAndOff = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1597,86 +1588,78 @@ impl Matcfg {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::AddressMatchWakeup => 0,
-            Self::IdleMatchWakeup => 1,
-            Self::MatchOnAndOff => 2,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `OSR`: Oversampling Ratio
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Osr {
     /// `0`
-    DefaultRatio16,
+    DefaultRatio16 = 0,
     /// `3`
-    Ratio4,
+    Ratio4 = 3,
     /// `4`
-    Ratio5,
+    Ratio5 = 4,
     /// `5`
-    Ratio6,
+    Ratio6 = 5,
     /// `6`
-    Ratio7,
+    Ratio7 = 6,
     /// `7`: Oversampling ratio of 8.
-    Ratio8,
+    Ratio8 = 7,
     /// `8`: Oversampling ratio of 9.
-    Ratio9,
+    Ratio9 = 8,
     /// `9`: Oversampling ratio of 10.
-    Ratio10,
+    Ratio10 = 9,
     /// `10`: Oversampling ratio of 11.
-    Ratio11,
+    Ratio11 = 10,
     /// `11`: Oversampling ratio of 12.
-    Ratio12,
+    Ratio12 = 11,
     /// `12`: Oversampling ratio of 13.
-    Ratio13,
+    Ratio13 = 12,
     /// `13`: Oversampling ratio of 14.
-    Ratio14,
+    Ratio14 = 13,
     /// `14`: Oversampling ratio of 15.
-    Ratio15,
+    Ratio15 = 14,
     /// `15`: Oversampling ratio of 16.
-    Ratio16,
+    Ratio16 = 15,
     /// `16`: Oversampling ratio of 17.
-    Ratio17,
+    Ratio17 = 16,
     /// `17`: Oversampling ratio of 18.
-    Ratio18,
+    Ratio18 = 17,
     /// `18`: Oversampling ratio of 19.
-    Ratio19,
+    Ratio19 = 18,
     /// `19`: Oversampling ratio of 20.
-    Ratio20,
+    Ratio20 = 19,
     /// `20`: Oversampling ratio of 21.
-    Ratio21,
+    Ratio21 = 20,
     /// `21`: Oversampling ratio of 22.
-    Ratio22,
+    Ratio22 = 21,
     /// `22`: Oversampling ratio of 23.
-    Ratio23,
+    Ratio23 = 22,
     /// `23`: Oversampling ratio of 24.
-    Ratio24,
+    Ratio24 = 23,
     /// `24`: Oversampling ratio of 25.
-    Ratio25,
+    Ratio25 = 24,
     /// `25`: Oversampling ratio of 26.
-    Ratio26,
+    Ratio26 = 25,
     /// `26`: Oversampling ratio of 27.
-    Ratio27,
+    Ratio27 = 26,
     /// `27`: Oversampling ratio of 28.
-    Ratio28,
+    Ratio28 = 27,
     /// `28`: Oversampling ratio of 29.
-    Ratio29,
+    Ratio29 = 28,
     /// `29`: Oversampling ratio of 30.
-    Ratio30,
+    Ratio30 = 29,
     /// `30`: Oversampling ratio of 31.
-    Ratio31,
+    Ratio31 = 30,
     /// `31`: Oversampling ratio of 32.
-    Ratio32,
+    Ratio32 = 31,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Osr, u8, Reserved);
 impl Osr {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1715,43 +1698,6 @@ impl Osr {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::DefaultRatio16 => 0,
-            Self::Ratio4 => 3,
-            Self::Ratio5 => 4,
-            Self::Ratio6 => 5,
-            Self::Ratio7 => 6,
-            Self::Ratio8 => 7,
-            Self::Ratio9 => 8,
-            Self::Ratio10 => 9,
-            Self::Ratio11 => 10,
-            Self::Ratio12 => 11,
-            Self::Ratio13 => 12,
-            Self::Ratio14 => 13,
-            Self::Ratio15 => 14,
-            Self::Ratio16 => 15,
-            Self::Ratio17 => 16,
-            Self::Ratio18 => 17,
-            Self::Ratio19 => 18,
-            Self::Ratio20 => 19,
-            Self::Ratio21 => 20,
-            Self::Ratio22 => 21,
-            Self::Ratio23 => 22,
-            Self::Ratio24 => 23,
-            Self::Ratio25 => 24,
-            Self::Ratio26 => 25,
-            Self::Ratio27 => 26,
-            Self::Ratio28 => 27,
-            Self::Ratio29 => 28,
-            Self::Ratio30 => 29,
-            Self::Ratio31 => 30,
-            Self::Ratio32 => 31,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `IDLECFG`: Idle Configuration
@@ -1777,6 +1723,7 @@ pub enum Idlecfg {
     /// `7`: 128 idle characters
     Characters128 = 7,
 }
+enum_bits!(Idlecfg, u8);
 impl Idlecfg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1791,11 +1738,6 @@ impl Idlecfg {
             6 => Self::Characters64,
             _ => Self::Characters128,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1814,6 +1756,7 @@ pub enum Tnp {
     /// `3`: 4/OSR.
     Samples4 = 3,
 }
+enum_bits!(Tnp, u8);
 impl Tnp {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1824,11 +1767,6 @@ impl Tnp {
             2 => Self::Samples3,
             _ => Self::Samples4,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1855,6 +1793,7 @@ pub enum Rxfifosize {
     /// `7`
     Words256 = 7,
 }
+enum_bits!(Rxfifosize, u8);
 impl Rxfifosize {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1869,11 +1808,6 @@ impl Rxfifosize {
             6 => Self::Words128,
             _ => Self::Words256,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1900,6 +1834,7 @@ pub enum Rxiden {
     /// `7`
     Characters64 = 7,
 }
+enum_bits!(Rxiden, u8);
 impl Rxiden {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1915,19 +1850,15 @@ impl Rxiden {
             _ => Self::Characters64,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
+
+/// Identical to [`Rxfifosize`].
+pub type FifoTxfifosize = Rxfifosize;
 pub use self::Feature as VeridFeature;
 pub use self::Trgsel as PincfgTrgsel;
 pub use self::Matcfg as BaudMatcfg;
 pub use self::Osr as BaudOsr;
 pub use self::Idlecfg as CtrlIdlecfg;
 pub use self::Tnp as ModirTnp;
-pub use self::{
-    Rxfifosize as Txfifosize, Rxfifosize as FifoRxfifosize, Rxfifosize as FifoTxfifosize,
-};
+pub use self::{Rxfifosize as Txfifosize, Rxfifosize as FifoRxfifosize};
 pub use self::Rxiden as FifoRxiden;

@@ -85,6 +85,24 @@ macro_rules! flags {
     };
 }
 
+/// Gives an enum its `bits`. It must be `repr($bits)`, with each pattern as a discriminant, and
+/// with `$other` as the variant for the patterns that are not listed.
+macro_rules! enum_bits {
+    ($name:ident, $bits:ty $(, $other:ident)?) => {
+        impl $name {
+            /// The field's bits.
+            #[inline]
+            pub const fn bits(self) -> $bits {
+                $(if let Self::$other(bits) = self {
+                    return bits;
+                })?
+                // SAFETY: an enum with a primitive representation begins with its discriminant.
+                unsafe { *(&raw const self as *const $bits) }
+            }
+        }
+    };
+}
+
 /// Defines the token of the peripheral `$name`, whose handle is a `$handle`.
 macro_rules! token {
     ($name:ident, $handle:ty) => {

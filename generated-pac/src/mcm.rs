@@ -279,13 +279,13 @@ impl Cpcr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SRAMLAP")]
     #[inline(always)]
-    pub const fn sramlap(self) -> Sramuap {
+    pub const fn sramlap(self) -> CpcrSramlap {
         Sramuap::from_bits(((self.0 >> 28) & 0x3) as u8)
     }
     /// Sets [`sramlap`](Self::sramlap()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_sramlap(self, value: Sramuap) -> Self {
+    pub const fn with_sramlap(self, value: CpcrSramlap) -> Self {
         Self((self.0 & !0x3000_0000) | ((value.bits() as u32) << 28))
     }
     /// SRAM_L Write Protect. Bit 30, read-write.
@@ -929,6 +929,7 @@ pub enum HltFsmSt {
     /// `3`: Platform stalled
     PlatformStalled = 3,
 }
+enum_bits!(HltFsmSt, u8);
 impl HltFsmSt {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -939,11 +940,6 @@ impl HltFsmSt {
             2 => Self::UnusedState,
             _ => Self::PlatformStalled,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -962,6 +958,7 @@ pub enum Sramuap {
     /// `3`
     BackdoorFirst = 3,
 }
+enum_bits!(Sramuap, u8);
 impl Sramuap {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -973,25 +970,22 @@ impl Sramuap {
             _ => Self::BackdoorFirst,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `MT`: Memory Type
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Mt {
     /// `0`: SRAM_L
-    SramL,
+    SramL = 0,
     /// `1`: SRAM_U
-    SramU,
+    SramU = 1,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 2,
 }
+enum_bits!(Mt, u8, Reserved);
 impl Mt {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1002,29 +996,22 @@ impl Mt {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::SramL => 0,
-            Self::SramU => 1,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `DPW`
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Dpw {
     /// `2`: LMEMn 32-bits wide
-    Bits32,
+    Bits32 = 2,
     /// `3`: LMEMn 64-bits wide
-    Bits64,
+    Bits64 = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Dpw, u8, Reserved);
 impl Dpw {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1035,31 +1022,24 @@ impl Dpw {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits32 => 2,
-            Self::Bits64 => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `WY`: Level 1 Cache Ways
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Wy {
     /// `0`: No Cache
-    NoCache,
+    NoCache = 0,
     /// `2`: 2-Way Set Associative
-    TwoWay,
+    TwoWay = 2,
     /// `4`: 4-Way Set Associative
-    FourWay,
+    FourWay = 4,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Wy, u8, Reserved);
 impl Wy {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1069,16 +1049,6 @@ impl Wy {
             2 => Self::TwoWay,
             4 => Self::FourWay,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::NoCache => 0,
-            Self::TwoWay => 2,
-            Self::FourWay => 4,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1122,6 +1092,7 @@ pub enum Lmsz {
     /// `15`: 16384 KB LMEMn
     Mb16 = 15,
 }
+enum_bits!(Lmsz, u8);
 impl Lmsz {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1145,23 +1116,20 @@ impl Lmsz {
             _ => Self::Mb16,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `MT`: Memory Type
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Lmdr2Mt {
     /// `2`: PC Cache
-    PcCache,
+    PcCache = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Lmdr2Mt, u8, Reserved);
 impl Lmdr2Mt {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1171,26 +1139,20 @@ impl Lmdr2Mt {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::PcCache => 2,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `LMSZ`: LMEM Size
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Lmdr2Lmsz {
     /// `4`: 4 KB LMEMn
-    Kb4,
+    Kb4 = 4,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Lmdr2Lmsz, u8, Reserved);
 impl Lmdr2Lmsz {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1200,28 +1162,22 @@ impl Lmdr2Lmsz {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Kb4 => 4,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `PEELOC`: Parity or ECC Error Location
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Peeloc {
     /// `0`: Non-correctable ECC event from SRAM_L
-    UncorrectableInSramL,
+    UncorrectableInSramL = 0,
     /// `1`: Non-correctable ECC event from SRAM_U
-    UncorrectableInSramU,
+    UncorrectableInSramU = 1,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 2,
 }
+enum_bits!(Peeloc, u8, Reserved);
 impl Peeloc {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1232,33 +1188,26 @@ impl Peeloc {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::UncorrectableInSramL => 0,
-            Self::UncorrectableInSramU => 1,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `PEFSIZE`: Parity/ECC Fault Master Size
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Pefsize {
     /// `0`: 8-bit access
-    Bits8,
+    Bits8 = 0,
     /// `1`: 16-bit access
-    Bits16,
+    Bits16 = 1,
     /// `2`: 32-bit access
-    Bits32,
+    Bits32 = 2,
     /// `3`: 64-bit access
-    Bits64,
+    Bits64 = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 4,
 }
+enum_bits!(Pefsize, u8, Reserved);
 impl Pefsize {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1271,25 +1220,16 @@ impl Pefsize {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits8 => 0,
-            Self::Bits16 => 1,
-            Self::Bits32 => 2,
-            Self::Bits64 => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// Identical to [`Lmdr`].
 pub type Lmdr0 = Lmdr;
 /// Identical to [`Lmdr`].
 pub type Lmdr1 = Lmdr;
+/// Identical to [`Sramuap`].
+pub type CpcrSramlap = Sramuap;
 pub use self::HltFsmSt as CpcrHltFsmSt;
-pub use self::{Sramuap as Sramlap, Sramuap as CpcrSramuap, Sramuap as CpcrSramlap};
+pub use self::{Sramuap as Sramlap, Sramuap as CpcrSramuap};
 pub use self::{Mt as LmdrMt, Mt as Lmdr0Mt, Mt as Lmdr1Mt};
 pub use self::{Dpw as LmdrDpw, Dpw as Lmdr0Dpw, Dpw as Lmdr1Dpw, Dpw as Lmdr2Dpw};
 pub use self::{Wy as LmdrWy, Wy as Lmdr0Wy, Wy as Lmdr1Wy, Wy as Lmdr2Wy};

@@ -469,13 +469,13 @@ impl RgdWord2 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
-    pub const fn m1sm(self) -> M0sm {
+    pub const fn m1sm(self) -> RgdWord2M1sm {
         M0sm::from_bits(((self.0 >> 9) & 0x3) as u8)
     }
     /// Sets [`m1sm`](Self::m1sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m1sm(self, value: M0sm) -> Self {
+    pub const fn with_m1sm(self, value: RgdWord2M1sm) -> Self {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier enable. Bit 11, read-write.
@@ -509,13 +509,13 @@ impl RgdWord2 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M2SM")]
     #[inline(always)]
-    pub const fn m2sm(self) -> M0sm {
+    pub const fn m2sm(self) -> RgdWord2M2sm {
         M0sm::from_bits(((self.0 >> 15) & 0x3) as u8)
     }
     /// Sets [`m2sm`](Self::m2sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m2sm(self, value: M0sm) -> Self {
+    pub const fn with_m2sm(self, value: RgdWord2M2sm) -> Self {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
@@ -537,13 +537,13 @@ impl RgdWord2 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
     #[inline(always)]
-    pub const fn m3sm(self) -> M0sm {
+    pub const fn m3sm(self) -> RgdWord2M3sm {
         M0sm::from_bits(((self.0 >> 21) & 0x3) as u8)
     }
     /// Sets [`m3sm`](Self::m3sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m3sm(self, value: M0sm) -> Self {
+    pub const fn with_m3sm(self, value: RgdWord2M3sm) -> Self {
         Self((self.0 & !0x0060_0000) | ((value.bits() as u32) << 21))
     }
     /// Bus Master 4 Write Enable. Bit 24, read-write.
@@ -794,13 +794,13 @@ impl Rgdaac {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
-    pub const fn m1sm(self) -> M0sm {
+    pub const fn m1sm(self) -> RgdaacM1sm {
         M0sm::from_bits(((self.0 >> 9) & 0x3) as u8)
     }
     /// Sets [`m1sm`](Self::m1sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m1sm(self, value: M0sm) -> Self {
+    pub const fn with_m1sm(self, value: RgdaacM1sm) -> Self {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier Enable. Bit 11, read-write.
@@ -834,13 +834,13 @@ impl Rgdaac {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M2SM")]
     #[inline(always)]
-    pub const fn m2sm(self) -> M0sm {
+    pub const fn m2sm(self) -> RgdaacM2sm {
         M0sm::from_bits(((self.0 >> 15) & 0x3) as u8)
     }
     /// Sets [`m2sm`](Self::m2sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m2sm(self, value: M0sm) -> Self {
+    pub const fn with_m2sm(self, value: RgdaacM2sm) -> Self {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
@@ -862,13 +862,13 @@ impl Rgdaac {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
     #[inline(always)]
-    pub const fn m3sm(self) -> M0sm {
+    pub const fn m3sm(self) -> RgdaacM3sm {
         M0sm::from_bits(((self.0 >> 21) & 0x3) as u8)
     }
     /// Sets [`m3sm`](Self::m3sm()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_m3sm(self, value: M0sm) -> Self {
+    pub const fn with_m3sm(self, value: RgdaacM3sm) -> Self {
         Self((self.0 & !0x0060_0000) | ((value.bits() as u32) << 21))
     }
     /// Bus Master 4 Write Enable. Bit 24, read-write.
@@ -989,16 +989,18 @@ impl Rgdaac {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Nrgd {
     /// `0`: 8 region descriptors
-    Regions8,
+    Regions8 = 0,
     /// `1`: 12 region descriptors
-    Regions12,
+    Regions12 = 1,
     /// `2`: 16 region descriptors
-    Regions16,
+    Regions16 = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Nrgd, u8, Reserved);
 impl Nrgd {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1010,34 +1012,26 @@ impl Nrgd {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Regions8 => 0,
-            Self::Regions12 => 1,
-            Self::Regions16 => 2,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `EATTR`: Error Attributes
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Eattr {
     /// `0`: User mode, instruction access
-    UserInstruction,
+    UserInstruction = 0,
     /// `1`: User mode, data access
-    UserData,
+    UserData = 1,
     /// `2`: Supervisor mode, instruction access
-    SupervisorInstruction,
+    SupervisorInstruction = 2,
     /// `3`: Supervisor mode, data access
-    SupervisorData,
+    SupervisorData = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 4,
 }
+enum_bits!(Eattr, u8, Reserved);
 impl Eattr {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1048,17 +1042,6 @@ impl Eattr {
             2 => Self::SupervisorInstruction,
             3 => Self::SupervisorData,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::UserInstruction => 0,
-            Self::UserData => 1,
-            Self::SupervisorInstruction => 2,
-            Self::SupervisorData => 3,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1078,6 +1061,7 @@ pub enum M0sm {
     /// `3`: Same as User mode defined in M0UM
     SameAsUser = 3,
 }
+enum_bits!(M0sm, u8);
 impl M0sm {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1088,11 +1072,6 @@ impl M0sm {
             2 => Self::ReadWrite,
             _ => Self::SameAsUser,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1112,13 +1091,23 @@ pub type Edr1 = Edr;
 pub type Edr2 = Edr;
 /// Identical to [`Edr`].
 pub type Edr3 = Edr;
+/// Identical to [`M0sm`].
+pub type RgdWord2M1sm = M0sm;
+/// Identical to [`M0sm`].
+pub type RgdWord2M2sm = M0sm;
+/// Identical to [`M0sm`].
+pub type RgdWord2M3sm = M0sm;
+/// Identical to [`M0sm`].
+pub type RgdaacM1sm = M0sm;
+/// Identical to [`M0sm`].
+pub type RgdaacM2sm = M0sm;
+/// Identical to [`M0sm`].
+pub type RgdaacM3sm = M0sm;
 pub use self::Nrgd as CesrNrgd;
 pub use self::{
     Eattr as EdrEattr, Eattr as Edr0Eattr, Eattr as Edr1Eattr, Eattr as Edr2Eattr,
     Eattr as Edr3Eattr,
 };
 pub use self::{
-    M0sm as M1sm, M0sm as M2sm, M0sm as M3sm, M0sm as RgdWord2M0sm, M0sm as RgdWord2M1sm,
-    M0sm as RgdWord2M2sm, M0sm as RgdWord2M3sm, M0sm as RgdaacM0sm, M0sm as RgdaacM1sm,
-    M0sm as RgdaacM2sm, M0sm as RgdaacM3sm,
+    M0sm as M1sm, M0sm as M2sm, M0sm as M3sm, M0sm as RgdWord2M0sm, M0sm as RgdaacM0sm,
 };

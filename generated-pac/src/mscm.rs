@@ -691,16 +691,18 @@ impl Ocmdr {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Ocmt {
     /// `4`
-    ProgramFlash,
+    ProgramFlash = 4,
     /// `5`
-    DataFlash,
+    DataFlash = 5,
     /// `6`: OCMEMn is an EEE.
-    Eeprom,
+    Eeprom = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Ocmt, u8, Reserved);
 impl Ocmt {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -712,34 +714,26 @@ impl Ocmt {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::ProgramFlash => 4,
-            Self::DataFlash => 5,
-            Self::Eeprom => 6,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `OCMW`
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Ocmw {
     /// `2`: OCMEMn 32-bits wide
-    Bits32,
+    Bits32 = 2,
     /// `3`: OCMEMn 64-bits wide
-    Bits64,
+    Bits64 = 3,
     /// `4`: OCMEMn 128-bits wide
-    Bits128,
+    Bits128 = 4,
     /// `5`: OCMEMn 256-bits wide
-    Bits256,
+    Bits256 = 5,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Ocmw, u8, Reserved);
 impl Ocmw {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -750,17 +744,6 @@ impl Ocmw {
             4 => Self::Bits128,
             5 => Self::Bits256,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Bits32 => 2,
-            Self::Bits64 => 3,
-            Self::Bits128 => 4,
-            Self::Bits256 => 5,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -804,6 +787,7 @@ pub enum Ocmsz {
     /// `15`: 16MB OCMEMn
     Mb16 = 15,
 }
+enum_bits!(Ocmsz, u8);
 impl Ocmsz {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -826,11 +810,6 @@ impl Ocmsz {
             14 => Self::Mb8,
             _ => Self::Mb16,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

@@ -601,6 +601,7 @@ pub enum Pcs {
     /// `7`: Clock option 7
     Option7 = 7,
 }
+enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -615,11 +616,6 @@ impl Pcs {
             6 => Self::Option6,
             _ => Self::Option7,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -646,6 +642,7 @@ pub enum Pcd {
     /// `7`: Divide by 8.
     DivideBy8 = 7,
 }
+enum_bits!(Pcd, u8);
 impl Pcd {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -660,11 +657,6 @@ impl Pcd {
             6 => Self::DivideBy7,
             _ => Self::DivideBy8,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 

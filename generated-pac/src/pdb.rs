@@ -615,6 +615,7 @@ pub enum Mult {
     /// `3`: Multiplication factor is 40.
     Times40 = 3,
 }
+enum_bits!(Mult, u8);
 impl Mult {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -625,11 +626,6 @@ impl Mult {
             2 => Self::Times20,
             _ => Self::Times40,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -672,6 +668,7 @@ pub enum Trgsel {
     /// `15`: Software trigger is selected.
     Software = 15,
 }
+enum_bits!(Trgsel, u8);
 impl Trgsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -694,11 +691,6 @@ impl Trgsel {
             14 => Self::Input14,
             _ => Self::Software,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -725,6 +717,7 @@ pub enum Prescaler {
     /// `7`
     DivideBy128 = 7,
 }
+enum_bits!(Prescaler, u8);
 impl Prescaler {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -739,11 +732,6 @@ impl Prescaler {
             6 => Self::DivideBy64,
             _ => Self::DivideBy128,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -762,6 +750,7 @@ pub enum Ldmod {
     /// `3`
     AtModulusOrTrigger = 3,
 }
+enum_bits!(Ldmod, u8);
 impl Ldmod {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -772,11 +761,6 @@ impl Ldmod {
             2 => Self::OnTrigger,
             _ => Self::AtModulusOrTrigger,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 pub use self::Mult as ScMult;

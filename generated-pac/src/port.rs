@@ -426,6 +426,7 @@ pub enum Mux {
     /// `7`: Alternative 7 (chip-specific).
     Alt7 = 7,
 }
+enum_bits!(Mux, u8);
 impl Mux {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -441,39 +442,36 @@ impl Mux {
             _ => Self::Alt7,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `IRQC`: Interrupt Configuration
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Irqc {
     /// `0`
-    Disabled,
+    Disabled = 0,
     /// `1`
-    DmaOnRisingEdge,
+    DmaOnRisingEdge = 1,
     /// `2`
-    DmaOnFallingEdge,
+    DmaOnFallingEdge = 2,
     /// `3`
-    DmaOnEitherEdge,
+    DmaOnEitherEdge = 3,
     /// `8`
-    InterruptWhenLow,
+    InterruptWhenLow = 8,
     /// `9`
-    InterruptOnRisingEdge,
+    InterruptOnRisingEdge = 9,
     /// `10`
-    InterruptOnFallingEdge,
+    InterruptOnFallingEdge = 10,
     /// `11`
-    InterruptOnEitherEdge,
+    InterruptOnEitherEdge = 11,
     /// `12`
-    InterruptWhenHigh,
+    InterruptWhenHigh = 12,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 4,
 }
+enum_bits!(Irqc, u8, Reserved);
 impl Irqc {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -489,22 +487,6 @@ impl Irqc {
             11 => Self::InterruptOnEitherEdge,
             12 => Self::InterruptWhenHigh,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Disabled => 0,
-            Self::DmaOnRisingEdge => 1,
-            Self::DmaOnFallingEdge => 2,
-            Self::DmaOnEitherEdge => 3,
-            Self::InterruptWhenLow => 8,
-            Self::InterruptOnRisingEdge => 9,
-            Self::InterruptOnFallingEdge => 10,
-            Self::InterruptOnEitherEdge => 11,
-            Self::InterruptWhenHigh => 12,
-            Self::Reserved(bits) => bits,
         }
     }
 }

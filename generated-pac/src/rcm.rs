@@ -133,6 +133,14 @@ impl Param {
     pub const fn elol(self) -> bool {
         self.0 & 0x0000_0008 != 0
     }
+    /// Bit 4, read-only.
+    ///
+    /// Fixed: NXP's header has this bit, and the SVD lacks it.
+    #[doc(alias = "ECMU_LOC")]
+    #[inline(always)]
+    pub const fn ecmu_loc(self) -> bool {
+        self.0 & 0x0000_0010 != 0
+    }
     /// Existence of SRS\[WDOG\] status indication feature. Bit 5, read-only.
     ///
     /// - `true`: The feature is available.
@@ -752,12 +760,14 @@ impl Srie {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `3`: Standard feature set.
-    Standard,
+    Standard = 3,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 0,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -767,30 +777,24 @@ impl Feature {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::Standard => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `RSTFLTSRW`
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Rstfltsrw {
     /// `0`: All filtering disabled
-    Disabled,
+    Disabled = 0,
     /// `1`: Bus clock filter enabled for normal operation
-    BusClock,
+    BusClock = 1,
     /// `2`: LPO clock filter enabled for normal operation
-    LpoClock,
+    LpoClock = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Rstfltsrw, u8, Reserved);
 impl Rstfltsrw {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -800,16 +804,6 @@ impl Rstfltsrw {
             1 => Self::BusClock,
             2 => Self::LpoClock,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Disabled => 0,
-            Self::BusClock => 1,
-            Self::LpoClock => 2,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -829,6 +823,7 @@ pub enum Delay {
     /// `3`: 514 LPO cycles
     LpoCycles514 = 3,
 }
+enum_bits!(Delay, u8);
 impl Delay {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -839,11 +834,6 @@ impl Delay {
             2 => Self::LpoCycles130,
             _ => Self::LpoCycles514,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 pub use self::Feature as VeridFeature;

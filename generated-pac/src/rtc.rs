@@ -506,6 +506,7 @@ pub enum Tsic {
     /// `7`: 128 Hz.
     Hz128 = 7,
 }
+enum_bits!(Tsic, u8);
 impl Tsic {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -520,11 +521,6 @@ impl Tsic {
             6 => Self::Hz64,
             _ => Self::Hz128,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 pub use self::Tsic as IerTsic;

@@ -1577,13 +1577,13 @@ impl Cpacr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "CP11")]
     #[inline(always)]
-    pub const fn cp11(self) -> Cp10 {
+    pub const fn cp11(self) -> CpacrCp11 {
         Cp10::from_bits(((self.0 >> 22) & 0x3) as u8)
     }
     /// Sets [`cp11`](Self::cp11()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_cp11(self, value: Cp10) -> Self {
+    pub const fn with_cp11(self, value: CpacrCp11) -> Self {
         Self((self.0 & !0x00c0_0000) | ((value.bits() as u32) << 22))
     }
 }
@@ -1811,6 +1811,7 @@ pub enum Cp10 {
     /// `3`: Full access.
     Full = 3,
 }
+enum_bits!(Cp10, u8);
 impl Cp10 {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1821,11 +1822,6 @@ impl Cp10 {
             2 => Self::Reserved2,
             _ => Self::Full,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1844,6 +1840,7 @@ pub enum Rmode {
     /// `3`
     TowardsZero = 3,
 }
+enum_bits!(Rmode, u8);
 impl Rmode {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1855,14 +1852,11 @@ impl Rmode {
             _ => Self::TowardsZero,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// Identical to [`Mmfar`].
 pub type Bfar = Mmfar;
-pub use self::{Cp10 as Cp11, Cp10 as CpacrCp10, Cp10 as CpacrCp11};
+/// Identical to [`Cp10`].
+pub type CpacrCp11 = Cp10;
+pub use self::{Cp10 as Cp11, Cp10 as CpacrCp10};
 pub use self::Rmode as FpdscrRmode;

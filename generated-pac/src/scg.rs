@@ -235,7 +235,7 @@ impl Csr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
-    pub const fn divcore(self) -> Divbus {
+    pub const fn divcore(self) -> CsrDivcore {
         Divbus::from_bits(((self.0 >> 16) & 0xf) as u8)
     }
     /// System Clock Source. Bits 27:24, read-only.
@@ -291,13 +291,13 @@ impl Rccr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
-    pub const fn divcore(self) -> Divbus {
+    pub const fn divcore(self) -> RccrDivcore {
         Divbus::from_bits(((self.0 >> 16) & 0xf) as u8)
     }
     /// Sets [`divcore`](Self::divcore()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_divcore(self, value: Divbus) -> Self {
+    pub const fn with_divcore(self, value: RccrDivcore) -> Self {
         Self((self.0 & !0x000f_0000) | ((value.bits() as u32) << 16))
     }
     /// System Clock Source. Bits 27:24, read-write.
@@ -362,13 +362,13 @@ impl Vccr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
-    pub const fn divcore(self) -> Divbus {
+    pub const fn divcore(self) -> VccrDivcore {
         Divbus::from_bits(((self.0 >> 16) & 0xf) as u8)
     }
     /// Sets [`divcore`](Self::divcore()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_divcore(self, value: Divbus) -> Self {
+    pub const fn with_divcore(self, value: VccrDivcore) -> Self {
         Self((self.0 & !0x000f_0000) | ((value.bits() as u32) << 16))
     }
     /// System Clock Source. Bits 27:24, read-write.
@@ -433,13 +433,13 @@ impl Hccr {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
-    pub const fn divcore(self) -> Divbus {
+    pub const fn divcore(self) -> HccrDivcore {
         Divbus::from_bits(((self.0 >> 16) & 0xf) as u8)
     }
     /// Sets [`divcore`](Self::divcore()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_divcore(self, value: Divbus) -> Self {
+    pub const fn with_divcore(self, value: HccrDivcore) -> Self {
         Self((self.0 & !0x000f_0000) | ((value.bits() as u32) << 16))
     }
     /// System Clock Source. Bits 27:24, read-write.
@@ -620,13 +620,13 @@ impl Soscdiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SOSCDIV2")]
     #[inline(always)]
-    pub const fn soscdiv2(self) -> Soscdiv1 {
+    pub const fn soscdiv2(self) -> SoscdivSoscdiv2 {
         Soscdiv1::from_bits(((self.0 >> 8) & 0x7) as u8)
     }
     /// Sets [`soscdiv2`](Self::soscdiv2()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_soscdiv2(self, value: Soscdiv1) -> Self {
+    pub const fn with_soscdiv2(self, value: SoscdivSoscdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
 }
@@ -788,13 +788,13 @@ impl Sircdiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SIRCDIV1")]
     #[inline(always)]
-    pub const fn sircdiv1(self) -> Soscdiv1 {
+    pub const fn sircdiv1(self) -> SircdivSircdiv1 {
         Soscdiv1::from_bits((self.0 & 0x7) as u8)
     }
     /// Sets [`sircdiv1`](Self::sircdiv1()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_sircdiv1(self, value: Soscdiv1) -> Self {
+    pub const fn with_sircdiv1(self, value: SircdivSircdiv1) -> Self {
         Self((self.0 & !0x0000_0007) | (value.bits() as u32))
     }
     /// Slow IRC Clock Divide 2. Bits 10:8, read-write.
@@ -802,13 +802,13 @@ impl Sircdiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SIRCDIV2")]
     #[inline(always)]
-    pub const fn sircdiv2(self) -> Soscdiv1 {
+    pub const fn sircdiv2(self) -> SircdivSircdiv2 {
         Soscdiv1::from_bits(((self.0 >> 8) & 0x7) as u8)
     }
     /// Sets [`sircdiv2`](Self::sircdiv2()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_sircdiv2(self, value: Soscdiv1) -> Self {
+    pub const fn with_sircdiv2(self, value: SircdivSircdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
 }
@@ -938,13 +938,13 @@ impl Fircdiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FIRCDIV1")]
     #[inline(always)]
-    pub const fn fircdiv1(self) -> Soscdiv1 {
+    pub const fn fircdiv1(self) -> FircdivFircdiv1 {
         Soscdiv1::from_bits((self.0 & 0x7) as u8)
     }
     /// Sets [`fircdiv1`](Self::fircdiv1()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_fircdiv1(self, value: Soscdiv1) -> Self {
+    pub const fn with_fircdiv1(self, value: FircdivFircdiv1) -> Self {
         Self((self.0 & !0x0000_0007) | (value.bits() as u32))
     }
     /// Fast IRC Clock Divide 2. Bits 10:8, read-write.
@@ -952,13 +952,13 @@ impl Fircdiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FIRCDIV2")]
     #[inline(always)]
-    pub const fn fircdiv2(self) -> Soscdiv1 {
+    pub const fn fircdiv2(self) -> FircdivFircdiv2 {
         Soscdiv1::from_bits(((self.0 >> 8) & 0x7) as u8)
     }
     /// Sets [`fircdiv2`](Self::fircdiv2()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_fircdiv2(self, value: Soscdiv1) -> Self {
+    pub const fn with_fircdiv2(self, value: FircdivFircdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
 }
@@ -1105,13 +1105,13 @@ impl Splldiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SPLLDIV1")]
     #[inline(always)]
-    pub const fn splldiv1(self) -> Soscdiv1 {
+    pub const fn splldiv1(self) -> SplldivSplldiv1 {
         Soscdiv1::from_bits((self.0 & 0x7) as u8)
     }
     /// Sets [`splldiv1`](Self::splldiv1()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_splldiv1(self, value: Soscdiv1) -> Self {
+    pub const fn with_splldiv1(self, value: SplldivSplldiv1) -> Self {
         Self((self.0 & !0x0000_0007) | (value.bits() as u32))
     }
     /// System PLL Clock Divide 2. Bits 10:8, read-write.
@@ -1119,13 +1119,13 @@ impl Splldiv {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "SPLLDIV2")]
     #[inline(always)]
-    pub const fn splldiv2(self) -> Soscdiv1 {
+    pub const fn splldiv2(self) -> SplldivSplldiv2 {
         Soscdiv1::from_bits(((self.0 >> 8) & 0x7) as u8)
     }
     /// Sets [`splldiv2`](Self::splldiv2()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_splldiv2(self, value: Soscdiv1) -> Self {
+    pub const fn with_splldiv2(self, value: SplldivSplldiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
 }
@@ -1172,26 +1172,28 @@ impl Spllcfg {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Divslow {
     /// `0`: Divide-by-1
-    DivideBy1,
+    DivideBy1 = 0,
     /// `1`: Divide-by-2
-    DivideBy2,
+    DivideBy2 = 1,
     /// `2`: Divide-by-3
-    DivideBy3,
+    DivideBy3 = 2,
     /// `3`: Divide-by-4
-    DivideBy4,
+    DivideBy4 = 3,
     /// `4`: Divide-by-5
-    DivideBy5,
+    DivideBy5 = 4,
     /// `5`: Divide-by-6
-    DivideBy6,
+    DivideBy6 = 5,
     /// `6`: Divide-by-7
-    DivideBy7,
+    DivideBy7 = 6,
     /// `7`: Divide-by-8
-    DivideBy8,
+    DivideBy8 = 7,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 8,
 }
+enum_bits!(Divslow, u8, Reserved);
 impl Divslow {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1206,21 +1208,6 @@ impl Divslow {
             6 => Self::DivideBy7,
             7 => Self::DivideBy8,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::DivideBy1 => 0,
-            Self::DivideBy2 => 1,
-            Self::DivideBy3 => 2,
-            Self::DivideBy4 => 3,
-            Self::DivideBy5 => 4,
-            Self::DivideBy6 => 5,
-            Self::DivideBy7 => 6,
-            Self::DivideBy8 => 7,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1264,6 +1251,7 @@ pub enum Divbus {
     /// `15`: Divide-by-16
     DivideBy16 = 15,
 }
+enum_bits!(Divbus, u8);
 impl Divbus {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1287,29 +1275,26 @@ impl Divbus {
             _ => Self::DivideBy16,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `SCS`: System Clock Source
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Scs {
     /// `1`: System OSC (SOSC_CLK)
-    SystemOsc,
+    SystemOsc = 1,
     /// `2`: Slow IRC (SIRC_CLK)
-    SlowIrc,
+    SlowIrc = 2,
     /// `3`: Fast IRC (FIRC_CLK)
-    FastIrc,
+    FastIrc = 3,
     /// `6`: System PLL (SPLL_CLK)
-    SystemPll,
+    SystemPll = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Scs, u8, Reserved);
 impl Scs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1322,29 +1307,20 @@ impl Scs {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::SystemOsc => 1,
-            Self::SlowIrc => 2,
-            Self::FastIrc => 3,
-            Self::SystemPll => 6,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `SCS`: System Clock Source
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum VccrScs {
     /// `2`: Slow IRC (SIRC_CLK)
-    SlowIrc,
+    SlowIrc = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(VccrScs, u8, Reserved);
 impl VccrScs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1354,28 +1330,22 @@ impl VccrScs {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::SlowIrc => 2,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `SCS`: System Clock Source
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum HccrScs {
     /// `3`: Fast IRC (FIRC_CLK)
-    FastIrc,
+    FastIrc = 3,
     /// `6`: System PLL (SPLL_CLK)
-    SystemPll,
+    SystemPll = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(HccrScs, u8, Reserved);
 impl HccrScs {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1386,35 +1356,28 @@ impl HccrScs {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::FastIrc => 3,
-            Self::SystemPll => 6,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `CLKOUTSEL`: SCG Clkout Select
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Clkoutsel {
     /// `0`: SCG SLOW Clock
-    SlowClock,
+    SlowClock = 0,
     /// `1`: System OSC (SOSC_CLK)
-    SystemOsc,
+    SystemOsc = 1,
     /// `2`: Slow IRC (SIRC_CLK)
-    SlowIrc,
+    SlowIrc = 2,
     /// `3`: Fast IRC (FIRC_CLK)
-    FastIrc,
+    FastIrc = 3,
     /// `6`: System PLL (SPLL_CLK)
-    SystemPll,
+    SystemPll = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 4,
 }
+enum_bits!(Clkoutsel, u8, Reserved);
 impl Clkoutsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1426,18 +1389,6 @@ impl Clkoutsel {
             3 => Self::FastIrc,
             6 => Self::SystemPll,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::SlowClock => 0,
-            Self::SystemOsc => 1,
-            Self::SlowIrc => 2,
-            Self::FastIrc => 3,
-            Self::SystemPll => 6,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1465,6 +1416,7 @@ pub enum Soscdiv1 {
     /// `7`: Divide by 64
     DivideBy64 = 7,
 }
+enum_bits!(Soscdiv1, u8);
 impl Soscdiv1 {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1480,27 +1432,24 @@ impl Soscdiv1 {
             _ => Self::DivideBy64,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `RANGE`: System OSC Range Select
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Range {
     /// `1`: Low frequency range selected for the crystal oscillator
-    Low,
+    Low = 1,
     /// `2`: Medium frequency range selected for the crytstal oscillator
-    Medium,
+    Medium = 2,
     /// `3`: High frequency range selected for the crystal oscillator
-    High,
+    High = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Range, u8, Reserved);
 impl Range {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1512,28 +1461,20 @@ impl Range {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Low => 1,
-            Self::Medium => 2,
-            Self::High => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `RANGE`: Frequency Range
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum FirccfgRange {
     /// `0`: Fast IRC is trimmed to 48 MHz
-    Mhz48,
+    Mhz48 = 0,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(FirccfgRange, u8, Reserved);
 impl FirccfgRange {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1543,32 +1484,43 @@ impl FirccfgRange {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Mhz48 => 0,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
+
+/// Identical to [`Divbus`].
+pub type CsrDivcore = Divbus;
+/// Identical to [`Divbus`].
+pub type RccrDivcore = Divbus;
+/// Identical to [`Divbus`].
+pub type VccrDivcore = Divbus;
+/// Identical to [`Divbus`].
+pub type HccrDivcore = Divbus;
+/// Identical to [`Soscdiv1`].
+pub type SoscdivSoscdiv2 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type SircdivSircdiv1 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type SircdivSircdiv2 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type FircdivFircdiv1 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type FircdivFircdiv2 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type SplldivSplldiv1 = Soscdiv1;
+/// Identical to [`Soscdiv1`].
+pub type SplldivSplldiv2 = Soscdiv1;
 pub use self::{
     Divslow as CsrDivslow, Divslow as RccrDivslow, Divslow as VccrDivslow,
     Divslow as HccrDivslow,
 };
 pub use self::{
-    Divbus as Divcore, Divbus as CsrDivbus, Divbus as CsrDivcore, Divbus as RccrDivbus,
-    Divbus as RccrDivcore, Divbus as VccrDivbus, Divbus as VccrDivcore,
-    Divbus as HccrDivbus, Divbus as HccrDivcore,
+    Divbus as Divcore, Divbus as CsrDivbus, Divbus as RccrDivbus, Divbus as VccrDivbus,
+    Divbus as HccrDivbus,
 };
 pub use self::{Scs as CsrScs, Scs as RccrScs};
 pub use self::Clkoutsel as ClkoutcnfgClkoutsel;
 pub use self::{
     Soscdiv1 as Soscdiv2, Soscdiv1 as Sircdiv1, Soscdiv1 as Sircdiv2,
     Soscdiv1 as Fircdiv1, Soscdiv1 as Fircdiv2, Soscdiv1 as Splldiv1,
-    Soscdiv1 as Splldiv2, Soscdiv1 as SoscdivSoscdiv1, Soscdiv1 as SoscdivSoscdiv2,
-    Soscdiv1 as SircdivSircdiv1, Soscdiv1 as SircdivSircdiv2,
-    Soscdiv1 as FircdivFircdiv1, Soscdiv1 as FircdivFircdiv2,
-    Soscdiv1 as SplldivSplldiv1, Soscdiv1 as SplldivSplldiv2,
+    Soscdiv1 as Splldiv2, Soscdiv1 as SoscdivSoscdiv1,
 };
 pub use self::Range as SosccfgRange;

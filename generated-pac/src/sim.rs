@@ -381,13 +381,13 @@ impl Ftmopt0 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FTM1CLKSEL")]
     #[inline(always)]
-    pub const fn ftm1clksel(self) -> Ftm0clksel {
+    pub const fn ftm1clksel(self) -> Ftmopt0Ftm1clksel {
         Ftm0clksel::from_bits(((self.0 >> 26) & 0x3) as u8)
     }
     /// Sets [`ftm1clksel`](Self::ftm1clksel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_ftm1clksel(self, value: Ftm0clksel) -> Self {
+    pub const fn with_ftm1clksel(self, value: Ftmopt0Ftm1clksel) -> Self {
         Self((self.0 & !0x0c00_0000) | ((value.bits() as u32) << 26))
     }
     /// FTM2 External Clock Pin Select. Bits 29:28, read-write.
@@ -395,13 +395,13 @@ impl Ftmopt0 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FTM2CLKSEL")]
     #[inline(always)]
-    pub const fn ftm2clksel(self) -> Ftm0clksel {
+    pub const fn ftm2clksel(self) -> Ftmopt0Ftm2clksel {
         Ftm0clksel::from_bits(((self.0 >> 28) & 0x3) as u8)
     }
     /// Sets [`ftm2clksel`](Self::ftm2clksel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_ftm2clksel(self, value: Ftm0clksel) -> Self {
+    pub const fn with_ftm2clksel(self, value: Ftmopt0Ftm2clksel) -> Self {
         Self((self.0 & !0x3000_0000) | ((value.bits() as u32) << 28))
     }
     /// FTM3 External Clock Pin Select. Bits 31:30, read-write.
@@ -409,13 +409,13 @@ impl Ftmopt0 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FTM3CLKSEL")]
     #[inline(always)]
-    pub const fn ftm3clksel(self) -> Ftm0clksel {
+    pub const fn ftm3clksel(self) -> Ftmopt0Ftm3clksel {
         Ftm0clksel::from_bits((self.0 >> 30) as u8)
     }
     /// Sets [`ftm3clksel`](Self::ftm3clksel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_ftm3clksel(self, value: Ftm0clksel) -> Self {
+    pub const fn with_ftm3clksel(self, value: Ftmopt0Ftm3clksel) -> Self {
         Self((self.0 & !0xc000_0000) | ((value.bits() as u32) << 30))
     }
 }
@@ -566,13 +566,13 @@ impl Adcopt {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "ADC1SWPRETRG")]
     #[inline(always)]
-    pub const fn adc1swpretrg(self) -> Adc0swpretrg {
+    pub const fn adc1swpretrg(self) -> AdcoptAdc1swpretrg {
         Adc0swpretrg::from_bits(((self.0 >> 9) & 0x7) as u8)
     }
     /// Sets [`adc1swpretrg`](Self::adc1swpretrg()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_adc1swpretrg(self, value: Adc0swpretrg) -> Self {
+    pub const fn with_adc1swpretrg(self, value: AdcoptAdc1swpretrg) -> Self {
         Self((self.0 & !0x0000_0e00) | ((value.bits() as u32) << 9))
     }
     /// ADC1 pretrigger source select. Bits 13:12, read-write.
@@ -580,13 +580,13 @@ impl Adcopt {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "ADC1PRETRGSEL")]
     #[inline(always)]
-    pub const fn adc1pretrgsel(self) -> Adc0pretrgsel {
+    pub const fn adc1pretrgsel(self) -> AdcoptAdc1pretrgsel {
         Adc0pretrgsel::from_bits(((self.0 >> 12) & 0x3) as u8)
     }
     /// Sets [`adc1pretrgsel`](Self::adc1pretrgsel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_adc1pretrgsel(self, value: Adc0pretrgsel) -> Self {
+    pub const fn with_adc1pretrgsel(self, value: AdcoptAdc1pretrgsel) -> Self {
         Self(
             (self.0 & !0x0000_3000)
                 | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 12),
@@ -674,13 +674,13 @@ impl Ftmopt1 {
     /// Fixed: The SVD names these values only by number.
     #[doc(alias = "FTM2CH0SEL")]
     #[inline(always)]
-    pub const fn ftm2ch0sel(self) -> Ftm1ch0sel {
+    pub const fn ftm2ch0sel(self) -> Ftmopt1Ftm2ch0sel {
         Ftm1ch0sel::from_bits(((self.0 >> 6) & 0x3) as u8)
     }
     /// Sets [`ftm2ch0sel`](Self::ftm2ch0sel()).
     #[must_use]
     #[inline(always)]
-    pub const fn with_ftm2ch0sel(self, value: Ftm1ch0sel) -> Self {
+    pub const fn with_ftm2ch0sel(self, value: Ftmopt1Ftm2ch0sel) -> Self {
         Self(
             (self.0 & !0x0000_00c0)
                 | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 6),
@@ -1147,38 +1147,40 @@ impl Misctrl1 {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Clkoutsel {
     /// `0`: SCG CLKOUT
-    ScgClkout,
+    ScgClkout = 0,
     /// `2`: SOSC DIV2 CLK
-    SoscDiv2,
+    SoscDiv2 = 2,
     /// `4`: SIRC DIV2 CLK
-    SircDiv2,
+    SircDiv2 = 4,
     /// `5`
-    QspiHyperRam,
+    QspiHyperRam = 5,
     /// `6`: FIRC DIV2 CLK
-    FircDiv2,
+    FircDiv2 = 6,
     /// `7`: HCLK
-    Hclk,
+    Hclk = 7,
     /// `8`: SPLL DIV2 CLK
-    SpllDiv2,
+    SpllDiv2 = 8,
     /// `9`: BUS_CLK
-    Bus,
+    Bus = 9,
     /// `10`: LPO128K_CLK
-    Lpo128k,
+    Lpo128k = 10,
     /// `11`: For S32K148: QSPI IPG_CLK; For others: Reserved
-    QspiModule,
+    QspiModule = 11,
     /// `12`: LPO_CLK as selected by SIM_LPOCLKS\[LPOCLKSEL\]
-    Lpo,
+    Lpo = 12,
     /// `13`: For S32K148: QSPI IPG_CLK_SFIF; For others: Reserved
-    QspiSfif,
+    QspiSfif = 13,
     /// `14`: RTC_CLK as selected by SIM_LPOCLKS\[RTCCLKSEL\]
-    Rtc,
+    Rtc = 14,
     /// `15`: For S32K148: QSPI IPG_CLK_2XSFIF; For others: Reserved
-    Qspi2xSfif,
+    Qspi2xSfif = 15,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Clkoutsel, u8, Reserved);
 impl Clkoutsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1199,27 +1201,6 @@ impl Clkoutsel {
             14 => Self::Rtc,
             15 => Self::Qspi2xSfif,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::ScgClkout => 0,
-            Self::SoscDiv2 => 2,
-            Self::SircDiv2 => 4,
-            Self::QspiHyperRam => 5,
-            Self::FircDiv2 => 6,
-            Self::Hclk => 7,
-            Self::SpllDiv2 => 8,
-            Self::Bus => 9,
-            Self::Lpo128k => 10,
-            Self::QspiModule => 11,
-            Self::Lpo => 12,
-            Self::QspiSfif => 13,
-            Self::Rtc => 14,
-            Self::Qspi2xSfif => 15,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1247,6 +1228,7 @@ pub enum Clkoutdiv {
     /// `7`: Divide by 8
     DivideBy8 = 7,
 }
+enum_bits!(Clkoutdiv, u8);
 impl Clkoutdiv {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1262,33 +1244,30 @@ impl Clkoutdiv {
             _ => Self::DivideBy8,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `ADC_SUPPLY`
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum AdcSupply {
     /// `0`: 5 V input VDD supply (VDD)
-    Vdd,
+    Vdd = 0,
     /// `1`: 5 V input analog supply (VDDA)
-    Vdda,
+    Vdda = 1,
     /// `2`: ADC Reference Supply (VREFH)
-    Vrefh,
+    Vrefh = 2,
     /// `3`: 3.3 V Oscillator Regulator Output (VDD_3V)
-    Vdd3v,
+    Vdd3v = 3,
     /// `4`: 3.3 V flash regulator output (VDD_flash_3V)
-    VddFlash3v,
+    VddFlash3v = 4,
     /// `5`: 1.2 V core regulator output (VDD_LV)
-    VddLv,
+    VddLv = 5,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 6,
 }
+enum_bits!(AdcSupply, u8, Reserved);
 impl AdcSupply {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1301,19 +1280,6 @@ impl AdcSupply {
             4 => Self::VddFlash3v,
             5 => Self::VddLv,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Vdd => 0,
-            Self::Vdda => 1,
-            Self::Vrefh => 2,
-            Self::Vdd3v => 3,
-            Self::VddFlash3v => 4,
-            Self::VddLv => 5,
-            Self::Reserved(bits) => bits,
         }
     }
 }
@@ -1333,6 +1299,7 @@ pub enum Ftm0clksel {
     /// `3`: No clock input
     NoClock = 3,
 }
+enum_bits!(Ftm0clksel, u8);
 impl Ftm0clksel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1343,11 +1310,6 @@ impl Ftm0clksel {
             2 => Self::Tclk2,
             _ => Self::NoClock,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1366,6 +1328,7 @@ pub enum Lpoclksel {
     /// `3`
     Lpo1k = 3,
 }
+enum_bits!(Lpoclksel, u8);
 impl Lpoclksel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1376,11 +1339,6 @@ impl Lpoclksel {
             2 => Self::Lpo32k,
             _ => Self::Lpo1k,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1399,6 +1357,7 @@ pub enum Rtcclksel {
     /// `3`: FIRCDIV1_CLK
     FircDiv1 = 3,
 }
+enum_bits!(Rtcclksel, u8);
 impl Rtcclksel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1409,11 +1368,6 @@ impl Rtcclksel {
             2 => Self::RtcClkin,
             _ => Self::FircDiv1,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -1440,6 +1394,7 @@ pub enum Adc0swpretrg {
     /// `7`: Software pretrigger 3
     Pretrigger3 = 7,
 }
+enum_bits!(Adc0swpretrg, u8);
 impl Adc0swpretrg {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1455,27 +1410,24 @@ impl Adc0swpretrg {
             _ => Self::Pretrigger3,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `ADC0PRETRGSEL`: ADC0 pretrigger source select
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Adc0pretrgsel {
     /// `0`: PDB pretrigger (default)
-    Pdb,
+    Pdb = 0,
     /// `1`: TRGMUX pretrigger
-    Trgmux,
+    Trgmux = 1,
     /// `2`: Software pretrigger
-    Software,
+    Software = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 3,
 }
+enum_bits!(Adc0pretrgsel, u8, Reserved);
 impl Adc0pretrgsel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1487,30 +1439,22 @@ impl Adc0pretrgsel {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Pdb => 0,
-            Self::Trgmux => 1,
-            Self::Software => 2,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `FTM1CH0SEL`: FTM1 CH0 Select
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Ftm1ch0sel {
     /// `0`: FTM1_CH0 input
-    ChannelInput,
+    ChannelInput = 0,
     /// `1`: CMP0 output
-    Cmp0Output,
+    Cmp0Output = 1,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 2,
 }
+enum_bits!(Ftm1ch0sel, u8, Reserved);
 impl Ftm1ch0sel {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1521,37 +1465,30 @@ impl Ftm1ch0sel {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::ChannelInput => 0,
-            Self::Cmp0Output => 1,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `PACKAGE`: Package
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Package {
     /// `2`: 48 LQFP
-    Lqfp48,
+    Lqfp48 = 2,
     /// `3`: 64 LQFP
-    Lqfp64,
+    Lqfp64 = 3,
     /// `4`: 100 LQFP
-    Lqfp100,
+    Lqfp100 = 4,
     /// `6`: 144 LQFP
-    Lqfp144,
+    Lqfp144 = 6,
     /// `7`: 176 LQFP
-    Lqfp176,
+    Lqfp176 = 7,
     /// `8`: 100 MAP BGA
-    MapBga100,
+    MapBga100 = 8,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Package, u8, Reserved);
 impl Package {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1566,47 +1503,36 @@ impl Package {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Lqfp48 => 2,
-            Self::Lqfp64 => 3,
-            Self::Lqfp100 => 4,
-            Self::Lqfp144 => 6,
-            Self::Lqfp176 => 7,
-            Self::MapBga100 => 8,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `EEERAMSIZE`: EEE SRAM SIZE
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Eeeramsize {
     /// `2`: 4 KB
-    Kb4,
+    Kb4 = 2,
     /// `3`: 2 KB
-    Kb2,
+    Kb2 = 3,
     /// `4`: 1 KB
-    Kb1,
+    Kb1 = 4,
     /// `5`: 512 Bytes
-    Bytes512,
+    Bytes512 = 5,
     /// `6`: 256 Bytes
-    Bytes256,
+    Bytes256 = 6,
     /// `7`: 128 Bytes
-    Bytes128,
+    Bytes128 = 7,
     /// `8`: 64 Bytes
-    Bytes64,
+    Bytes64 = 8,
     /// `9`: 32 Bytes
-    Bytes32,
+    Bytes32 = 9,
     /// `15`: 0 Bytes
-    Bytes0,
+    Bytes0 = 15,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Eeeramsize, u8, Reserved);
 impl Eeeramsize {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -1624,44 +1550,31 @@ impl Eeeramsize {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Kb4 => 2,
-            Self::Kb2 => 3,
-            Self::Kb1 => 4,
-            Self::Bytes512 => 5,
-            Self::Bytes256 => 6,
-            Self::Bytes128 => 7,
-            Self::Bytes64 => 8,
-            Self::Bytes32 => 9,
-            Self::Bytes0 => 15,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
+
+/// Identical to [`Ftm0clksel`].
+pub type Ftmopt0Ftm1clksel = Ftm0clksel;
+/// Identical to [`Ftm0clksel`].
+pub type Ftmopt0Ftm2clksel = Ftm0clksel;
+/// Identical to [`Ftm0clksel`].
+pub type Ftmopt0Ftm3clksel = Ftm0clksel;
+/// Identical to [`Adc0swpretrg`].
+pub type AdcoptAdc1swpretrg = Adc0swpretrg;
+/// Identical to [`Adc0pretrgsel`].
+pub type AdcoptAdc1pretrgsel = Adc0pretrgsel;
+/// Identical to [`Ftm1ch0sel`].
+pub type Ftmopt1Ftm2ch0sel = Ftm1ch0sel;
 pub use self::Clkoutsel as ChipctlClkoutsel;
 pub use self::Clkoutdiv as ChipctlClkoutdiv;
 pub use self::AdcSupply as ChipctlAdcSupply;
 pub use self::{
     Ftm0clksel as Ftm1clksel, Ftm0clksel as Ftm2clksel, Ftm0clksel as Ftm3clksel,
-    Ftm0clksel as Ftmopt0Ftm0clksel, Ftm0clksel as Ftmopt0Ftm1clksel,
-    Ftm0clksel as Ftmopt0Ftm2clksel, Ftm0clksel as Ftmopt0Ftm3clksel,
+    Ftm0clksel as Ftmopt0Ftm0clksel,
 };
 pub use self::Lpoclksel as LpoclksLpoclksel;
 pub use self::Rtcclksel as LpoclksRtcclksel;
-pub use self::{
-    Adc0swpretrg as Adc1swpretrg, Adc0swpretrg as AdcoptAdc0swpretrg,
-    Adc0swpretrg as AdcoptAdc1swpretrg,
-};
-pub use self::{
-    Adc0pretrgsel as Adc1pretrgsel, Adc0pretrgsel as AdcoptAdc0pretrgsel,
-    Adc0pretrgsel as AdcoptAdc1pretrgsel,
-};
-pub use self::{
-    Ftm1ch0sel as Ftm2ch0sel, Ftm1ch0sel as Ftmopt1Ftm1ch0sel,
-    Ftm1ch0sel as Ftmopt1Ftm2ch0sel,
-};
+pub use self::{Adc0swpretrg as Adc1swpretrg, Adc0swpretrg as AdcoptAdc0swpretrg};
+pub use self::{Adc0pretrgsel as Adc1pretrgsel, Adc0pretrgsel as AdcoptAdc0pretrgsel};
+pub use self::{Ftm1ch0sel as Ftm2ch0sel, Ftm1ch0sel as Ftmopt1Ftm1ch0sel};
 pub use self::Package as SdidPackage;
 pub use self::Eeeramsize as Fcfg1Eeeramsize;

@@ -271,12 +271,14 @@ impl Pmstat {
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u16)]
 pub enum Feature {
     /// `0`: Standard features implemented
-    Standard,
+    Standard = 0,
     /// Any other pattern.
-    Reserved(u16),
+    Reserved(u16) = 1,
 }
+enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -286,30 +288,24 @@ impl Feature {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        match self {
-            Self::Standard => 0,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `STOPM`: Stop Mode Control
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Stopm {
     /// `0`: Normal Stop (STOP)
-    Stop,
+    Stop = 0,
     /// `2`: Very-Low-Power Stop (VLPS)
-    VeryLowPowerStop,
+    VeryLowPowerStop = 2,
     /// `6`: Reseved
-    Reserved6,
+    Reserved6 = 6,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Stopm, u8, Reserved);
 impl Stopm {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -321,32 +317,24 @@ impl Stopm {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Stop => 0,
-            Self::VeryLowPowerStop => 2,
-            Self::Reserved6 => 6,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `RUNM`: Run Mode Control
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Runm {
     /// `0`: Normal Run mode (RUN)
-    Run,
+    Run = 0,
     /// `2`: Very-Low-Power Run mode (VLPR)
-    VeryLowPowerRun,
+    VeryLowPowerRun = 2,
     /// `3`: High Speed Run mode (HSRUN)
-    HighSpeedRun,
+    HighSpeedRun = 3,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 1,
 }
+enum_bits!(Runm, u8, Reserved);
 impl Runm {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -358,30 +346,22 @@ impl Runm {
             other => Self::Reserved(other),
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Run => 0,
-            Self::VeryLowPowerRun => 2,
-            Self::HighSpeedRun => 3,
-            Self::Reserved(bits) => bits,
-        }
-    }
 }
 
 /// `STOPO`: Stop Option
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
 pub enum Stopo {
     /// `1`
-    Stop1,
+    Stop1 = 1,
     /// `2`
-    Stop2,
+    Stop2 = 2,
     /// Any other pattern.
-    Reserved(u8),
+    Reserved(u8) = 0,
 }
+enum_bits!(Stopo, u8, Reserved);
 impl Stopo {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -390,15 +370,6 @@ impl Stopo {
             1 => Self::Stop1,
             2 => Self::Stop2,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        match self {
-            Self::Stop1 => 1,
-            Self::Stop2 => 2,
-            Self::Reserved(bits) => bits,
         }
     }
 }

@@ -366,6 +366,7 @@ pub enum Tst {
     /// `3`
     TestHighByte = 3,
 }
+enum_bits!(Tst, u8);
 impl Tst {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -376,11 +377,6 @@ impl Tst {
             2 => Self::TestLowByte,
             _ => Self::TestHighByte,
         }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
     }
 }
 
@@ -399,6 +395,7 @@ pub enum Clk {
     /// `3`: ERCLK (external reference clock)
     External = 3,
 }
+enum_bits!(Clk, u8);
 impl Clk {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -410,33 +407,30 @@ impl Clk {
             _ => Self::External,
         }
     }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u8 {
-        self as u8
-    }
 }
 
 /// `KEY`: Unlock or Refresh Key
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
 pub enum Key {
     /// `42498`
-    RefreshFirstHalf,
+    RefreshFirstHalf = 42498,
     /// `46208`
-    RefreshSecondHalf,
+    RefreshSecondHalf = 46208,
     /// `50464`
-    UnlockFirstHalf,
+    UnlockFirstHalf = 50464,
     /// `55592`
-    UnlockSecondHalf,
+    UnlockSecondHalf = 55592,
     /// `3028329986`
-    Refresh,
+    Refresh = 3028329986,
     /// `3643327776`
-    Unlock,
+    Unlock = 3643327776,
     /// Any other pattern.
-    Reserved(u32),
+    Reserved(u32) = 0,
 }
+enum_bits!(Key, u32, Reserved);
 impl Key {
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
@@ -449,19 +443,6 @@ impl Key {
             3028329986 => Self::Refresh,
             3643327776 => Self::Unlock,
             other => Self::Reserved(other),
-        }
-    }
-    /// The field's bits.
-    #[inline]
-    pub const fn bits(self) -> u32 {
-        match self {
-            Self::RefreshFirstHalf => 42498,
-            Self::RefreshSecondHalf => 46208,
-            Self::UnlockFirstHalf => 50464,
-            Self::UnlockSecondHalf => 55592,
-            Self::Refresh => 3028329986,
-            Self::Unlock => 3643327776,
-            Self::Reserved(bits) => bits,
         }
     }
 }

@@ -41,34 +41,27 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
     });
     let printing = printing();
     let from_bits = from_bits(&set.layout);
-    let (variants, to_bits) = match other {
-        None => (quote!(#(#variant_docs #names = #values,)*), quote!(self as #bits)),
-        Some(other) => {
-            let text =
-                descriptions.text(set.values.default.as_ref().map_or("", |d| &d.description));
-            let mut doc = Doc::new(text);
-            doc.paragraph("Any other pattern.");
-            let other = ident(other);
-            (
-                quote!(#(#variant_docs #names,)* #doc #other(#bits),),
-                quote!(match self { #(Self::#names => #values,)* Self::#other(bits) => bits }),
-            )
-        }
-    };
-    let repr = other.is_none().then(|| quote!(#[repr(#bits)]));
+    let other_name = other.as_deref().map(ident);
+    let other = other_name.as_ref().map(|other| {
+        let default = set.values.default.as_ref();
+        let mut doc = Doc::new(descriptions.text(default.map_or("", |info| &info.description)));
+        doc.paragraph("Any other pattern.");
+        let is_free = |number: &u64| variants.binary_search_by_key(number, |v| v.value).is_err();
+        let tag = decimal((0..).find(is_free).unwrap_or_default());
+        quote!(#doc #other(#bits) = #tag,)
+    });
+    let other_name = other_name.into_iter();
     quote! {
         #doc
         #[derive(Clone, Copy, PartialEq, Eq)]
         #printing
-        #repr
-        pub enum #name { #variants }
+        #[repr(#bits)]
+        pub enum #name { #(#variant_docs #names = #values,)* #other }
+        enum_bits!(#name, #bits #(, #other_name)*);
         impl #name {
             #[doc = " What the field's bits mean. Bits above the field are ignored."]
             #[inline]
             pub const fn from_bits(bits: #bits) -> Self { #from_bits }
-            #[doc = " The field's bits."]
-            #[inline]
-            pub const fn bits(self) -> #bits { #to_bits }
         }
     }
 }

@@ -22,8 +22,13 @@ extern "C" fn _start() -> ! {
         while SCG.csr().read().scs().get() != scg::csr::Scs::_0110 {}
 
         PCC.pcc_portc().modify(|r| r.cgc().set(pcc::pcc_portc::Cgc::_1));
-        PORTC.pcr6().modify(|r| r.mux().set(portc::pcr6::Mux::_010));
-        PORTC.pcr7().modify(|r| r.mux().set(portc::pcr7::Mux::_010));
+        // Without `isf`, these would clear a pending pin interrupt.
+        PORTC
+            .pcr6()
+            .modify(|r| r.mux().set(portc::pcr6::Mux::_010).isf().set(portc::pcr6::Isf::_0));
+        PORTC
+            .pcr7()
+            .modify(|r| r.mux().set(portc::pcr7::Mux::_010).isf().set(portc::pcr7::Isf::_0));
         PCC.pcc_lpuart1().modify(|r| {
             r.pcs().set(pcc::pcc_lpuart1::Pcs::_001).cgc().set(pcc::pcc_lpuart1::Cgc::_1)
         });

@@ -18,8 +18,9 @@ extern "C" fn _start() -> ! {
         while !scg.csr().read().scs().is_0110() {}
 
         pcc.pcc_portc().modify(|_, w| w.cgc().set_bit());
-        portc.pcr6().modify(|_, w| w.mux()._010());
-        portc.pcr7().modify(|_, w| w.mux()._010());
+        // Without `isf`, these would clear a pending pin interrupt.
+        portc.pcr6().modify(|_, w| w.mux()._010().isf().clear_bit());
+        portc.pcr7().modify(|_, w| w.mux()._010().isf().clear_bit());
         pcc.pcc_lpuart1().modify(|_, w| w.pcs()._001().cgc().set_bit());
         lpuart1.baud().write(|w| w.sbr().bits(52).osr()._01111());
         lpuart1.ctrl().modify(|_, w| w.te().set_bit().re().set_bit());

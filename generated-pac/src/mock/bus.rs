@@ -118,7 +118,7 @@ struct Reads {
 
 impl Default for Polling {
     fn default() -> Self {
-        Self { limit: 100_000, writes: 0, reads: BTreeMap::new() }
+        Self { limit: 1_000_000, writes: 0, reads: BTreeMap::new() }
     }
 }
 
@@ -130,7 +130,7 @@ impl Polling {
         }
         reads.in_all += 1;
         reads.since_a_write += 1;
-        if reads.since_a_write <= self.limit && reads.in_all <= self.limit.saturating_mul(10) {
+        if reads.since_a_write <= self.limit && reads.in_all <= self.limit.saturating_mul(2) {
             return;
         }
         let times = reads.in_all;

@@ -200,9 +200,10 @@ getters!(pmc::Lvdsc2: lvwack 6 1 bool);
 setters!(pmc::Regsc: with_regfpm 2 1 bool, with_lpostat 6 1 bool);
 setters!(rcm::Verid: with_feature 0 16 [Feature], with_minor 16 8 u8, with_major 24 8 u8);
 setters!(rcm::Param: with_ewakeup 0 1 bool, with_elvd 1 1 bool, with_eloc 2 1 bool,
-        with_elol 3 1 bool, with_ewdog 5 1 bool, with_epin 6 1 bool, with_epor 7 1 bool,
-        with_ejtag 8 1 bool, with_elockup 9 1 bool, with_esw 10 1 bool, with_emdm_ap 11 1 bool,
-        with_esackerr 13 1 bool, with_etamper 15 1 bool, with_ecore1 16 1 bool);
+        with_elol 3 1 bool, with_ecmu_loc 4 1 bool, with_ewdog 5 1 bool, with_epin 6 1 bool,
+        with_epor 7 1 bool, with_ejtag 8 1 bool, with_elockup 9 1 bool, with_esw 10 1 bool,
+        with_emdm_ap 11 1 bool, with_esackerr 13 1 bool, with_etamper 15 1 bool,
+        with_ecore1 16 1 bool);
 setters!(rcm::Srs: with_lvd 1 1 bool, with_loc 2 1 bool, with_lol 3 1 bool, with_wdog 5 1 bool,
         with_pin 6 1 bool, with_por 7 1 bool, with_jtag 8 1 bool, with_lockup 9 1 bool,
         with_sw 10 1 bool, with_mdm_ap 11 1 bool, with_sackerr 13 1 bool);

@@ -33,7 +33,8 @@ struct Behaviour {
     on_write: [u64; OnWrite::ALL.len()],
     /// Where a write reaches what is read, through this view or another.
     shows: u64,
-    write_only: u64,
+    readable: u64,
+    writable: u64,
     once: u64,
 }
 
@@ -125,14 +126,22 @@ impl Memory {
     }
 
     pub fn peek(&mut self, span: Span) -> u64 {
-        let (behaviour, cell) = self.reach(span);
-        let hidden = behaviour.write_only & !behaviour.shows;
-        (blend(cell.shown, cell.hidden, hidden) & span.mask()) >> span.shift()
+        self.peek_side(span, Direction::Read)
     }
 
     pub fn poke(&mut self, span: Span, bits: u64) {
+        self.poke_side(span, Direction::Read, bits);
+    }
+
+    /// `side` tells a write-only register from a readable one at the same address.
+    pub fn peek_side(&mut self, span: Span, side: Direction) -> u64 {
         let (behaviour, cell) = self.reach(span);
-        let (bits, hidden) = (bits << span.shift(), behaviour.write_only & !behaviour.shows);
+        (blend(cell.shown, cell.hidden, behaviour.hidden(side)) & span.mask()) >> span.shift()
+    }
+
+    pub fn poke_side(&mut self, span: Span, side: Direction, bits: u64) {
+        let (behaviour, cell) = self.reach(span);
+        let (bits, hidden) = (bits << span.shift(), behaviour.hidden(side));
         cell.shown = blend(cell.shown, bits, span.mask() & !hidden);
         cell.hidden = blend(cell.hidden, bits, hidden);
     }
@@ -147,22 +156,30 @@ impl Memory {
 
 impl Cell {
     fn at_reset(span: Span) -> Self {
-        // A view with an unknown reset value says 0, so the first that says more counts.
         let reset = |direction| {
-            let views = span.neighbours().iter().filter(|it| it.allows(direction));
-            let (mut bits, mut decided) = (0, 0);
-            for Register { span, reset, .. } in views.filter(|it| it.reset != 0) {
-                bits |= (reset << span.shift()) & span.mask() & !decided;
-                decided |= span.mask();
+            let (mut bits, mut decided, mut covered) = (0, 0, 0);
+            for view in span.neighbours().iter().filter(|it| it.allows(direction)) {
+                let mask = view.span.mask();
+                bits |= (view.reset << view.span.shift()) & mask & !decided;
+                // A view with an unknown reset value says 0, so the first that says more counts.
+                decided |= if view.reset == 0 { 0 } else { mask };
+                covered |= mask;
             }
-            bits
+            (bits, covered)
         };
-        let shown = reset(Direction::Read);
-        Self { shown, hidden: reset(Direction::Write), locked: 0, reset: shown }
+        let ((readable, covered), (hidden, _)) = (reset(Direction::Read), reset(Direction::Write));
+        let shown = blend(hidden, readable, covered);
+        Self { shown, hidden, locked: 0, reset: shown }
     }
 }
 
 impl Behaviour {
+    /// The bits that a register on this side has in `Cell::hidden`.
+    fn hidden(&self, side: Direction) -> u64 {
+        let readable = if side == Direction::Read { self.readable } else { 0 };
+        self.writable & !self.shows & !readable
+    }
+
     /// Where views of one width disagree about a bit, the first in the SVD decides.
     fn of(span: Span) -> Self {
         let fields = |register: &'static Register| {
@@ -184,7 +201,7 @@ impl Behaviour {
                 writable |= mask;
             }
         }
-        behaviour.write_only = writable & !readable;
+        (behaviour.readable, behaviour.writable) = (readable, writable);
         for (kind, mask) in span.neighbours().iter().flat_map(fields) {
             // What is written to a FIFO goes out, and does not come back as what is read.
             let is_fifo =

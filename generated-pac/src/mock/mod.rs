@@ -17,15 +17,16 @@ pub(crate) mod processor;
 mod tables;
 mod trace;
 
+use std::any::type_name;
 use std::boxed::Box;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::vec::Vec;
 
 use self::bus::{Closure, State};
-use self::map::Span;
+use self::map::{Direction, Span};
 pub use self::trace::{Access, Trace};
-use crate::register::{Reg, Value, Word};
+use crate::register::{Reg, Value, Word, WriteOnly};
 
 std::thread_local! {
     /// This thread's chips, the newest last.
@@ -53,7 +54,7 @@ impl Chip {
     ///
     /// This is not an access: it has no effect, runs no closure and is not traced.
     pub fn get<T: Value>(&self, register: Reg<T>) -> T {
-        value_of(self.0.borrow_mut().memory.peek(Span::of(register)))
+        value_of(self.0.borrow_mut().memory.peek_side(Span::of(register), side_of::<T>()))
     }
 
     /// Changes what the register holds, as the hardware would: read-only bits and flags too.
@@ -61,7 +62,7 @@ impl Chip {
     /// This is not an access either.
     pub fn set<T: Value>(&self, register: Reg<T>, change: impl FnOnce(T) -> T) {
         let bits = change(self.get(register)).to_word().into();
-        self.0.borrow_mut().memory.poke(Span::of(register), bits);
+        self.0.borrow_mut().memory.poke_side(Span::of(register), side_of::<T>(), bits);
     }
 
     /// Makes the register take the next of these values before each read.
@@ -112,8 +113,8 @@ impl Chip {
 
     /// Sets how often one register may be read before the driver counts as polling for ever.
     ///
-    /// The limit is 100,000 reads at first. It counts reads with no write between them. A loop
-    /// that also writes, say to a watchdog, fails after ten times as many.
+    /// The limit is 1,000,000 reads at first. It counts reads with no write between them. A loop
+    /// that also writes, say to a watchdog, fails after twice as many.
     pub fn set_poll_limit(&self, reads: u64) {
         self.0.borrow_mut().polling.limit = reads;
     }
@@ -140,6 +141,13 @@ impl core::fmt::Debug for Chip {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Chip").field("trace", &self.trace()).finish_non_exhaustive()
     }
+}
+
+/// Which of a write-only and a readable register at one address has this value.
+fn side_of<T: Value>() -> Direction {
+    // `TypeId` would need a `'static` bound on every method that takes a register.
+    let is_write_only = type_name::<T::Access>() == type_name::<WriteOnly>();
+    if is_write_only { Direction::Write } else { Direction::Read }
 }
 
 fn value_of<T: Value>(bits: u64) -> T {

@@ -1,0 +1,29 @@
+/* The flash configuration field, which the chip reads at reset. Code starts above it. */
+
+SECTIONS
+{
+  .flash_config 0x400 :
+  {
+    __flash_config = .;
+    KEEP(*(.flash_config.default .flash_config .FlashConfig));
+  } > FLASH
+} INSERT AFTER .vector_table;
+
+_stext = ALIGN(ABSOLUTE(0x410), MAX(ALIGNOF(.text), 4));
+
+ASSERT(SIZEOF(.flash_config) >= 16, "
+ERROR(startup): the flash configuration field is missing.
+With the `custom-flash-config` feature, the program must use the `flash_config!` macro.");
+
+ASSERT(SIZEOF(.flash_config) <= 16, "
+ERROR(startup): the flash configuration field is doubled.
+Use the `flash_config!` macro once, with the `custom-flash-config` feature, and put nothing else
+in .flash_config or .FlashConfig.");
+
+ASSERT(ORIGIN(FLASH) < 0x400 && __flash_config == 0x400, "
+ERROR(startup): the flash configuration field is misplaced.
+It belongs at 0x400. The memory.x of an application above a bootloader must not include
+flash_config.x.");
+
+ASSERT(ADDR(.vector_table) + SIZEOF(.vector_table) <= 0x400 && ADDR(.text) >= 0x410, "
+ERROR(startup): the vector table or the code lies over the flash configuration field.");
