@@ -45,8 +45,10 @@ pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Resul
             .help("if it has one, set `core` in pacsmith.toml and run this again")
     })?;
     if device.boot.placement.is_none() {
-        return Err(Error::new("a firmware skeleton needs the chip's memory map, which is not known")
-            .help("fill in `[memory]` in pacsmith.toml and run this again"));
+        return Err(Error::new(
+            "a firmware skeleton needs the chip's memory map, which is not known",
+        )
+        .help("fill in `[memory]` in pacsmith.toml and run this again"));
     }
     let manifest = include_str!("../templates/init/manifest.toml")
         .replace("@CRATE@", crate_name)

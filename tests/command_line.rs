@@ -25,7 +25,8 @@ fn init_writes_a_config_whose_comments_all_work() {
     assert_eq!(read(&config), before);
 
     let is_setting = |line: &&str| line.contains(" = ") || *line == "[memory]";
-    let enabled = before.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
+    let enabled =
+        before.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
     write(&config, enabled.collect::<Vec<_>>().join("\n"));
     write(&folder.join("fixes.toml"), "");
     pacsmith_in(folder, &["init", "--firmware"]).succeeded();
@@ -68,7 +69,9 @@ fn colour_is_for_those_who_want_it() {
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    for mut command in [pacsmith!("map", sample_svd()), pacsmith!("completions", "zsh"), pacsmith!("--help")] {
+    for mut command in
+        [pacsmith!("map", sample_svd()), pacsmith!("completions", "zsh"), pacsmith!("--help")]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let ended = run(command.stdout(writer).stderr(Stdio::piped())).succeeded();

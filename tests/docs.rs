@@ -17,7 +17,10 @@ fn blocks(language: &str) -> Vec<(String, String)> {
         let name = page.file_stem().unwrap().to_string_lossy().to_lowercase().replace('-', "_");
         for (at, block) in read(page).split("\n```").enumerate().skip(1).step_by(2) {
             let (fence, code) = block.split_once('\n').unwrap();
-            assert!(!fence.starts_with("rust") || ["rust", "rust,firmware"].contains(&fence), "{name}: {fence}");
+            assert!(
+                !fence.starts_with("rust") || ["rust", "rust,firmware"].contains(&fence),
+                "{name}: {fence}"
+            );
             if fence == language {
                 blocks.push((format!("{name}_{}", at / 2), code.to_owned()));
             }
@@ -39,19 +42,28 @@ fn every_snippet_runs_on_the_mock() {
     let mut tests = "#![cfg(test)]\n#![allow(unused)]\nuse s32k144_pac as pac;\n".to_owned();
     let blocks = blocks("rust");
     for (name, code) in &blocks {
-        tests += &format!("#[test]\nfn {name}() {{ let chip = pac::mock::Chip::new(); {{\n{code}\n}} }}\n");
+        tests += &format!(
+            "#[test]\nfn {name}() {{ let chip = pac::mock::Chip::new(); {{\n{code}\n}} }}\n"
+        );
     }
     let package = package("docs-snippets", "mock", "").file("src/lib.rs", tests);
-    run(package.cargo().args(["test", "--lib"])).succeeded().printed(&format!("{} passed", blocks.len()));
+    run(package.cargo().args(["test", "--lib"]))
+        .succeeded()
+        .printed(&format!("{} passed", blocks.len()));
 }
 
 #[test]
 fn every_program_links() {
-    let mut package = package("docs-firmware", "startup", "cortex-m = \"0.7\"\ncortex-m-rt = \"0.7\"\npanic-halt = \"1\"")
-        .file("build.rs", "fn main() { println!(\"cargo:rustc-link-arg=-Tlink.x\"); }");
+    let mut package = package(
+        "docs-firmware",
+        "startup",
+        "cortex-m = \"0.7\"\ncortex-m-rt = \"0.7\"\npanic-halt = \"1\"",
+    )
+    .file("build.rs", "fn main() { println!(\"cargo:rustc-link-arg=-Tlink.x\"); }");
     let _ = std::fs::remove_dir_all(package.folder.join("src/bin"));
     for (name, code) in blocks("rust,firmware") {
-        package = package.file(&format!("src/bin/{name}.rs"), format!("#![deny(warnings)]\n{code}"));
+        package =
+            package.file(&format!("src/bin/{name}.rs"), format!("#![deny(warnings)]\n{code}"));
     }
     run(package.cargo().args(["build", "--target", M4])).succeeded();
 }
@@ -59,8 +71,12 @@ fn every_program_links() {
 #[test]
 fn every_link_leads_to_a_file() {
     for page in PAGES.iter() {
-        for link in read(page).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.contains("://") || page.with_file_name(link).exists() || link.is_empty(), "{page:?}: {link}");
+        for link in read(page).split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next())
+        {
+            assert!(
+                link.contains("://") || page.with_file_name(link).exists() || link.is_empty(),
+                "{page:?}: {link}"
+            );
         }
     }
 }
@@ -69,7 +85,8 @@ fn every_link_leads_to_a_file() {
 fn every_flag_is_documented_and_every_command_has_an_example() {
     let manual: String = PAGES.iter().map(|page| read(page)).collect();
     let help = run(pacsmith!("--help")).succeeded().stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
     let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     for command in commands.filter(|command| !["", "help"].contains(command)) {
         let help = run(pacsmith!(command, "--help")).succeeded().printed("Example").stdout;

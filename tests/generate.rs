@@ -174,8 +174,12 @@ fn paths_in_a_config_count_from_its_folder_and_flags_overrule_it() {
     let config = "\u{FEFF}svd = '..\\chip.svd'\r\noutput = 'out'\r\ncrate-name = 'oven'\r\ncrate-version = '2.3.4'\r\n";
     write(&project.path("sub/my.toml"), config);
     project.pacsmith(&["generate", "--config", "sub/my.toml"]).succeeded();
-    assert!(read(&project.path("sub/out/Cargo.toml")).contains("name = \"oven\"\nversion = \"2.3.4\""));
-    project.pacsmith(&["generate", "--config", "sub/my.toml", "-o", "here", "--crate-name", "x"]).succeeded();
+    assert!(
+        read(&project.path("sub/out/Cargo.toml")).contains("name = \"oven\"\nversion = \"2.3.4\"")
+    );
+    project
+        .pacsmith(&["generate", "--config", "sub/my.toml", "-o", "here", "--crate-name", "x"])
+        .succeeded();
     assert!(read(&project.path("here/Cargo.toml")).contains("name = \"x\""));
 }
 

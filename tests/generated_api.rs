@@ -14,7 +14,9 @@ fn the_sample_crate_behaves_in_debug_and_release_builds() {
     let package = Package::new("api-behaviour", &SAMPLE, &["mock"], "")
         .file("src/lib.rs", include_str!("programs/sample_behaviour.rs"));
     for profile in ["dev", "release"] {
-        run(package.cargo().args(["test", "--lib", "--profile", profile])).succeeded().printed("12 passed");
+        run(package.cargo().args(["test", "--lib", "--profile", profile]))
+            .succeeded()
+            .printed("12 passed");
     }
 }
 
@@ -50,8 +52,10 @@ const ALLOWED: &str = "
 
 #[test]
 fn what_the_hardware_forbids_does_not_compile() {
-    let program = |body: &str| format!("#![deny(unused_must_use)]\nuse pac::*;\nfn main() {{ {body} }}\n");
-    let mut package = Package::new("api-forbidden", &SAMPLE, &[], "").file("src/main.rs", program(ALLOWED));
+    let program =
+        |body: &str| format!("#![deny(unused_must_use)]\nuse pac::*;\nfn main() {{ {body} }}\n");
+    let mut package =
+        Package::new("api-forbidden", &SAMPLE, &[], "").file("src/main.rs", program(ALLOWED));
     for (at, (statement, _)) in FORBIDDEN.iter().enumerate() {
         package = package.file(&format!("src/bin/forbidden-{at}.rs"), program(statement));
     }
@@ -75,16 +79,26 @@ fn what_the_hardware_forbids_does_not_compile() {
 
 #[test]
 fn a_peripheral_feature_brings_in_only_its_peripheral() {
-    let pac = generate!("api-features", sample_svd(), "--crate-name", "api-features", "--peripheral-features");
+    let pac = generate!(
+        "api-features",
+        sample_svd(),
+        "--crate-name",
+        "api-features",
+        "--peripheral-features"
+    );
     let program = |name: &str| format!("fn main() {{ println!(\"{{:?}}\", pac::{name}); }}");
     let package = Package::new("api-one-feature", &pac, &["kiln", "debug"], "")
         .file("src/bin/has-kiln.rs", program("KILN1"))
         .file("src/bin/has-rack.rs", program("RACK0"));
     run(package.cargo().args(["run", "--bin", "has-kiln"])).succeeded().printed("Kiln(0x40001000)");
     run(package.cargo().args(["check", "--bin", "has-rack"])).exited(101).said("`rack` feature");
-    for (features, target) in [("", Some(M4)), ("all-peripherals,rt,defmt", Some(M4)), ("mock", None)] {
+    for (features, target) in
+        [("", Some(M4)), ("all-peripherals,rt,defmt", Some(M4)), ("mock", None)]
+    {
         let mut clippy = cargo(&pac);
-        clippy.args(["clippy", "--features", features]).args(target.map(|t| format!("--target={t}")));
+        clippy
+            .args(["clippy", "--features", features])
+            .args(target.map(|t| format!("--target={t}")));
         run(clippy.args(["--", "-Dwarnings"])).succeeded();
     }
 }

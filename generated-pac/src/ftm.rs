@@ -3421,13 +3421,13 @@ impl Faultm {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
 pub enum Dtps {
-    /// `0b0x`
-    #[doc(alias = "0x")]
-    DivideBy1 = 0,
     /// `2`
     DivideBy4 = 2,
     /// `3`
     DivideBy16 = 3,
+    /// `0b0x`
+    #[doc(alias = "0x")]
+    DivideBy1 = 0,
 }
 enum_bits!(Dtps, u8);
 impl Dtps {

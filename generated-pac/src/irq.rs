@@ -7,6 +7,7 @@
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[allow(non_camel_case_types, reason = "a variant is named like its handler's symbol")]
+#[non_exhaustive]
 #[repr(u16)]
 pub enum Interrupt {
     /// `IRQ 0`

@@ -20,8 +20,6 @@
 //!
 //! Fixed: No S32K1 has Arm's MPU: the MPU peripheral is NXP's own. All have VTOR.
 //!
-//! Fixed: The core is a Cortex-M4 with an FPU and 4 priority bits.
-//!
 //! # Features
 //!
 //! - `rt`: The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt.

@@ -451,8 +451,6 @@ impl ChS {
     pub const ERR: crate::Flags<Self> = crate::Flags(0x0000_00ff);
     /// PDB Channel Flags. Bits 23:16, read-write. Writing 0 clears it.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
-    ///
     /// Fixed: The SVD does not say that writing 0 clears this flag.
     #[doc(alias = "CF")]
     #[inline(always)]

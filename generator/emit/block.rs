@@ -8,11 +8,20 @@ use super::syntax::{decimal, hex, hex_text, ident};
 use crate::config::Descriptions;
 use crate::plan::{Accessor, Block, Module, Slot, Target, stride};
 
-pub fn items(block: &Block, module: &Module, descriptions: Descriptions) -> TokenStream {
+/// `summaries` has the width, access and reset value of each value type, in words.
+pub fn items(
+    block: &Block,
+    module: &Module,
+    summaries: &[String],
+    descriptions: Descriptions,
+) -> TokenStream {
     let name = ident(&block.ident.name);
     let mut doc = Doc::new(descriptions.text(block.info.map_or("", |info| &info.description)));
     doc.paragraph(format!("The handle of {}.", docs::places(&block.places)));
-    let accessors = block.accessors.iter().map(|each| accessor(each, module, descriptions));
+    let accessors = block
+        .accessors
+        .iter()
+        .map(|each| accessor(each, module, doc_of(each, summaries, descriptions)));
     quote! {
         #doc
         #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,9 +31,8 @@ pub fn items(block: &Block, module: &Module, descriptions: Descriptions) -> Toke
     }
 }
 
-fn accessor(accessor: &Accessor, module: &Module, descriptions: Descriptions) -> TokenStream {
+fn accessor(accessor: &Accessor, module: &Module, doc: Doc) -> TokenStream {
     let name = ident(&accessor.name);
-    let doc = doc(accessor, module, descriptions);
     let aliases = docs::aliases(&accessor.name, accessor.vendor_names.iter().map(String::as_str));
     let index = accessor.indexed.then(|| quote!(, n: usize));
     let check = existence(accessor).map(|exists| quote!(crate::checks::exists(#exists);));
@@ -112,7 +120,7 @@ fn ranges(indexes: &[u64]) -> Vec<(u64, u64)> {
     indexes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
 }
 
-fn doc(accessor: &Accessor, module: &Module, descriptions: Descriptions) -> Doc {
+fn doc_of(accessor: &Accessor, summaries: &[String], descriptions: Descriptions) -> Doc {
     let (first, last) = (&accessor.slots[0], &accessor.slots[accessor.slots.len() - 1]);
     let mut title = docs::code(&first.name);
     if accessor.slots.len() > 1 {
@@ -129,7 +137,7 @@ fn doc(accessor: &Accessor, module: &Module, descriptions: Descriptions) -> Doc 
         None => {}
     }
     if let Target::Value(at) = accessor.target {
-        facts += &format!(", {}", super::value::summary(&module.values[at]));
+        facts += &format!(", {}", summaries[at]);
     }
     facts += ".";
     let bounds = |indexes: &[u64]| {

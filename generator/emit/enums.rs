@@ -1,5 +1,7 @@
 //! The enum of a field's named values.
 
+use std::collections::{HashMap, HashSet};
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -22,14 +24,12 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
     let (name, bits) = (ident(&set.ident.name), integer(integer_bits(*width)));
     let doc = Doc::new(descriptions.headline(&set.field.info.name, &set.field.info.description));
     let names: Vec<_> = variants.iter().map(|variant| ident(&variant.name)).collect();
-    let values: Vec<_> = variants.iter().map(|variant| decimal(variant.value)).collect();
+    let values: Vec<_> = variants.iter().map(|variant| decimal(variant.written)).collect();
+    let sources = set.values.values.iter();
+    let sources: HashMap<_, _> =
+        sources.map(|each| ((each.value, each.dont_care & low_bits(*width)), &each.info)).collect();
     let variant_docs = variants.iter().map(|variant| {
-        let mut sources = set.values.values.iter();
-        let source = sources.find(|source| {
-            (source.value, source.dont_care & low_bits(*width))
-                == (variant.value, variant.dont_care)
-        });
-        let info = &source.expect("a variant comes from a value").info;
+        let info = sources[&(variant.value, variant.dont_care)];
         let pattern = pattern(variant.value, variant.dont_care, *width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
         doc.notes(&info.notes);
@@ -46,8 +46,8 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         let default = set.values.default.as_ref();
         let mut doc = Doc::new(descriptions.text(default.map_or("", |info| &info.description)));
         doc.paragraph("Any other pattern.");
-        let is_free = |number: &u64| variants.binary_search_by_key(number, |v| v.value).is_err();
-        let tag = decimal((0..).find(is_free).unwrap_or_default());
+        let taken: HashSet<u64> = variants.iter().map(|variant| variant.written).collect();
+        let tag = decimal((0..).find(|tag| !taken.contains(tag)).unwrap_or_default());
         quote!(#doc #other(#bits) = #tag,)
     });
     let other_name = other_name.into_iter();
@@ -79,11 +79,9 @@ fn pattern(value: u64, dont_care: u64, width: u32) -> String {
     format!("0b{}", (0..width).rev().map(digit).collect::<String>())
 }
 
-/// Where patterns overlap, the one with the fewest don't-care bits wins.
 fn from_bits(layout: &EnumLayout) -> TokenStream {
     let field_mask = low_bits(layout.width);
     let mut variants: Vec<_> = layout.variants.iter().collect();
-    variants.sort_by_key(|variant| variant.dont_care.count_ones());
     let last = match &layout.other {
         Some(other) => {
             let other = ident(other);

@@ -35,7 +35,8 @@ pub fn items(
             let doc = Doc::new(format!("Sets [`{first}`](Self::{first}())."));
             quote!(#doc)
         });
-        let (name, ty, body) = (ident(&setter.name), code.signature_type(setter), code.set(setter.ty));
+        let (name, ty, body) =
+            (ident(&setter.name), code.signature_type(setter), code.set(setter.ty));
         items.extend(quote! {
             #doc
             #[must_use]

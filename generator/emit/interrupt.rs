@@ -35,6 +35,7 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
         #[derive(Clone, Copy, PartialEq, Eq)]
         #printing
         #[allow(non_camel_case_types, reason = "a variant is named like its handler's symbol")]
+        #[non_exhaustive]
         #repr
         pub enum Interrupt { #(#docs #names = #numbers,)* }
 

@@ -55,11 +55,11 @@ struct Batch {
     formatting: Duration,
 }
 
+// Token streams cannot cross threads, so each batch is formatted where it is emitted.
 impl Batch {
-    /// Token streams cannot cross threads, so each batch is formatted where it is emitted.
-    fn of(emit: impl FnOnce() -> Vec<(String, Content)>) -> Result<Self> {
+    fn shared(plan: &Plan, options: &Options) -> Result<Self> {
         let start = Instant::now();
-        let contents = emit();
+        let contents = shared_files(plan, options);
         let emitting = start.elapsed();
         let render = |(path, content): (String, Content)| {
             let text = syntax::render(&path, content)?;
@@ -68,13 +68,25 @@ impl Batch {
         let files = contents.into_iter().map(render).collect::<Result<_>>()?;
         Ok(Self { files, emitting, formatting: start.elapsed() - emitting })
     }
+
+    fn peripheral(module: &Module, options: &Options) -> Result<Self> {
+        let (start, path) = (Instant::now(), format!("src/{}.rs", module.name));
+        let (mut code, mut formatting) = (String::new(), Duration::ZERO);
+        for piece in peripheral::pieces(module, options) {
+            let start = Instant::now();
+            code += &syntax::format(&path, piece)?;
+            formatting += start.elapsed();
+        }
+        let files = vec![(path, syntax::rust_file(&code))];
+        Ok(Self { files, emitting: start.elapsed().saturating_sub(formatting), formatting })
+    }
 }
 
 pub fn emit(plan: &Plan, options: &Options, timings: &mut Timings) -> Result<Files> {
     let start = Instant::now();
-    let module = |module| Batch::of(|| vec![peripheral::file(module, options)]);
+    let module = |module| Batch::peripheral(module, options);
     let (shared, modules) = rayon::join(
-        || Batch::of(|| shared_files(plan, options)),
+        || Batch::shared(plan, options),
         || plan.modules.par_iter().with_max_len(1).map(module).collect::<Result<Vec<_>>>(),
     );
     let mut batches = modules?;

@@ -1,17 +1,21 @@
 //! The file of one peripheral type.
 
 use std::collections::HashSet;
+use std::iter::{once, once_with};
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
-use super::part::Content;
 use super::syntax::ident;
 use super::{Options, block, enums, value};
 use crate::plan::Module;
 
-pub fn file(module: &Module, options: &Options) -> (String, Content) {
+/// The file's items, a few at a time, so that its whole syntax tree is never in memory.
+pub fn pieces<'m>(
+    module: &'m Module,
+    options: &Options,
+) -> impl Iterator<Item = TokenStream> + use<'m> {
     let descriptions = options.descriptions;
     let first = &module.instances[0].peripheral.info;
     let mut doc = Doc::new(descriptions.text(&first.description));
@@ -20,14 +24,13 @@ pub fn file(module: &Module, options: &Options) -> (String, Content) {
         module.blocks[0].ident.name,
         docs::places(&module.blocks[0].places)
     ));
-    let doc = doc.inner();
 
-    let blocks = module.blocks.iter().map(|block| block::items(block, module, descriptions));
-    let values = module.values.iter().map(|value| value::items(value, module, descriptions));
-    let enums = module.enums.iter().map(|set| enums::items(set, descriptions));
-    let aliases = aliases(module);
-    let items = quote!(#doc #(#blocks)* #(#values)* #(#enums)* #aliases);
-    (format!("src/{}.rs", module.name), Content::Rust(items))
+    let summaries: Vec<String> = module.values.iter().map(value::summary).collect();
+    let blocks =
+        module.blocks.iter().map(move |each| block::items(each, module, &summaries, descriptions));
+    let values = module.values.iter().map(move |each| value::items(each, module, descriptions));
+    let enums = module.enums.iter().map(move |each| enums::items(each, descriptions));
+    once(doc.inner()).chain(blocks).chain(values).chain(enums).chain(once_with(|| aliases(module)))
 }
 
 /// The other names of shared types.

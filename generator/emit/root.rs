@@ -77,6 +77,10 @@ pub fn file(plan: &Plan, options: &Options, whole: &Part) -> (String, Content) {
     doc.notes(info.notes.iter().chain(&plan.device.cpu.notes));
     doc.paragraph("# Features");
     doc.lines(whole.feature_list());
+    // Rust refuses a variable such as `interrupt` whose type has a variant of that name.
+    let is_lower_case = |name: &str| !name.contains(|c: char| c.is_ascii_uppercase());
+    let allow = (plan.interrupts.iter().any(|planned| is_lower_case(&planned.ident)))
+        .then(|| quote!(#![allow(bindings_with_variant_name)]));
     let (doc, items) = (doc.inner(), &whole.root);
-    ("src/lib.rs".to_owned(), Content::Rust(quote!(#doc #![no_std] #items)))
+    ("src/lib.rs".to_owned(), Content::Rust(quote!(#doc #![no_std] #allow #items)))
 }

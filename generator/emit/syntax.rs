@@ -44,23 +44,28 @@ pub fn cast(value: TokenStream, from: u32, to: u32) -> TokenStream {
 
 /// The text of the file at `path`.
 pub fn render(path: &str, content: Content) -> Result<String> {
-    let text = match content {
-        // A checkout on Windows may have given the templates other line ends.
-        Content::Text(text) => text.replace("\r\n", "\n"),
-        Content::Rust(tokens) => {
-            let file = syn::parse2(tokens).map_err(|error| {
-                Error::new(format!("the code for {path} is not valid Rust: {error}"))
-                    .help("this is a fault in pacsmith; please report it with the SVD")
-            })?;
-            space_items(&prettyplease::unparse(&file))
+    Ok(match content {
+        Content::Text(text) => {
+            let header = if path.ends_with(".rs") { HEADER } else { "" };
+            // A checkout on Windows may have given the templates other line ends.
+            format!("{header}{}", text.replace("\r\n", "\n"))
         }
-    };
-    Ok(if path.ends_with(".rs") { format!("{HEADER}{text}") } else { text })
+        Content::Rust(items) => rust_file(&format(path, items)?),
+    })
 }
 
-/// Puts a blank line before each documented top-level item, which prettyplease does not.
-fn space_items(code: &str) -> String {
-    let mut spaced = String::with_capacity(code.len() + code.len() / 64);
+/// Some items of the file at `path`, formatted.
+pub fn format(path: &str, items: TokenStream) -> Result<String> {
+    let file = syn::parse2(items).map_err(|error| {
+        Error::new(format!("the code for {path} is not valid Rust: {error}"))
+            .help("this is a fault in pacsmith; please report it with the SVD")
+    })?;
+    Ok(prettyplease::unparse(&file))
+}
+
+/// Adds the header, and a blank line before each documented item, which prettyplease does not.
+pub fn rust_file(code: &str) -> String {
+    let mut spaced = HEADER.to_owned();
     let mut previous = "";
     for line in code.lines() {
         let begins_item = line.starts_with("///")

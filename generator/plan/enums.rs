@@ -28,9 +28,9 @@ pub fn assign<'a>(
     namespace: &mut Namespace,
 ) -> Vec<EnumType<'a>> {
     let (mut enums, uses) = collect(values, register_stems);
-    let qualified = uses.iter().flat_map(|each| {
-        each.registers.iter().map(|register| format!("{register}_{}", each.stem))
-    });
+    let qualified = uses
+        .iter()
+        .flat_map(|each| each.registers.iter().map(|register| format!("{register}_{}", each.stem)));
     let wanted = |stem: String| (names::type_name(&stem), names::type_name(&(stem + "_enum")));
     let mut long_names = namespace.assign(qualified.map(wanted)).into_iter();
     let chosen = enums.iter().enumerate().filter_map(|(at, set)| {

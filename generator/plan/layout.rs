@@ -41,7 +41,7 @@ pub struct FieldLayout {
 pub struct EnumLayout {
     pub chosen_name: Option<Text>,
     pub width: u32,
-    /// Sorted by value.
+    /// In the order in which they are tried: by the number of don't-care bits, then by value.
     pub variants: Vec<Variant>,
     /// The variant for the patterns that are not listed, if there are any.
     pub other: Option<String>,
@@ -52,6 +52,8 @@ pub struct Variant {
     pub name: String,
     pub value: u64,
     pub dont_care: u64,
+    /// What writing it stores: its lowest pattern that reads back as this variant.
+    pub written: u64,
 }
 
 impl Layout {
@@ -168,11 +170,40 @@ impl EnumLayout {
                 name,
                 value: value.value,
                 dont_care: value.dont_care & low_bits(field.width),
+                written: value.value,
             })
             .collect();
-        variants.sort_by_key(|variant| (variant.value, variant.dont_care));
+        variants.sort_by_key(|variant| {
+            (variant.dont_care.count_ones(), variant.value, variant.dont_care)
+        });
+        let variants = without_shadowed(variants);
         let other = (!covers_everything(&variants, field.width)).then_some(other);
         Some(Self { chosen_name: set.type_name.clone(), width: field.width, variants, other })
+    }
+}
+
+/// Gives each variant a pattern of its own to write. One whose patterns all read as earlier
+/// variants could neither be read nor written, and is left out.
+fn without_shadowed(variants: Vec<Variant>) -> Vec<Variant> {
+    let mut kept: Vec<Variant> = Vec::new();
+    for mut variant in variants {
+        let free = variant.dont_care;
+        // Counts through the don't-care bits alone.
+        let next = |bits: &u64| Some(bits.wrapping_sub(free) & free).filter(|&bits| bits != 0);
+        let mut patterns =
+            std::iter::successors(Some(0), next).map(|bits| variant.value | bits).take(1 << 16);
+        if let Some(own) = patterns.find(|&bits| free == 0 || !kept.iter().any(|v| v.matches(bits)))
+        {
+            variant.written = own;
+            kept.push(variant);
+        }
+    }
+    kept
+}
+
+impl Variant {
+    fn matches(&self, bits: u64) -> bool {
+        bits & !self.dont_care == self.value
     }
 }
 
@@ -181,6 +212,5 @@ fn covers_everything(variants: &[Variant], width: u32) -> bool {
     if variants.iter().all(|variant| variant.dont_care == 0) {
         return variants.len() as u128 == 1 << width;
     }
-    width <= 10
-        && (0..=low_bits(width)).all(|bits| variants.iter().any(|v| bits & !v.dont_care == v.value))
+    width <= 10 && (0..=low_bits(width)).all(|bits| variants.iter().any(|v| v.matches(bits)))
 }

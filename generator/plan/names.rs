@@ -118,7 +118,12 @@ pub fn method(stem: &str) -> String {
 pub fn constant(stem: &str) -> String {
     let name = stem.to_ascii_uppercase();
     let taken = matches!(name.as_str(), "RESET" | "NVIC_PRIO_BITS");
-    escape(name, taken)
+    // Without a letter, it would be spelt like the getter of its field.
+    if name.contains(|c: char| c.is_ascii_alphabetic()) {
+        escape(name, taken)
+    } else {
+        format!("_{name}_")
+    }
 }
 
 pub fn type_name(stem: &str) -> String {

@@ -1,7 +1,7 @@
 //! Decides which peripherals share a type, and what the types' modules are called.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -20,6 +20,7 @@ pub struct Class<'a> {
     pub families: Vec<String>,
     pub instances: Vec<Instance<'a>>,
     pub body: Body<'a>,
+    bases: HashSet<u64>,
 }
 
 /// The classes, sorted by module name.
@@ -38,6 +39,7 @@ pub fn classes<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Vec<Class
             families: vec![family(peripheral)],
             instances: vec![Instance { constant: names::constant(&stem), peripheral }],
             body,
+            bases: HashSet::from([peripheral.base]),
         };
         (class.body.fingerprint(), class)
     });
@@ -49,11 +51,13 @@ pub fn classes<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Vec<Class
         (*fingerprint, is_bound.then(|| class.families[0].clone()))
     });
     let named = identical.into_iter().map(|mut class| {
+        class.drop_repeated_families();
         class.put_common_family_first();
         ((), class)
     });
     let mut classes = merge_by(named.collect(), |(), class| class.families[0].clone());
     for class in &mut classes {
+        class.drop_repeated_families();
         class.instances.sort_by(|a, b| natural_order(&a.constant, &b.constant));
     }
     name_modules(&mut classes, findings);
@@ -105,9 +109,7 @@ impl<'a> Class<'a> {
 
     fn can_take(&self, other: &Self) -> bool {
         // A handle is only an address, so two at one address could not be told apart.
-        let base = |instance: &Instance| instance.peripheral.base;
-        let overlaps =
-            other.instances.iter().any(|b| self.instances.iter().any(|a| base(a) == base(b)));
+        let overlaps = !self.bases.is_disjoint(&other.bases);
         let by_fix = self.is_named_by_fix() && other.is_named_by_fix();
         let may_lack = if by_fix { MayLack::Anything } else { MayLack::ArrayElements };
         !overlaps && self.body.can_merge(&other.body, may_lack)
@@ -116,11 +118,13 @@ impl<'a> Class<'a> {
     fn take(&mut self, other: Self) {
         self.body.merge(other.body);
         self.instances.extend(other.instances);
-        for family in other.families {
-            if !self.families.contains(&family) {
-                self.families.push(family);
-            }
-        }
+        self.bases.extend(other.bases);
+        self.families.extend(other.families);
+    }
+
+    fn drop_repeated_families(&mut self) {
+        let mut seen = HashSet::new();
+        self.families.retain(|family| seen.insert(family.clone()));
     }
 
     /// Makes `gpio` of `gpioa` and `gpiob`, which differ only in their last letter.

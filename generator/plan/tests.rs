@@ -13,7 +13,8 @@ fn field(name: &str, offset: u32, width: u32) -> Field {
 }
 
 fn with_values(mut field: Field, names: &[&str]) -> Field {
-    let value = |(value, name): (u64, &&str)| EnumValue { info: Info::new(name, ""), value, dont_care: 0 };
+    let value =
+        |(value, name): (u64, &&str)| EnumValue { info: Info::new(name, ""), value, dont_care: 0 };
     let values = (0..).zip(names).map(value).collect();
     field.enums = vec![Arc::new(Enumeration { values, ..Enumeration::default() })];
     field
@@ -85,7 +86,10 @@ fn numbers_that_only_look_like_a_run_are_left_alone() {
 #[test]
 fn interleaved_runs_become_a_cluster() {
     let registers = plain(&[("C0SC", 8), ("C0V", 12), ("C1SC", 16), ("C1V", 20)]);
-    assert_routes(&registers, &[("c(0).sc()", 8), ("c(0).v()", 12), ("c(1).sc()", 16), ("c(1).v()", 20)]);
+    assert_routes(
+        &registers,
+        &[("c(0).sc()", 8), ("c(0).v()", 12), ("c(1).sc()", 16), ("c(1).v()", 20)],
+    );
 }
 
 #[test]
@@ -93,7 +97,8 @@ fn declared_words_are_names_and_declared_letters_count_from_zero() {
     let declared = |labels: [&str; 2]| {
         let element = |(position, label): (u32, &str)| {
             let mut register = register(&format!("R{label}"), u64::from(position) * 4, &[]);
-            register.info.element = Some(Element { template: "R%s".into(), label: label.into(), position });
+            register.info.element =
+                Some(Element { template: "R%s".into(), label: label.into(), position });
             register
         };
         (0..).zip(labels).map(element).collect::<Vec<_>>()
@@ -119,7 +124,8 @@ fn adding_a_register_renames_nothing() {
         let device = device(&[("P", registers)]);
         let plan = plan(&device, &mut Vec::new());
         let module = &plan.modules[0];
-        let types = module.values.iter().map(|v| &v.ident).chain(module.enums.iter().map(|e| &e.ident));
+        let types =
+            module.values.iter().map(|v| &v.ident).chain(module.enums.iter().map(|e| &e.ident));
         let types = types.flat_map(|ident| ident.aliases.iter().chain([&ident.name]).cloned());
         types.chain(routes(&device).into_keys()).collect::<Vec<_>>()
     };
@@ -154,7 +160,9 @@ fn a_difference_that_a_shared_type_would_hide_splits_it() {
         changed(|fields| fields[2].width = 3),
         changed(|fields| fields[0].write_effect = WriteEffect::OneToClear),
         changed(|fields| fields[2] = with_values(field("C", 2, 2), &["LOW", "HIGH"])),
-        changed(|fields| fields.push(Field { write_effect: WriteEffect::ZeroToClear, ..field("D", 8, 1) })),
+        changed(|fields| {
+            fields.push(Field { write_effect: WriteEffect::ZeroToClear, ..field("D", 8, 1) })
+        }),
         vec![register("R", 4, &fields)],
         vec![register("R", 0, &fields), register("EXTRA", 4, &[])],
     ] {
@@ -166,7 +174,8 @@ fn a_difference_that_a_shared_type_would_hide_splits_it() {
 #[test]
 fn a_field_that_some_instances_lack_is_known_as_such() {
     let fields = [field("A", 0, 1), field("B", 1, 1), field("C", 2, 1)];
-    let device = device(&[("U0", &[register("R", 0, &fields[..2])]), ("U1", &[register("R", 0, &fields)])]);
+    let device =
+        device(&[("U0", &[register("R", 0, &fields[..2])]), ("U1", &[register("R", 0, &fields)])]);
     let plan = plan(&device, &mut Vec::new());
     let value = &plan.modules[0].values[0];
     let owners = value.fields[2].sources.iter().map(|&(at, _)| &*value.sites[at].place.path);
@@ -181,4 +190,17 @@ fn each_instance_keeps_its_own_array_length() {
     let routes = routes(&device);
     assert_eq!((routes["CAN0.m(4)"], routes["CAN1.m(1)"]), (16, 0x1004));
     assert!(!routes.contains_key("CAN1.m(2)"));
+}
+
+#[test]
+fn a_value_with_dont_care_bits_is_written_as_a_pattern_that_reads_back_as_it() {
+    let mut mode = with_values(field("MODE", 0, 2), &["ZERO", "ONE", "TWO", "HIGH", "LOW"]);
+    let values = &mut Arc::make_mut(&mut mode.enums[0]).values;
+    (values[3].value, values[3].dont_care) = (0b10, 0b01);
+    (values[4].value, values[4].dont_care) = (0b00, 0b01);
+    let device = device(&[("P", &[register("R", 0, &[mode])])]);
+    let plan = plan(&device, &mut Vec::new());
+    let variants = plan.modules[0].enums[0].layout.variants.iter();
+    let written: Vec<_> = variants.map(|variant| (&*variant.name, variant.written)).collect();
+    assert_eq!(written, [("Zero", 0), ("One", 1), ("Two", 2), ("High", 3)]);
 }

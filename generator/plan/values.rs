@@ -194,7 +194,11 @@ fn fields<'a>(layout: &Layout, sites: &[Site<'a>], has_clear: bool) -> Vec<Plann
             field: sources.first().expect("a layout's fields come from its registers").1,
             sources,
             getter: is_read.then(|| Method { name: names::method(&stem), ty, enum_alias: None }),
-            setter: is_written.then(|| Method { name: format!("with_{stem}"), ty, enum_alias: None }),
+            setter: is_written.then(|| Method {
+                name: format!("with_{stem}"),
+                ty,
+                enum_alias: None,
+            }),
             flag: is_flag.then(|| names::constant(&stem)),
             stem,
         }

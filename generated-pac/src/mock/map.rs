@@ -92,7 +92,7 @@ pub enum Direction {
     Write,
 }
 
-/// Every register, by its cell, and within that in the order of the SVD.
+/// Every register, by its cell, and within that by peripheral, address, falling width and name.
 static REGISTERS: LazyLock<Vec<Register>> = LazyLock::new(|| {
     let field = |&(name, offset, width, kind, read, write): &FieldRow| Field {
         name: name.into(),

@@ -180,7 +180,7 @@ impl Behaviour {
         self.writable & !self.shows & !readable
     }
 
-    /// Where views of one width disagree about a bit, the first in the SVD decides.
+    /// Where views of one width disagree about a bit, the first by name decides.
     fn of(span: Span) -> Self {
         let fields = |register: &'static Register| {
             let place = move |mask: u64| (mask << register.span.shift()) & span.mask();
