@@ -136,7 +136,7 @@ fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
 fn fault_of(region: &Region) -> Option<&'static str> {
     if region.end() >= ADDRESS_SPACE {
         Some("does not end within the 32-bit address space")
-    } else if region.start % 4 != 0 || region.size % 4 != 0 {
+    } else if !region.start.is_multiple_of(4) || !region.size.is_multiple_of(4) {
         Some("must start and end at multiples of 4")
     } else if region.fill && region.kind == RegionKind::Flash {
         Some("is flash, which start-up cannot fill")
