@@ -65,14 +65,9 @@ pub fn print_json(command: &str, body: &impl Serialize) -> Result<()> {
     print(&(crate::text::printable(&json).into_owned() + "\n"))
 }
 
-/// Prints one line to stderr.
-pub fn say(text: &str) {
-    // With stderr closed there is nowhere left to complain.
-    let _ = writeln!(anstream::stderr(), "{}", crate::text::printable(text));
-}
-
 /// Prints `warning: text` to stderr.
 pub fn message(level: Level, text: &str) {
+    // With stderr closed there is nowhere left to complain.
     let _ = writeln!(anstream::stderr(), "{}: {}", label(level), crate::text::printable(text));
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M0, M4, Package, read, run};
+use pacsmith_test_support::{M0, M4, Package, qemu, read, run};
 
 use crate::chips::{self, S32K118, S32K144};
 
@@ -63,10 +63,7 @@ impl Board {
     fn run(&self, program: &str) -> String {
         let name = format!("{program}-{}", self.machine);
         let image = self.package.build(&["--release", "--target", self.target, "--bin", &name]);
-        let mut qemu = Command::new("timeout");
-        qemu.args(["120", "qemu-system-arm", "-M", self.machine, "-nographic"]);
-        qemu.args(["-semihosting-config", "enable=on,target=native", "-kernel"]).arg(image);
-        run(qemu).succeeded().stdout
+        run(qemu(self.machine, &image)).succeeded().stdout
     }
 
     /// The mnemonics of each function in firmware/accessors.rs.

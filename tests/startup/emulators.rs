@@ -78,11 +78,3 @@ impl Boot {
 
 pub const QEMU_M4: &str = "mps2-an386";
 pub const QEMU_M0: &str = "microbit";
-
-/// QEMU, which `timeout` ends if the firmware hangs.
-pub fn qemu(machine: &str, image: &Path) -> Command {
-    let mut command = Command::new("timeout");
-    command.args(["120", "qemu-system-arm", "-M", machine, "-display", "none", "-serial", "null"]);
-    command.args(["-semihosting-config", "enable=on,target=native", "-kernel"]).arg(image);
-    command
-}

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, Package, pacsmith, read, root, run, scratch, vendor_svd, write};
+use pacsmith_test_support::{
+    M4, Package, pacsmith, qemu, read, root, run, scratch, vendor_svd, write,
+};
 
-use crate::emulators::{Boot, QEMU_M4, boot, qemu};
+use crate::emulators::{Boot, QEMU_M4, boot};
 use crate::programs::{S32K118, S32K144};
 
 const PTD_PTOR: u32 = 0x400F_F0CC;
@@ -79,6 +81,8 @@ fn every_example_is_tested() {
     let entries = std::fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().join("Cargo.toml").is_file());
     let mut names: Vec<_> = folders.map(|entry| entry.file_name()).collect();
+    // That one is no firmware, and tests/install.rs runs it.
+    names.retain(|name| name != "build-script");
     names.sort();
     assert_eq!(names, EXAMPLES);
 }

@@ -1,8 +1,8 @@
 //! Mistakes that would give a program with no start-up, or with data that nothing initialises.
 
-use pacsmith_test_support::{M4, cargo, generate, read, root, run, scratch, write};
+use pacsmith_test_support::{M4, cargo, generate, qemu, read, root, run, scratch, write};
 
-use crate::emulators::{QEMU_M4, qemu};
+use crate::emulators::QEMU_M4;
 use crate::image::Image;
 use crate::programs::*;
 

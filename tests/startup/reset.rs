@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use pacsmith_test_support::{generate, pacsmith, read, run, vendor_svd};
+use pacsmith_test_support::{generate, pacsmith, qemu, read, run, vendor_svd};
 
-use crate::emulators::{QEMU_M4, boot, qemu};
+use crate::emulators::{QEMU_M4, boot};
 use crate::image::{Image, SAFE_FLASH_CONFIG};
 use crate::programs::*;
 

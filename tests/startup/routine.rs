@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use pacsmith_test_support::{M0, M4, Package, run, scratch};
+use pacsmith_test_support::{M0, M4, Package, qemu, run, scratch};
 
-use crate::emulators::{QEMU_M0, QEMU_M4, emulator, qemu};
+use crate::emulators::{QEMU_M0, QEMU_M4, emulator};
 use crate::image::Image;
 use crate::linking::PLAIN_MEMORY;
 use crate::programs::*;

@@ -7,7 +7,7 @@ mod vendor;
 use std::path::{Path, PathBuf};
 
 pub use cargo::{Package, cargo};
-pub use process::{Run, run};
+pub use process::{Run, qemu, run};
 pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
 
 /// The target of the S32K14x chips.

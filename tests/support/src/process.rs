@@ -1,6 +1,7 @@
 //! Running a program and judging how it ended.
 
 use std::borrow::BorrowMut;
+use std::path::Path;
 use std::process::Command;
 
 /// A finished program.
@@ -69,4 +70,12 @@ impl Run {
             "expected {what} from {command}\nstatus: {code:?}\nstdout:\n{stdout}\nstderr:\n{stderr}"
         );
     }
+}
+
+/// QEMU, which `timeout` ends if the firmware hangs.
+pub fn qemu(machine: &str, image: &Path) -> Command {
+    let mut command = Command::new("timeout");
+    command.args(["120", "qemu-system-arm", "-M", machine, "-display", "none", "-serial", "null"]);
+    command.args(["-semihosting-config", "enable=on,target=native", "-kernel"]).arg(image);
+    command
 }
