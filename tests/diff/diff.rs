@@ -191,3 +191,10 @@ fn what_cannot_be_compared_exits_2() {
     project.pacsmith(&["diff", "gone.svd", "chip.svd"]).exited(2).said("gone.svd");
     project.pacsmith(&["diff", "chip.svd", "cut.svd"]).exited(2).said("cut.svd:");
 }
+
+#[test]
+fn a_removed_register_is_named_when_its_cluster_dissolves() {
+    let line = r#"<register derivedFrom="TRAY0_SIZE"><name>TRAY1_SIZE</name><addressOffset>0x54</addressOffset></register>"#;
+    let report = diff(&[(line, ""), (line, "")], &[]).exited(1);
+    report.printed("TRAY1_SIZE: register removed").printed(".tray({0,1}).pos() → ");
+}

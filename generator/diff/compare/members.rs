@@ -53,7 +53,7 @@ impl<'a> Comparison<'a, '_> {
             .map(|(old, new)| (without_indexes(old.path()), without_indexes(new.path())))
             .filter(|(_, new)| new.ends_with("(_)") || new.contains("(_)."))
             .collect();
-        for (gone, path) in outermost(&rest.old) {
+        for (gone, path) in outermost(&rest.old, pairs.iter().map(|(old, _)| *old)) {
             let array = without_indexes(path);
             let successor = successors.get(&array).unwrap_or(&array);
             let item = Item::new(gone.subject()).was(gone.expression(path));
@@ -72,7 +72,8 @@ impl<'a> Comparison<'a, '_> {
                 self.log.add(Breaking, "register-removed", &message, item);
             }
         }
-        for (added, path) in outermost(&rest.new).filter(|(place, path)| place.path() == *path) {
+        let added = outermost(&rest.new, pairs.iter().map(|(_, new)| *new));
+        for (added, path) in added.filter(|(place, path)| place.path() == *path) {
             let item = Item::new(added.subject()).now(added.expression(path));
             self.log.add(Additive, "register-added", &format!("new {}", noun(added)), item);
         }
@@ -150,14 +151,18 @@ fn pair<'a>(old: Peripheral<'a>, new: Peripheral<'a>) -> (Vec<Pair<'a>>, Unpaire
     (pairs, rest)
 }
 
-/// Each path of these places, but for those inside a cluster that is among them.
-fn outermost<'a>(places: &[Place<'a>]) -> impl Iterator<Item = (Place<'a>, &'a str)> {
-    let with_paths = |&place: &Place<'a>| place.member.paths.iter().map(move |it| (place, &**it));
-    let all: HashSet<&str> = places.iter().flat_map(with_paths).map(|(_, path)| path).collect();
-    places
-        .iter()
-        .flat_map(with_paths)
-        .filter(move |(_, path)| !parents(path).any(|it| all.contains(it)))
+/// Each path of the `unpaired` places, but for those in a cluster that is unpaired as a whole.
+fn outermost<'a>(
+    unpaired: &[Place<'a>],
+    paired: impl Iterator<Item = Place<'a>>,
+) -> impl Iterator<Item = (Place<'a>, &'a str)> {
+    let with_paths = |place: Place<'a>| place.member.paths.iter().map(move |it| (place, &**it));
+    let all = unpaired.iter().copied().flat_map(with_paths);
+    let mut whole: HashSet<&str> = all.clone().map(|(_, path)| path).collect();
+    for cluster in paired.flat_map(with_paths).flat_map(|(_, path)| parents(path)) {
+        whole.remove(cluster);
+    }
+    all.filter(move |(_, path)| !parents(path).any(|cluster| whole.contains(cluster)))
 }
 
 /// The paths of the enclosing clusters.

@@ -47,7 +47,9 @@ impl<'a> Lineage<'a> {
             let handle = (name.as_str(), module.handle.as_str());
             let Some(heirs) = self.forward.get(&handle) else { continue };
             let Some((heir, _)) = main_heir(handle, heirs.iter()) else { continue };
-            let modules = Modules { old: (name, module), new: (heir, &new.modules[heir]) };
+            let new_module = &new.modules[heir];
+            let is_joined = self.backward[&(heir, new_module.handle.as_str())].len() > 1;
+            let modules = Modules { old: (name, module), new: (heir, new_module), is_joined };
             modules.compare_names(heirs, old, new, log);
             let own = self.forward.range((name.as_str(), "")..).take_while(|(ty, _)| ty.0 == name);
             let taken: BTreeSet<&str> = all_names(module).collect();
@@ -90,6 +92,8 @@ fn main_heir<'a: 'f, 'f>(
 struct Modules<'a> {
     old: (&'a str, &'a Module),
     new: (&'a str, &'a Module),
+    /// Whether the new one has also taken in instances of another.
+    is_joined: bool,
 }
 
 impl Modules<'_> {
@@ -115,8 +119,7 @@ impl Modules<'_> {
                 log.add_to(name, Breaking, "module-renamed", "module renamed", item);
             }
         }
-        let is_joined = self.new.1.instances.len() > items().count();
-        let is_new = |name: &&str| match *name == self.new.0 && !is_joined {
+        let is_new = |name: &&str| match *name == self.new.0 && !self.is_joined {
             true => *name != self.old.0,
             false => old.module(name).is_none() && is_shared(self.new, name),
         };

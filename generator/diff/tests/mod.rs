@@ -45,7 +45,7 @@ fn each_is_found_and_classed(edits: &[Edit]) {
     let device = sample();
     let old = side(&device).unwrap();
     for Edit { name, expected, apply } in edits {
-        with_dice(8, |dice| {
+        with_dice(12, |dice| {
             let mut changed = Subject { device: device.clone(), dice };
             let subject = apply(&mut changed).expect("the sample has a place for every change");
             let what = format!("{name} of {subject}");
@@ -94,7 +94,7 @@ fn change_at_random(subject: &mut Subject) -> String {
 #[test]
 fn a_change_to_any_device_is_explained_and_its_surface_can_be_stored() {
     let (device, compared) = (sample(), Cell::new(0));
-    with_dice(30, |dice| {
+    with_dice(50, |dice| {
         let mut subject = Subject { device: device.clone(), dice };
         let mut old = None;
         for _ in 0..4 {
@@ -109,7 +109,7 @@ fn a_change_to_any_device_is_explained_and_its_surface_can_be_stored() {
             old = Some(new);
         }
     });
-    assert!(compared.get() > 60, "only {} devices could be generated", compared.get());
+    assert!(compared.get() > 100, "only {} devices could be generated", compared.get());
 }
 
 #[test]
