@@ -271,7 +271,7 @@ fn registers<'r>(
     let numbers: HashMap<&str, usize> =
         peripherals.iter().map(|(_, it)| &*it.constant).zip(0..).collect();
     let mut sites: HashMap<_, Vec<&Site>> = HashMap::new();
-    let mut modules: Vec<&Module> = peripherals.iter().map(|(module, _)| *module).collect();
+    let mut modules: Vec<&Module> = routes.iter().map(|route| route.module).collect();
     modules.dedup_by_key(|module| &module.name);
     for value in modules.into_iter().flat_map(|module| &module.values) {
         for site in &value.sites {

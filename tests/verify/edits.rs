@@ -1,0 +1,191 @@
+//! A crate whose source was altered fails, and the report names what was altered.
+
+use std::collections::BTreeSet;
+
+use pacsmith_test_support::{Run, generate, pacsmith, run, sample_svd, vendor_svd};
+
+use crate::{SAMPLE_ROWS, edit, table, verify_sample};
+
+/// The file, the text after which to look, and the old and the new text.
+type Edit<'a> = [&'a str; 4];
+
+fn edited_sample(name: &str, edits: &[Edit]) -> Run {
+    let pac = generate!(&format!("verify-edit-{name}"), sample_svd());
+    for [file, anchor, old, new] in edits {
+        edit(&pac, &format!("src/{file}"), anchor, old, new);
+    }
+    run(verify_sample(&pac, &table(name, SAMPLE_ROWS)))
+}
+
+/// The edits do not touch each other, so one build shows that each is found, and nothing else.
+#[test]
+fn each_alteration_of_the_s32k144_crate_is_named() {
+    let cases: [(Edit, &[&str]); 13] = [
+        (["wdog.rs", "fn toval(", "0x08", "0x18"], &["address WDOG.TOVAL"]),
+        (
+            ["lib.rs", "const EWM:", "0x4006_1000", "0x4006_1100"],
+            &[
+                "base EWM",
+                "address EWM.CTRL",
+                "address EWM.SERV",
+                "address EWM.CMPL",
+                "address EWM.CMPH",
+                "address EWM.CLKPRESCALER",
+            ],
+        ),
+        (["rcm.rs", "fn verid(", "Reg<Verid>", "Reg<crate::pmc::Regsc>"], &["width RCM.VERID"]),
+        // A getter alone, a setter alone, and the same for enums.
+        (["lpit.rs", "fn minor(", ">> 16", ">> 17"], &["mask LPIT0.VERID.MINOR"]),
+        (["rtc.rs", "fn with_tce(", "<< 4", "<< 5"], &["mask RTC.SR.TCE"]),
+        (["wdog.rs", "fn clk(", ">> 8", ">> 9"], &["mask WDOG.CS.CLK"]),
+        (["lptmr.rs", "fn with_tps(", "<< 4", "<< 3"], &["mask LPTMR0.CSR.TPS"]),
+        (["lpi2c.rs", "const NDF:", "0x0000_0400", "0x0000_0800"], &["mask LPI2C0.MSR.NDF"]),
+        // The table gives these masks once, for an element that is a hole in the array.
+        (["pcc.rs", "fn with_cgc(", "<< 30", "<< 29"], &["mask PCC.PCCn[0].CGC"]),
+        // Neighbours with one layout, whose names are not the table's.
+        (["pcc.rs", "fn portc(", "0x12c", "0x130"], &["address PCC.PCCn[75]"]),
+        (["pcc.rs", "fn portd(", "0x130", "0x12c"], &["address PCC.PCCn[76]"]),
+        (["irq.rs", "enum Interrupt", "LPIT0_Ch0 = 48", "LPIT0_Ch0 = 200"], &["irq LPIT0_Ch0"]),
+        // An excused difference hides no other in its row.
+        (
+            ["can.rs", "fn buf31to0m(", "self.0", "self.0 & 0xffff"],
+            &[
+                "mask FLEXCAN0.IMASK1.BUF15TO0M",
+                "mask FLEXCAN1.IMASK1.BUF15TO0M",
+                "mask FLEXCAN2.IMASK1.BUF15TO0M",
+                "mask FLEXCAN0.IMASK1.BUF31TO0M",
+                "mask FLEXCAN1.IMASK1.BUF31TO0M",
+                "mask FLEXCAN2.IMASK1.BUF31TO0M",
+            ],
+        ),
+    ];
+    let svd = vendor_svd("S32K144");
+    let pac = generate!("verify-edit-s32k144", &svd);
+    for ([file, anchor, old, new], _) in cases {
+        edit(&pac, &format!("src/{file}"), anchor, old, new);
+    }
+    let report = run(pacsmith!("verify", &svd, "-o", &pac))
+        .exited(1)
+        .printed(
+            "address WDOG.TOVAL differs: documented 0x40052008, but WDOG.toval() has 0x40052018",
+        )
+        .printed("width RCM.VERID differs: documented 32, but RCM.verid() has 8")
+        .printed("documented 0x00FF0000, but lpit::Verid::minor has 0x01FE0000\n")
+        .printed("but rtc::Sr::with_tce has 0x00000020 and clears 0x10 but sets 0x20\n")
+        .printed("irq LPIT0_Ch0 differs: documented 48, but Interrupt::LPIT0_Ch0 has 200");
+    let errors = report.stdout.lines().filter_map(|line| line.strip_prefix("error: "));
+    let subjects =
+        errors.filter_map(|line| line.split(" differs:").next()?.split(" is absent:").next());
+    // The register that was given another type has that type's fields, too.
+    let named: BTreeSet<&str> = subjects.filter(|it| !it.starts_with("mask RCM.VERID.")).collect();
+    assert_eq!(named, cases.iter().flat_map(|(_, subjects)| subjects.iter().copied()).collect());
+}
+
+#[test]
+fn the_width_of_a_value_type_is_observed() {
+    let edits = [["kiln.rs", "struct Key", "u8", "u16"], ["kiln.rs", "value!(Key", "u8", "u16"]];
+    let pac = generate!("verify-edit-width", sample_svd());
+    for [file, anchor, old, new] in edits {
+        edit(&pac, &format!("src/{file}"), anchor, old, new);
+    }
+    run(verify_sample(
+        &pac,
+        &table("width", "address,KILN0,KEY,,0x4000000E\nwidth,KILN0,KEY,,8\n"),
+    ))
+    .exited(1)
+    .printed("width KILN0.KEY differs: documented 8, but KILN0.key() has 16");
+}
+
+#[test]
+fn code_with_the_right_mask_can_still_be_wrong() {
+    edited_sample(
+        "right-mask",
+        &[
+            ["kiln.rs", "fn heat(", "((self.0 >> 4) & 0x1f)", "((self.0 & 0x1f0) >> 3)"],
+            ["kiln.rs", "fn with_fuel(", "!0x0000_0006", "!0x0000_0002"],
+            ["kiln.rs", "fn en(", "!= 0", "== 0"],
+            ["kiln.rs", "write_from!(Ctrl", "0x0000_0020", "0x0000_0030"],
+        ],
+    )
+    .exited(1)
+    .printed("kiln::Ctrl::heat has 0x000001F0 and gives 0x3E for the bits 0xFFFFFFFF, and not 0x1F")
+    .printed("kiln::Ctrl::with_fuel has 0x00000006 and clears 0x2 but sets 0x6")
+    .printed("kiln::Ctrl::en has 0x00000001 and gives 0x1 for the bits 0x0, and not 0x0")
+    .printed(
+        "reset KILN0.CTRL differs: documented 0x00000020, but KILN0.ctrl().write has 0x00000030",
+    )
+    .printed("11 agreed, 4 differed");
+}
+
+#[test]
+fn the_real_loads_and_stores_are_observed() {
+    edited_sample("load", &[["register.rs", "pub fn read(", "load(self.0)", "load(self.0 + 4)"]])
+        .exited(1)
+        .printed("KILN0.stat() has 0x40000004 and `read` accesses 32 bits at 0x40000008");
+    edited_sample("store", &[["access.rs", "fn store", "*mut W)", "*mut W).add(1)"]])
+        .exited(1)
+        .printed("KILN0.stat() has 0x40000004 and `write_value` does not carry the bits unchanged");
+}
+
+#[test]
+fn the_vector_table_is_read_in_its_order() {
+    edited_sample(
+        "vectors",
+        &[
+            ["nvic/vectors.rs", "static __INTERRUPTS", "Some(handlers::KILN1)", "None"],
+            ["nvic/vectors.rs", "static __INTERRUPTS", "None", "Some(handlers::KILN1)"],
+            ["nvic/vectors.rs", "static __INTERRUPTS", "Some(handlers::KILN0)", "None"],
+        ],
+    )
+    .exited(1)
+    .printed("irq KILN1 differs: documented 5, but the vector table has 1\n")
+    .printed("irq KILN0 differs: documented 0, but the vector table leaves it out\n");
+}
+
+#[test]
+fn the_nvic_and_aircr_functions_are_held_to_the_architecture() {
+    edited_sample("core", &[
+        ["nvic.rs", "const ICER", "0xE000_E180", "0xE000_E100"],
+        ["nvic.rs", "fn read_bit", ">> bit", ">> (bit + 1)"],
+        ["nvic.rs", "const IPR", "0xE000_E400", "0xE000_E404"],
+        ["scb.rs", "const VECTKEY", "0x05FA", "0xFA05"],
+        ["scb.rs", "const PRIGROUP_SHIFT", "8", "9"],
+    ])
+    .exited(1)
+    .printed("address NVIC.ICER differs: documented 0xE000E180, but nvic::disable(KILN0) has 0xE000E100")
+    .printed("mask NVIC.ISPR differs: documented 0x00000001, but nvic::is_pending(KILN0) has 0x00000002")
+    .printed("address NVIC.IPR differs: documented 0xE000E400, but nvic::set_priority(KILN0) has 0xE000E404")
+    .printed("mask SCB.AIRCR.VECTKEY differs: documented 0x05FA0000, but scb::system_reset() has 0xFA050000")
+    .printed("mask SCB.AIRCR differs: documented 0x00000700, but scb::priority_grouping() has 0x00000E00")
+    .printed("15 agreed, 0 differed");
+}
+
+#[test]
+fn an_accessor_that_panics_is_a_difference() {
+    let pac = generate!("verify-edit-bound", sample_svd());
+    edit(&pac, "src/rack.rs", "fn shelf(", "n < 6", "n < 5");
+    run(verify_sample(&pac, &table("bound", "address,RACK0,SHELF5,,0x40002014\n")))
+        .exited(1)
+        .printed("documented 0x40002014, but RACK0.shelf(5) panics");
+}
+
+#[test]
+fn the_verdict_is_on_the_crate_and_not_on_the_svd() {
+    let pac = generate!("verify-edit-agreeing", sample_svd());
+    edit(&pac, "src/kiln.rs", "fn stat(", "0x04", "0x24");
+    edit(&pac, "src/kiln.rs", "fn busy(", "0x8000_0000", "0x4000_0000");
+    let rows = "address,KILN0,STAT,,0x40000024\nmask,KILN0,CTRL,BUSY,0x40000000\n";
+    run(verify_sample(&pac, &table("agreeing", rows))).succeeded().printed("2 agreed");
+}
+
+#[test]
+fn a_name_that_is_gone_gets_a_message() {
+    edited_sample("renamed", &[["kiln.rs", "impl Ctrl", "fn heat(", "fn warmth("]])
+        .exited(2)
+        .said("the crate lacks or has changed what its SVD calls for")
+        .said("no method named `heat` found for struct `Ctrl`")
+        .said("pacsmith check");
+    edited_sample("broken", &[["kiln.rs", "fn heat(", "self.0", "self.1"]])
+        .exited(2)
+        .said("the crate does not compile:\n  src/kiln.rs:");
+}

@@ -1,0 +1,60 @@
+//! Each of NXP's six files gives a crate that builds cleanly and matches NXP's headers.
+
+use pacsmith_test_support::{M0, M4, cargo, generate, pacsmith, read, root, run, vendor_svd};
+
+use crate::counts;
+
+const STRICT: &str = "-Dwarnings";
+
+/// `features` is what each run of clippy turns on.
+fn check(chip: &str, target: &str, features: &[&str], has_docs_checked: bool) {
+    let svd = vendor_svd(chip);
+    let pac = generate!(&format!("verify-{chip}"), &svd);
+    for features in features {
+        let clippy = ["clippy", "--target", target, "--features", features, "--", STRICT];
+        run(cargo(&pac).args(clippy)).succeeded();
+    }
+    if has_docs_checked {
+        let doc = ["doc", "--no-deps", "--target", target, "--features", "startup"];
+        run(cargo(&pac).args(doc).env("RUSTDOCFLAGS", STRICT)).succeeded();
+    }
+
+    let report = run(pacsmith!("verify", &svd, "-o", &pac, "--format=json")).succeeded().json();
+    let [agreed, differed, excused, absent, not_checked] = counts(&report);
+    let rows = read(&root().join(format!("svd/documented/{chip}.csv"))).lines().count() as u64 - 1;
+    assert_eq!((agreed + excused, differed, absent, not_checked), (rows, 0, 0, 0));
+    assert_eq!(report["stale_excuses"], serde_json::json!([]));
+    // Address, width and mask of each function, and the key of each that writes AIRCR.
+    let (functions, keys) = if target == M0 { (11, 1) } else { (14, 2) };
+    assert_eq!(report["core"]["counts"]["agreed"], 3 * functions + keys);
+}
+
+#[test]
+fn s32k116() {
+    check("S32K116", M0, &["rt,startup"], false);
+}
+
+#[test]
+fn s32k118() {
+    check("S32K118", M0, &["rt,startup", "debug,defmt"], true);
+}
+
+#[test]
+fn s32k142() {
+    check("S32K142", M4, &["rt,startup"], false);
+}
+
+#[test]
+fn s32k144() {
+    check("S32K144", M4, &["rt,startup", "debug,defmt"], true);
+}
+
+#[test]
+fn s32k146() {
+    check("S32K146", M4, &["rt,startup"], false);
+}
+
+#[test]
+fn s32k148() {
+    check("S32K148", M4, &["rt,startup"], false);
+}
