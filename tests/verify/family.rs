@@ -58,3 +58,17 @@ fn s32k146() {
 fn s32k148() {
     check("S32K148", M4, &["rt,startup"], false);
 }
+
+/// NXP's file describes 16 DMA channels where the chip has 4, which makes 13 masks too wide.
+#[test]
+fn without_the_profile_the_svd_s_own_mistakes_show() {
+    let svd = vendor_svd("S32K118");
+    let pac = generate!("verify-no-profile", &svd, "--no-profile");
+    run(pacsmith!("verify", &svd, "-o", &pac, "--no-profile"))
+        .exited(1)
+        .printed(
+            "mask DMA.ES.ERRCHN differs: documented 0x00000300, but dma::Es::errchn has 0x00000F00",
+        )
+        .printed("note: the built-in excuse for mask LPUART?.DATA.R?T? no longer applies")
+        .printed(" 13 differed");
+}
