@@ -4,6 +4,7 @@ mod cases;
 mod forms;
 mod hostile;
 mod limits;
+mod names;
 mod packs;
 
 use std::io::{Cursor, Write};
