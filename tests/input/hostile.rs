@@ -184,6 +184,8 @@ fn it_does_not_drive_the_terminal() {
         &["decode", &old, "--register", &register, "--value", "0x400"],
         &["lint", &old],
         &["lint", &old, "--format", "github"],
+        &["diff", &old, &new],
+        &["diff", &old, &new, "--format", "markdown"],
     ] {
         let ran = run(pacsmith!().args(arguments));
         assert!(matches!(ran.code, Some(0 | 1)) && !ran.stdout.is_empty(), "{ran:?}");
