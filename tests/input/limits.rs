@@ -113,6 +113,16 @@ fn derivation_cannot_multiply_past_the_limits() {
     };
     let growing: String = (0..10_000).map(link).collect();
     assert_refused("growing.svd", svd("D", &growing), "too many registers");
+
+    // Here each link's own field has to be looked up among all that the link inherits.
+    let link = |n: u32| {
+        let (source, field) =
+            if n == 0 { (String::new(), "") } else { (format!("R{}", n - 1), "F0") };
+        let fields = format!("<fields>{}</fields>", item("field", &format!("F{n}"), field, ""));
+        item("register", &format!("R{n}"), &source, &fields)
+    };
+    let searching: String = (0..5000).map(link).collect();
+    assert_refused("searching.svd", svd("D", &searching), "too many fields");
 }
 
 #[test]
