@@ -22,10 +22,13 @@ pub fn compare(
 ) -> (Vec<Check>, Coverage) {
     let pairing = Pairing::new(&plan.modules, routes, observed, table);
     let values = plan.modules.iter().flat_map(|module| {
-        module.values.iter().map(|value| (format!("{}::{}", module.name, value.ident.name), value))
+        module
+            .values
+            .iter()
+            .map(|value| (format!("{}::{}", module.name, value.ident.name), Planned::new(value)))
     });
-    let mut comparer =
-        Comparer { plan, observed, pairing, values: values.collect(), compared: HashSet::new() };
+    let values = &values.collect();
+    let mut comparer = Comparer { plan, observed, pairing, values, compared: HashSet::new() };
     let mut checks = Vec::new();
     for row in &table.rows {
         let evidence = match row.kind {
@@ -54,7 +57,7 @@ pub fn compare(
         compared: reached.collect::<HashSet<_>>().len(),
         all: comparer.pairing.registers.len(),
     };
-    let all = comparer.values.values().map(|value| value.fields.len()).sum();
+    let all = comparer.values.values().map(|planned| planned.value.fields.len()).sum();
     (checks, Coverage { registers, fields: Share { compared: comparer.compared.len(), all } })
 }
 
@@ -74,7 +77,7 @@ struct Comparer<'r> {
     observed: &'r Observed,
     pairing: Pairing<'r>,
     /// By their path in the crate.
-    values: HashMap<String, &'r ValueType<'r>>,
+    values: &'r HashMap<String, Planned<'r>>,
     /// The type and the name of each field that a row was held against.
     compared: HashSet<(&'r str, &'r str)>,
 }
@@ -190,11 +193,11 @@ impl<'r> Comparer<'r> {
     }
 
     /// The types that the register's accessors really give, with what the plan calls their fields.
-    fn types(&self, register: usize) -> Vec<(&'r Type, &'r ValueType<'r>)> {
-        let observed = self.observed;
+    fn types(&self, register: usize) -> Vec<(&'r Type, &'r Planned<'r>)> {
+        let Self { observed, values, .. } = *self;
         let typed = |route: &&str| {
             let seen = observed.types.get(&observed.registers.get(*route)?.type_id)?;
-            Some((seen, *self.values.get(&seen.path)?))
+            Some((seen, values.get(&seen.path)?))
         };
         let mut types: Vec<_> =
             self.pairing.registers[register].routes.iter().filter_map(typed).collect();
@@ -207,13 +210,13 @@ impl<'r> Comparer<'r> {
         let route = self.pairing.registers[register].routes[0];
         let types = self.types(register);
         let mut has_field = false;
-        for &(seen, value) in &types {
+        for &(seen, planned @ Planned { value, .. }) in &types {
             let gives = |field, test: &dyn Fn(u64) -> bool| {
                 members(field).filter_map(|name| seen.members.get(name)).any(|it| test(it.value))
             };
             let find =
                 |test: &dyn Fn(&'r PlannedField) -> bool| value.fields.iter().find(|it| test(it));
-            let same = (named_field(row, value))
+            let same = (planned.named_field(row))
                 .or_else(|| find(&|it| it.field.mask() == row.value))
                 .or_else(|| find(&|it| gives(it, &|mask| mask == row.value)));
             let overlapping =
@@ -247,7 +250,7 @@ impl<'r> Comparer<'r> {
         let mut types: Vec<_> = registers.iter().flat_map(|&at| self.types(at)).collect();
         types.retain(|(seen, _)| paths.insert(&seen.path));
         let fields =
-            types.into_iter().filter_map(|(seen, value)| Some((seen, named_field(row, value)?)));
+            types.into_iter().filter_map(|(seen, planned)| Some((seen, planned.named_field(row)?)));
         fields.flat_map(|(seen, field)| self.field(seen, field)).collect()
     }
 
@@ -288,13 +291,27 @@ fn members<'f>(field: &'f PlannedField) -> impl Iterator<Item = &'f str> {
     methods.chain(field.flag.as_deref())
 }
 
-fn named_field<'v>(row: &Row, value: &'v ValueType) -> Option<&'v PlannedField<'v>> {
-    let wanted = key(&row.field);
-    let is_wanted = |name: &str| {
-        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).eq(wanted.chars())
-    };
-    let named = value.fields.iter().filter(|it| {
-        is_wanted(&it.stem) || it.sources.iter().any(|(_, field)| names(&field.info).any(is_wanted))
-    });
-    named.max_by_key(|it| it.field.mask() == row.value)
+/// A value type of the plan. Thousands of registers can share one, so its fields are indexed.
+struct Planned<'r> {
+    value: &'r ValueType<'r>,
+    /// By the key of each name that the field has in one of the registers.
+    fields: HashMap<String, Vec<&'r PlannedField<'r>>>,
+}
+
+impl<'r> Planned<'r> {
+    fn new(value: &'r ValueType) -> Self {
+        let mut fields: HashMap<_, Vec<_>> = HashMap::new();
+        for field in &value.fields {
+            let own = field.sources.iter().flat_map(|(_, source)| names(&source.info));
+            for name in own.chain([&*field.stem]).collect::<HashSet<_>>() {
+                fields.entry(key(name)).or_default().push(field);
+            }
+        }
+        Self { value, fields }
+    }
+
+    fn named_field(&self, row: &Row) -> Option<&'r PlannedField<'r>> {
+        let named = self.fields.get(&key(&row.field))?.iter().copied();
+        named.max_by_key(|it| it.field.mask() == row.value)
+    }
 }
