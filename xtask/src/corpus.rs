@@ -62,7 +62,7 @@ pub fn run(arguments: &[String]) -> Result {
         }
     }
     fs::remove_dir_all(&runner.folder)?;
-    println!("{} files: {passed} passed, {failed} failed, {not_run} not run", files.len());
+    println!("{passed} passed, {failed} failed, {not_run} not run");
     match (passed, failed) {
         (0, 0) => Err("no file was checked in the time given".into()),
         (_, 0) => Ok(()),
