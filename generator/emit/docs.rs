@@ -40,7 +40,7 @@ impl Doc {
     /// Adds the reasons of fixes, each once.
     pub fn notes<'a>(&mut self, notes: impl IntoIterator<Item = &'a Text>) {
         for note in notes.into_iter().collect::<BTreeSet<_>>() {
-            self.paragraph(format!("Fixed: {}", escape(note)));
+            self.paragraph(format!("SVD fix: {}", escape(note)));
         }
     }
 
