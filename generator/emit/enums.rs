@@ -30,7 +30,7 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         sources.map(|each| ((each.value, each.dont_care & low_bits(*width)), &each.info)).collect();
     let variant_docs = variants.iter().map(|variant| {
         let info = sources[&(variant.value, variant.dont_care)];
-        let pattern = pattern(variant.value, variant.dont_care, *width);
+        let pattern = variant.pattern(*width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
         doc.notes(&info.notes);
         let vendor_name = &**info.vendor_name.as_ref().unwrap_or(&info.name);
@@ -64,19 +64,6 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
             pub const fn from_bits(bits: #bits) -> Self { #from_bits }
         }
     }
-}
-
-/// The value in decimal or, where some bits do not matter, in binary with an `x` for each.
-fn pattern(value: u64, dont_care: u64, width: u32) -> String {
-    if dont_care == 0 {
-        return value.to_string();
-    }
-    let digit = |bit: u32| match (dont_care >> bit & 1, value >> bit & 1) {
-        (1, _) => 'x',
-        (_, 1) => '1',
-        _ => '0',
-    };
-    format!("0b{}", (0..width).rev().map(digit).collect::<String>())
 }
 
 fn from_bits(layout: &EnumLayout) -> TokenStream {

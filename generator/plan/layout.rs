@@ -202,6 +202,19 @@ fn without_shadowed(variants: Vec<Variant>) -> Vec<Variant> {
 }
 
 impl Variant {
+    /// The value in decimal or, where some bits do not matter, in binary with an `x` for each.
+    pub fn pattern(&self, width: u32) -> String {
+        if self.dont_care == 0 {
+            return self.value.to_string();
+        }
+        let digit = |bit: u32| match (self.dont_care >> bit & 1, self.value >> bit & 1) {
+            (1, _) => 'x',
+            (_, 1) => '1',
+            _ => '0',
+        };
+        format!("0b{}", (0..width).rev().map(digit).collect::<String>())
+    }
+
     fn matches(&self, bits: u64) -> bool {
         bits & !self.dont_care == self.value
     }

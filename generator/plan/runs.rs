@@ -116,12 +116,16 @@ fn run_length<'a>(elements: &mut [(u64, Node<'a>)]) -> usize {
     }
     let first = elements[0].0;
     let length = (first..).zip(&elements[..alike]).take_while(|(n, (index, _))| n == index).count();
-    // The order may be shuffled, as big-endian byte lanes do, but the spacing must be even.
-    let mut offsets: Vec<u64> = elements[..length].iter().map(|(_, node)| node.offset).collect();
+    // Numbered views of one address are alternatives, and not elements.
+    let has_views = gaps(&elements[..length]).contains(&0);
+    if first <= 1 && length > 1 && !has_views { length } else { 0 }
+}
+
+/// The distances between the elements, in the order in which they lie.
+fn gaps(elements: &[(u64, Node)]) -> Vec<u64> {
+    let mut offsets: Vec<u64> = elements.iter().map(|(_, node)| node.offset).collect();
     offsets.sort_unstable();
-    let mut gaps = offsets.windows(2).map(|pair| pair[1] - pair[0]);
-    let is_even = gaps.next().is_some_and(|gap| gap > 0 && gaps.all(|next| next == gap));
-    if first <= 1 && is_even { length } else { 0 }
+    offsets.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 
 /// Makes `IP0.PRI0`, `IP1.PRI1`, ... alike, if the index is all that keeps them apart.
@@ -148,6 +152,9 @@ fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> O
             .as_ref()
             .is_some_and(|e| u64::from(e.position) == *index && *e.label == index.to_string())
     });
+    // Scattered registers, such as the clock gates of numbered peripherals, are known by name.
+    let is_scattered = elements.iter().all(|(_, node)| node.element.is_none())
+        && gaps(&elements).windows(2).any(|pair| pair[0] != pair[1]);
     let slot = |(index, node): &(u64, Node)| Slot {
         index: *index,
         offset: node.offset,
@@ -157,7 +164,7 @@ fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> O
     let mut nodes = elements.into_iter().map(|(_, node)| node);
     let Node { info, mut body, .. } = nodes.next()?;
     nodes.for_each(|node| body.merge(node.body));
-    let keeps_own_names = slots.len() <= SHORT_RUN && !is_plain_array;
+    let keeps_own_names = is_scattered || (slots.len() <= SHORT_RUN && !is_plain_array);
     let name = format!("{before}_{after}");
     Some(Entry { name, info, indexed: true, keeps_own_names, slots, body })
 }

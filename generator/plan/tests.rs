@@ -77,8 +77,7 @@ fn an_index_is_the_vendor_s_number_wherever_the_element_lies() {
 #[test]
 fn numbers_that_only_look_like_a_run_are_left_alone() {
     assert_routes(&plain(&[("RX14", 0), ("RX15", 4)]), &[("rx14()", 0), ("rx15()", 4)]);
-    let uneven = plain(&[("T0", 0), ("T1", 4), ("T2", 0x40)]);
-    assert_routes(&uneven, &[("t0()", 0), ("t1()", 4), ("t2()", 0x40)]);
+    assert_routes(&plain(&[("V0", 0), ("V1", 0)]), &[("v0()", 0), ("v1()", 0)]);
     let unlike = [register("C0", 0, &[field("A", 0, 1)]), register("C1", 4, &[field("B", 1, 1)])];
     assert_routes(&unlike, &[("c0()", 0), ("c1()", 4)]);
 }
@@ -203,4 +202,11 @@ fn a_value_with_dont_care_bits_is_written_as_a_pattern_that_reads_back_as_it() {
     let variants = plan.modules[0].enums[0].layout.variants.iter();
     let written: Vec<_> = variants.map(|variant| (&*variant.name, variant.written)).collect();
     assert_eq!(written, [("Zero", 0), ("One", 1), ("Two", 2), ("High", 3)]);
+}
+
+#[test]
+fn a_scattered_run_has_both_indexes_and_names() {
+    let registers = plain(&[("T0", 0), ("T1", 4), ("T2", 0x40), ("T3", 8), ("T4", 0x20)]);
+    let routes = routes(&device(&[("P", &registers)]));
+    assert_eq!((routes["P.t(2)"], routes["P.t2()"], routes.len()), (0x40, 0x40, 10));
 }

@@ -221,7 +221,7 @@ fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
 fn enumeration(set: &plan::EnumType) -> Enum {
     let variants = set.layout.variants.iter();
     let width = set.layout.width;
-    let variants = variants.map(|it| (it.name.clone(), pattern(it.value, it.dont_care, width)));
+    let variants = variants.map(|it| (it.name.clone(), it.pattern(width)));
     Enum {
         aliases: aliases(&set.ident),
         variants: variants.collect(),
@@ -229,11 +229,3 @@ fn enumeration(set: &plan::EnumType) -> Enum {
     }
 }
 
-fn pattern(value: u64, dont_care: u64, width: u32) -> String {
-    if dont_care == 0 {
-        return value.to_string();
-    }
-    let digit =
-        |bit| ['0', '1', 'x', 'x'][((value >> bit & 1) + 2 * (dont_care >> bit & 1)) as usize];
-    "0b".chars().chain((0..width).rev().map(digit)).collect()
-}
