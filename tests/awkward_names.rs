@@ -2,7 +2,7 @@
 
 use pacsmith_test_support::{M4, cargo, generate, read, run, sample_svd, scratch, write};
 
-const NAMES: [&str; 24] = [
+const NAMES: [&str; 26] = [
     "0",
     "1",
     "_",
@@ -27,6 +27,8 @@ const NAMES: [&str; 24] = [
     "mock",
     "main",
     "ALL",
+    "TAKEN",
+    "NEW",
 ];
 
 /// One element for each name, made from the name and its position.

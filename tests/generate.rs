@@ -212,3 +212,12 @@ fn timings_name_every_phase() {
     assert_eq!(names("phases"), ["emit", "fix", "format", "plan", "read", "resolve", "write"]);
     assert_eq!(names("slowest_peripherals"), ["kiln", "rack"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_is_still_a_foreign_file() {
+    let project = Project::empty();
+    fs::create_dir(project.path("pac")).unwrap();
+    std::os::unix::fs::symlink("nowhere", project.path("pac/README.md")).unwrap();
+    project.generate(&[]).exited(2).said("README.md");
+}

@@ -15,7 +15,7 @@ impl Adc {
     ///
     /// Offset 0x00, in steps of 0x4, 32 bits, read-write, reset 0x0000_001f. `n` is 0 to 15. Any other index panics.
     ///
-    /// Fixed: With the software trigger selected, each write starts a conversion.
+    /// SVD fix: With the software trigger selected, each write starts a conversion.
     #[doc(alias("SC1", "SC1A"))]
     #[inline(always)]
     #[track_caller]
@@ -43,7 +43,7 @@ impl Adc {
     ///
     /// Offset 0x48, in steps of 0x4, 32 bits, read-only, reset 0x0000_0000. `n` is 0 to 15. Any other index panics.
     ///
-    /// Fixed: A read clears COCO in the matching SC1 (unconfirmed).
+    /// SVD fix: A read clears COCO in the matching SC1 (unconfirmed).
     #[doc(alias("R", "RA"))]
     #[inline(always)]
     #[track_caller]
@@ -275,7 +275,7 @@ impl Sc1 {
     pub const RESET: Self = Self(0x0000_001f);
     /// Input channel select. Bits 4:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADCH")]
     #[inline(always)]
     pub const fn adch(self) -> Adch {
@@ -324,7 +324,7 @@ impl Cfg1 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Input Clock Select. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADICLK")]
     #[inline(always)]
     pub const fn adiclk(self) -> Adiclk {
@@ -338,7 +338,7 @@ impl Cfg1 {
     }
     /// Conversion mode selection. Bits 3:2, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MODE")]
     #[inline(always)]
     pub const fn mode(self) -> Mode {
@@ -355,7 +355,7 @@ impl Cfg1 {
     }
     /// Clock Divide Select. Bits 6:5, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADIV")]
     #[inline(always)]
     pub const fn adiv(self) -> Adiv {
@@ -454,7 +454,7 @@ impl Sc2 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Voltage Reference Selection. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "REFSEL")]
     #[inline(always)]
     pub const fn refsel(self) -> Refsel {
@@ -469,6 +469,8 @@ impl Sc2 {
     /// DMA Enable. Bit 2, read-write.
     ///
     /// - `false`: DMA is disabled.
+    ///
+    /// In `ADC1.SC2`: DMA Enable; `false`: DMA is disabled.
     #[doc(alias = "DMAEN")]
     #[inline(always)]
     pub const fn dmaen(self) -> bool {
@@ -551,7 +553,7 @@ impl Sc2 {
     }
     /// Trigger Status. Bits 19:16, read-only.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "TRGSTLAT")]
     #[inline(always)]
     pub const fn trgstlat(self) -> u8 {
@@ -559,9 +561,9 @@ impl Sc2 {
     }
     /// Error in Multiplexed Trigger Request. Bits 27:24, read-write. Writing 1 clears it.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     ///
-    /// Fixed: The SVD calls these flags read-only, but writing 1 clears them.
+    /// SVD fix: The SVD calls these flags read-only, but writing 1 clears them.
     #[doc(alias = "TRGSTERR")]
     #[inline(always)]
     pub const fn trgsterr(self) -> u8 {
@@ -591,7 +593,7 @@ impl Sc3 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Hardware Average Select. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "AVGS")]
     #[inline(always)]
     pub const fn avgs(self) -> Avgs {
@@ -632,7 +634,7 @@ impl Sc3 {
     }
     /// Calibration. Bit 7, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "CAL")]
     #[inline(always)]
     pub const fn cal(self) -> bool {

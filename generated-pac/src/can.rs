@@ -31,7 +31,7 @@ impl Can {
     ///
     /// Offset 0x08, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read unlocks the locked receive buffer.
+    /// SVD fix: A read unlocks the locked receive buffer.
     #[doc(alias = "TIMER")]
     #[inline(always)]
     pub const fn timer(self) -> crate::Reg<Timer> {
@@ -41,7 +41,7 @@ impl Can {
     ///
     /// Offset 0x10, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias = "RXMGMASK")]
     #[inline(always)]
     pub const fn rxmgmask(self) -> crate::Reg<Rxmgmask> {
@@ -51,7 +51,7 @@ impl Can {
     ///
     /// Offset 0x14, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias = "RX14MASK")]
     #[inline(always)]
     pub const fn rx14mask(self) -> crate::Reg<Rx14mask> {
@@ -61,7 +61,7 @@ impl Can {
     ///
     /// Offset 0x18, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias = "RX15MASK")]
     #[inline(always)]
     pub const fn rx15mask(self) -> crate::Reg<Rx15mask> {
@@ -79,7 +79,7 @@ impl Can {
     ///
     /// Offset 0x20, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read clears the bit, acknowledge, CRC, form and stuffing errors (unconfirmed).
+    /// SVD fix: A read clears the bit, acknowledge, CRC, form and stuffing errors (unconfirmed).
     #[doc(alias = "ESR1")]
     #[inline(always)]
     pub const fn esr1(self) -> crate::Reg<Esr1> {
@@ -129,7 +129,7 @@ impl Can {
     ///
     /// Offset 0x48, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias = "RXFGMASK")]
     #[inline(always)]
     pub const fn rxfgmask(self) -> crate::Reg<Rxfgmask> {
@@ -155,7 +155,7 @@ impl Can {
     ///
     /// Offset 0x80, in steps of 0x10. In `CAN0`, `n` is 0 to 31. In `CAN1`, `CAN2`, `n` is 0 to 15. Any other index panics.
     ///
-    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
+    /// SVD fix: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
     #[doc(alias("MB", "MB0"))]
     #[inline(always)]
     #[track_caller]
@@ -172,7 +172,7 @@ impl Can {
     ///
     /// Offset 0x80, in steps of 0x18. In `CAN0`, `n` is 0 to 20. Any other index panics.
     ///
-    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
+    /// SVD fix: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
     #[doc(alias("MB16", "MB16_0"))]
     #[inline(always)]
     #[track_caller]
@@ -189,7 +189,7 @@ impl Can {
     ///
     /// Offset 0x80, in steps of 0x28. In `CAN0`, `n` is 0 to 11. Any other index panics.
     ///
-    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
+    /// SVD fix: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
     #[doc(alias("MB32", "MB32_0"))]
     #[inline(always)]
     #[track_caller]
@@ -206,7 +206,7 @@ impl Can {
     ///
     /// Offset 0x80, in steps of 0x48. In `CAN0`, `n` is 0 to 6. Any other index panics.
     ///
-    /// Fixed: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
+    /// SVD fix: The SVD has only raw words here. MB is for payloads of 8 bytes. MB16, MB32 and MB64 view the same RAM for the CAN FD payload size that FDCTRL selects.
     #[doc(alias("MB64", "MB64_0"))]
     #[inline(always)]
     #[track_caller]
@@ -238,7 +238,7 @@ impl Can {
     ///
     /// Offset 0x880, in steps of 0x4, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000). In `CAN0`, `n` is 0 to 31. In `CAN1`, `CAN2`, `n` is 0 to 15. Any other index panics.
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("RXIMR", "RXIMR0"))]
     #[inline(always)]
     #[track_caller]
@@ -378,7 +378,7 @@ impl Mb {
     ///
     /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
+    /// SVD fix: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
     #[doc(alias = "CS")]
     #[inline(always)]
     pub const fn cs(self) -> crate::Reg<MbCs> {
@@ -415,7 +415,7 @@ impl Mb16 {
     ///
     /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
+    /// SVD fix: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
     #[doc(alias = "CS")]
     #[inline(always)]
     pub const fn cs(self) -> crate::Reg<Mb16Cs> {
@@ -452,7 +452,7 @@ impl Mb32 {
     ///
     /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
+    /// SVD fix: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
     #[doc(alias = "CS")]
     #[inline(always)]
     pub const fn cs(self) -> crate::Reg<Mb32Cs> {
@@ -489,7 +489,7 @@ impl Mb64 {
     ///
     /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
+    /// SVD fix: Reading this word of a full receive buffer locks the buffer, until TIMER or another buffer is read.
     #[doc(alias = "CS")]
     #[inline(always)]
     pub const fn cs(self) -> crate::Reg<Mb64Cs> {
@@ -589,6 +589,10 @@ impl Mcr {
         Self((self.0 & !0x0000_0300) | ((value.bits() as u32) << 8))
     }
     /// CAN FD operation enable. Bit 11, read-write.
+    ///
+    /// In `CAN1.MCR`: CAN FD operation enable
+    ///
+    /// In `CAN2.MCR`: CAN FD operation enable
     #[doc(alias = "FDEN")]
     #[inline(always)]
     pub const fn fden(self) -> bool {
@@ -721,7 +725,7 @@ impl Mcr {
     ///
     /// - `false`: No reset request.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "SOFTRST")]
     #[inline(always)]
     pub const fn softrst(self) -> bool {
@@ -873,6 +877,8 @@ impl Ctrl1 {
         Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
     }
     /// CAN Bit Sampling. Bit 7, read-write.
+    ///
+    /// In `CAN2.CTRL1`: CAN Bit Sampling
     #[doc(alias = "SMP")]
     #[inline(always)]
     pub const fn smp(self) -> bool {
@@ -972,6 +978,8 @@ impl Ctrl1 {
         Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
     }
     /// Phase Segment 2. Bits 18:16, read-write.
+    ///
+    /// In `CAN2.CTRL1`: Phase Segment 2
     #[doc(alias = "PSEG2")]
     #[inline(always)]
     pub const fn pseg2(self) -> u8 {
@@ -1192,7 +1200,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERRINT")]
     #[inline(always)]
     pub const fn errint(self) -> bool {
@@ -1210,7 +1218,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BOFFINT")]
     #[inline(always)]
     pub const fn boffint(self) -> bool {
@@ -1301,6 +1309,8 @@ impl Esr1 {
     /// Bit0 Error. Bit 14, read-only.
     ///
     /// - `false`: No such occurrence.
+    ///
+    /// In `CAN1.ESR1`: Bit0 Error; `false`: No such occurrence.
     #[doc(alias = "BIT0ERR")]
     #[inline(always)]
     pub const fn bit0err(self) -> bool {
@@ -1318,7 +1328,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "RWRNINT")]
     #[inline(always)]
     pub const fn rwrnint(self) -> bool {
@@ -1336,7 +1346,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TWRNINT")]
     #[inline(always)]
     pub const fn twrnint(self) -> bool {
@@ -1360,7 +1370,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BOFFDONEINT")]
     #[inline(always)]
     pub const fn boffdoneint(self) -> bool {
@@ -1378,7 +1388,7 @@ impl Esr1 {
     ///
     /// - `false`: No such occurrence.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERRINT_FAST")]
     #[inline(always)]
     pub const fn errint_fast(self) -> bool {
@@ -1397,7 +1407,7 @@ impl Esr1 {
     /// - `false`: Overrun has not occurred.
     /// - `true`: Overrun has occurred.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERROVR")]
     #[inline(always)]
     pub const fn errovr(self) -> bool {
@@ -1438,6 +1448,8 @@ impl Esr1 {
     /// Bit 30, read-only.
     ///
     /// - `false`: No such occurrence.
+    ///
+    /// In `CAN1.ESR1`: `false`: No such occurrence.
     #[doc(alias = "BIT0ERR_FAST")]
     #[inline(always)]
     pub const fn bit0err_fast(self) -> bool {
@@ -1490,7 +1502,9 @@ impl Iflag1 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Buffer MB0 Interrupt Or Clear FIFO bit. Bit 0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `CAN1.IFLAG1`: Buffer MB0 Interrupt Or Clear FIFO bit
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF0I")]
     #[inline(always)]
     pub const fn buf0i(self) -> bool {
@@ -1506,7 +1520,7 @@ impl Iflag1 {
     pub const BUF0I: crate::Flags<Self> = crate::Flags(0x0000_0001);
     /// Buffer MB i Interrupt Or "reserved". Bits 4:1, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF4TO1I")]
     #[inline(always)]
     pub const fn buf4to1i(self) -> u8 {
@@ -1522,7 +1536,7 @@ impl Iflag1 {
     pub const BUF4TO1I: crate::Flags<Self> = crate::Flags(0x0000_001e);
     /// Bit 5, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF5I")]
     #[inline(always)]
     pub const fn buf5i(self) -> bool {
@@ -1538,7 +1552,9 @@ impl Iflag1 {
     pub const BUF5I: crate::Flags<Self> = crate::Flags(0x0000_0020);
     /// Buffer MB6 Interrupt Or "Rx FIFO Warning". Bit 6, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `CAN1.IFLAG1`: Buffer MB6 Interrupt Or "Rx FIFO Warning"
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF6I")]
     #[inline(always)]
     pub const fn buf6i(self) -> bool {
@@ -1554,7 +1570,9 @@ impl Iflag1 {
     pub const BUF6I: crate::Flags<Self> = crate::Flags(0x0000_0040);
     /// Buffer MB7 Interrupt Or "Rx FIFO Overflow". Bit 7, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `CAN1.IFLAG1`: Buffer MB7 Interrupt Or "Rx FIFO Overflow"
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF7I")]
     #[inline(always)]
     pub const fn buf7i(self) -> bool {
@@ -1570,7 +1588,7 @@ impl Iflag1 {
     pub const BUF7I: crate::Flags<Self> = crate::Flags(0x0000_0080);
     /// Buffer MBi Interrupt. Bits 31:8, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF31TO8I")]
     #[inline(always)]
     pub const fn buf31to8i(self) -> u32 {
@@ -1612,6 +1630,8 @@ impl Ctrl2 {
         Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
     }
     /// ISO CAN FD Enable. Bit 12, read-write.
+    ///
+    /// In `CAN1.CTRL2`: ISO CAN FD Enable
     #[doc(alias = "ISOCANFDEN")]
     #[inline(always)]
     pub const fn isocanfden(self) -> bool {
@@ -1843,6 +1863,8 @@ impl Cbt {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Extended Phase Segment 2. Bits 4:0, read-write.
+    ///
+    /// In `CAN2.CBT`: Extended Phase Segment 2
     #[doc(alias = "EPSEG2")]
     #[inline(always)]
     pub const fn epseg2(self) -> u8 {
@@ -1855,6 +1877,8 @@ impl Cbt {
         Self((self.0 & !0x0000_001f) | (crate::checks::fit_u8(value, 0x1f) as u32))
     }
     /// Extended Phase Segment 1. Bits 9:5, read-write.
+    ///
+    /// In `CAN1.CBT`: Extended Phase Segment 1
     #[doc(alias = "EPSEG1")]
     #[inline(always)]
     pub const fn epseg1(self) -> u8 {
@@ -2250,7 +2274,7 @@ impl Ctrl1Pn {
     pub const RESET: Self = Self(0x0000_0100);
     /// Filtering Combination Selection. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FCS")]
     #[inline(always)]
     pub const fn fcs(self) -> Fcs {
@@ -2264,7 +2288,7 @@ impl Ctrl1Pn {
     }
     /// ID Filtering Selection. Bits 3:2, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "IDFS")]
     #[inline(always)]
     pub const fn idfs(self) -> Idfs {
@@ -2278,7 +2302,7 @@ impl Ctrl1Pn {
     }
     /// Payload Filtering Selection. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PLFS")]
     #[inline(always)]
     pub const fn plfs(self) -> Ctrl1PnPlfs {
@@ -2292,7 +2316,7 @@ impl Ctrl1Pn {
     }
     /// Number of Messages Matching the Same Filtering Criteria. Bits 15:8, read-write.
     ///
-    /// Fixed: A number: the SVD's values are only examples or special cases.
+    /// SVD fix: A number: the SVD's values are only examples or special cases.
     #[doc(alias = "NMATCH")]
     #[inline(always)]
     pub const fn nmatch(self) -> u8 {
@@ -2382,7 +2406,7 @@ impl WuMtc {
     /// - `false`: No wake up by match event detected
     /// - `true`: Wake up by match event detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "WUMF")]
     #[inline(always)]
     pub const fn wumf(self) -> bool {
@@ -2401,7 +2425,7 @@ impl WuMtc {
     /// - `false`: No wake up by timeout event detected
     /// - `true`: Wake up by timeout event detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "WTOF")]
     #[inline(always)]
     pub const fn wtof(self) -> bool {
@@ -2840,7 +2864,7 @@ impl Fdctrl {
     }
     /// Transceiver Delay Compensation Fail. Bit 14, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TDCFAIL")]
     #[inline(always)]
     pub const fn tdcfail(self) -> bool {
@@ -2871,7 +2895,9 @@ impl Fdctrl {
     }
     /// Message Buffer Data Size for Region 0. Bits 17:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `CAN1.FDCTRL`: Message Buffer Data Size for Region 0
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MBDSR0")]
     #[inline(always)]
     pub const fn mbdsr0(self) -> Mbdsr0 {
@@ -2908,6 +2934,8 @@ impl Fdcbt {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Fast Phase Segment 2. Bits 2:0, read-write.
+    ///
+    /// In `CAN2.FDCBT`: Fast Phase Segment 2
     #[doc(alias = "FPSEG2")]
     #[inline(always)]
     pub const fn fpseg2(self) -> u8 {
@@ -2920,6 +2948,8 @@ impl Fdcbt {
         Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
     }
     /// Fast Phase Segment 1. Bits 7:5, read-write.
+    ///
+    /// In `CAN1.FDCBT`: Fast Phase Segment 1
     #[doc(alias = "FPSEG1")]
     #[inline(always)]
     pub const fn fpseg1(self) -> u8 {

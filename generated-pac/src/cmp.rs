@@ -46,7 +46,7 @@ impl C0 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "HYSTCTR")]
     #[inline(always)]
     pub const fn hystctr(self) -> Hystctr {
@@ -72,7 +72,7 @@ impl C0 {
     }
     /// Filter Sample Count. Bits 6:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FILTER_CNT")]
     #[inline(always)]
     pub const fn filter_cnt(self) -> FilterCnt {
@@ -197,7 +197,7 @@ impl C0 {
     }
     /// Analog Comparator Flag Falling. Bit 25, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CFF")]
     #[inline(always)]
     pub const fn cff(self) -> bool {
@@ -213,7 +213,7 @@ impl C0 {
     pub const CFF: crate::Flags<Self> = crate::Flags(0x0200_0000);
     /// Analog Comparator Flag Rising. Bit 26, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CFR")]
     #[inline(always)]
     pub const fn cfr(self) -> bool {
@@ -445,7 +445,7 @@ impl C1 {
     }
     /// Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "INNSEL")]
     #[inline(always)]
     pub const fn innsel(self) -> Innsel {
@@ -462,7 +462,7 @@ impl C1 {
     }
     /// Bits 28:27, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "INPSEL")]
     #[inline(always)]
     pub const fn inpsel(self) -> C1Inpsel {
@@ -504,7 +504,7 @@ impl C2 {
     }
     /// Bits 13:8, read-write.
     ///
-    /// Fixed: A number: the SVD's values are only examples or special cases.
+    /// SVD fix: A number: the SVD's values are only examples or special cases.
     #[doc(alias = "INITMOD")]
     #[inline(always)]
     pub const fn initmod(self) -> u8 {
@@ -520,7 +520,7 @@ impl C2 {
     }
     /// Number of sample clocks. Bits 15:14, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "NSAM")]
     #[inline(always)]
     pub const fn nsam(self) -> Nsam {
@@ -534,7 +534,7 @@ impl C2 {
     }
     /// Channel 0 input changed flag. Bit 16, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH0F")]
     #[inline(always)]
     pub const fn ch0f(self) -> bool {
@@ -550,7 +550,7 @@ impl C2 {
     pub const CH0F: crate::Flags<Self> = crate::Flags(0x0001_0000);
     /// Channel 1 input changed flag. Bit 17, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH1F")]
     #[inline(always)]
     pub const fn ch1f(self) -> bool {
@@ -566,7 +566,7 @@ impl C2 {
     pub const CH1F: crate::Flags<Self> = crate::Flags(0x0002_0000);
     /// Channel 2 input changed flag. Bit 18, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH2F")]
     #[inline(always)]
     pub const fn ch2f(self) -> bool {
@@ -582,7 +582,7 @@ impl C2 {
     pub const CH2F: crate::Flags<Self> = crate::Flags(0x0004_0000);
     /// Channel 3 input changed flag. Bit 19, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH3F")]
     #[inline(always)]
     pub const fn ch3f(self) -> bool {
@@ -598,7 +598,7 @@ impl C2 {
     pub const CH3F: crate::Flags<Self> = crate::Flags(0x0008_0000);
     /// Channel 4 input changed flag. Bit 20, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH4F")]
     #[inline(always)]
     pub const fn ch4f(self) -> bool {
@@ -614,7 +614,7 @@ impl C2 {
     pub const CH4F: crate::Flags<Self> = crate::Flags(0x0010_0000);
     /// Channel 5 input changed flag. Bit 21, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH5F")]
     #[inline(always)]
     pub const fn ch5f(self) -> bool {
@@ -630,7 +630,7 @@ impl C2 {
     pub const CH5F: crate::Flags<Self> = crate::Flags(0x0020_0000);
     /// Channel 6 input changed flag. Bit 22, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH6F")]
     #[inline(always)]
     pub const fn ch6f(self) -> bool {
@@ -646,7 +646,7 @@ impl C2 {
     pub const CH6F: crate::Flags<Self> = crate::Flags(0x0040_0000);
     /// Channel 7 input changed flag. Bit 23, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "CH7F")]
     #[inline(always)]
     pub const fn ch7f(self) -> bool {
@@ -662,7 +662,7 @@ impl C2 {
     pub const CH7F: crate::Flags<Self> = crate::Flags(0x0080_0000);
     /// Fixed channel selection. Bits 27:25, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FXMXCH")]
     #[inline(always)]
     pub const fn fxmxch(self) -> Fxmxch {

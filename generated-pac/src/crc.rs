@@ -15,7 +15,7 @@ impl Crc {
     ///
     /// Offset 0x00, 32 bits, read-write without `modify`, reset 0xffff_ffff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATA")]
     #[inline(always)]
     pub const fn data(self) -> crate::Reg<Data> {
@@ -25,7 +25,7 @@ impl Crc {
     ///
     /// Offset 0x00, 16 bits, read-write without `modify`, reset 0xffff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATAL")]
     #[inline(always)]
     pub const fn datal(self) -> crate::Reg<Datal> {
@@ -35,7 +35,7 @@ impl Crc {
     ///
     /// Offset 0x00, 8 bits, read-write without `modify`, reset 0xff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATALL")]
     #[inline(always)]
     pub const fn datall(self) -> crate::Reg<Datall> {
@@ -45,7 +45,7 @@ impl Crc {
     ///
     /// Offset 0x01, 8 bits, read-write without `modify`, reset 0xff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATALU")]
     #[inline(always)]
     pub const fn datalu(self) -> crate::Reg<Datalu> {
@@ -55,7 +55,7 @@ impl Crc {
     ///
     /// Offset 0x02, 16 bits, read-write without `modify`, reset 0xffff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATAH")]
     #[inline(always)]
     pub const fn datah(self) -> crate::Reg<Datah> {
@@ -65,7 +65,7 @@ impl Crc {
     ///
     /// Offset 0x02, 8 bits, read-write without `modify`, reset 0xff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATAHL")]
     #[inline(always)]
     pub const fn datahl(self) -> crate::Reg<Datahl> {
@@ -75,7 +75,7 @@ impl Crc {
     ///
     /// Offset 0x03, 8 bits, read-write without `modify`, reset 0xff.
     ///
-    /// Fixed: Each write feeds in more data, so what was read must not be written back.
+    /// SVD fix: Each write feeds in more data, so what was read must not be written back.
     #[doc(alias = "DATAHU")]
     #[inline(always)]
     pub const fn datahu(self) -> crate::Reg<Datahu> {
@@ -392,7 +392,7 @@ impl Ctrl {
     }
     /// Type Of Transpose For Read. Bits 29:28, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TOTR")]
     #[inline(always)]
     pub const fn totr(self) -> Totr {
@@ -406,7 +406,7 @@ impl Ctrl {
     }
     /// Type Of Transpose For Writes. Bits 31:30, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TOT")]
     #[inline(always)]
     pub const fn tot(self) -> CtrlTot {

@@ -449,7 +449,7 @@ fields!(mscm, Ocmdr, "Ocmdr {{ ocm1: {}, ocmpu: {}, ocmt: {}, ro: {}, ocmw: {}, 
 address!(pcc, Pcc);
 fields!(pcc, Ftfc, "Ftfc {{ cgc: {}, pr: {} }}", cgc, pr);
 fields!(pcc, Dmamux, "Dmamux {{ cgc: {}, pr: {} }}", cgc, pr);
-fields!(pcc, Ftm3, "Ftm3 {{ pcs: {}, cgc: {}, pr: {} }}", pcs, cgc, pr);
+fields!(pcc, Lpspi, "Lpspi {{ pcs: {}, cgc: {}, pr: {} }}", pcs, cgc, pr);
 fields!(pcc, Lptmr0, "Lptmr0 {{ pcd: {}, frac: {}, pcs: {}, cgc: {}, pr: {} }}", pcd, frac, pcs, cgc, pr);
 
 address!(pdb, Pdb);

@@ -190,7 +190,7 @@ impl Tcd {
     ///
     /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_SADDR", "_SADDR"))]
     #[inline(always)]
     pub const fn saddr(self) -> crate::Reg<TcdSaddr> {
@@ -200,7 +200,7 @@ impl Tcd {
     ///
     /// Offset 0x04, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_SOFF", "_SOFF"))]
     #[inline(always)]
     pub const fn soff(self) -> crate::Reg<TcdSoff> {
@@ -210,7 +210,7 @@ impl Tcd {
     ///
     /// Offset 0x06, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_ATTR", "_ATTR"))]
     #[inline(always)]
     pub const fn attr(self) -> crate::Reg<TcdAttr> {
@@ -220,7 +220,7 @@ impl Tcd {
     ///
     /// Offset 0x08, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_NBYTES_MLNO", "_NBYTES_MLNO"))]
     #[inline(always)]
     pub const fn nbytes_mlno(self) -> crate::Reg<TcdNbytesMlno> {
@@ -230,7 +230,7 @@ impl Tcd {
     ///
     /// Offset 0x08, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_NBYTES_MLOFFNO", "_NBYTES_MLOFFNO"))]
     #[inline(always)]
     pub const fn nbytes_mloffno(self) -> crate::Reg<TcdNbytesMloffno> {
@@ -240,7 +240,7 @@ impl Tcd {
     ///
     /// Offset 0x08, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_NBYTES_MLOFFYES", "_NBYTES_MLOFFYES"))]
     #[inline(always)]
     pub const fn nbytes_mloffyes(self) -> crate::Reg<TcdNbytesMloffyes> {
@@ -250,7 +250,7 @@ impl Tcd {
     ///
     /// Offset 0x0c, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_SLAST", "_SLAST"))]
     #[inline(always)]
     pub const fn slast(self) -> crate::Reg<TcdSlast> {
@@ -260,7 +260,7 @@ impl Tcd {
     ///
     /// Offset 0x10, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_DADDR", "_DADDR"))]
     #[inline(always)]
     pub const fn daddr(self) -> crate::Reg<TcdDaddr> {
@@ -270,7 +270,7 @@ impl Tcd {
     ///
     /// Offset 0x14, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_DOFF", "_DOFF"))]
     #[inline(always)]
     pub const fn doff(self) -> crate::Reg<TcdDoff> {
@@ -280,7 +280,7 @@ impl Tcd {
     ///
     /// Offset 0x16, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_CITER_ELINKNO", "_CITER_ELINKNO"))]
     #[inline(always)]
     pub const fn citer_elinkno(self) -> crate::Reg<TcdCiterElinkno> {
@@ -290,7 +290,7 @@ impl Tcd {
     ///
     /// Offset 0x16, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_CITER_ELINKYES", "_CITER_ELINKYES"))]
     #[inline(always)]
     pub const fn citer_elinkyes(self) -> crate::Reg<TcdCiterElinkyes> {
@@ -300,7 +300,7 @@ impl Tcd {
     ///
     /// Offset 0x18, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_DLASTSGA", "_DLASTSGA"))]
     #[inline(always)]
     pub const fn dlastsga(self) -> crate::Reg<TcdDlastsga> {
@@ -310,7 +310,7 @@ impl Tcd {
     ///
     /// Offset 0x1c, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_CSR", "_CSR"))]
     #[inline(always)]
     pub const fn csr(self) -> crate::Reg<TcdCsr> {
@@ -320,7 +320,7 @@ impl Tcd {
     ///
     /// Offset 0x1e, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_BITER_ELINKNO", "_BITER_ELINKNO"))]
     #[inline(always)]
     pub const fn biter_elinkno(self) -> crate::Reg<TcdBiterElinkno> {
@@ -330,7 +330,7 @@ impl Tcd {
     ///
     /// Offset 0x1e, 16 bits, read-write, no reset value (`write` starts from 0x0000).
     ///
-    /// Fixed: This word is RAM with no reset state, so write() starts from 0.
+    /// SVD fix: This word is RAM with no reset state, so write() starts from 0.
     #[doc(alias("TCD0_BITER_ELINKYES", "_BITER_ELINKYES"))]
     #[inline(always)]
     pub const fn biter_elinkyes(self) -> crate::Reg<TcdBiterElinkyes> {
@@ -428,7 +428,7 @@ impl Cr {
     ///
     /// - `false`: Normal operation
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "ECX")]
     #[inline(always)]
     pub const fn ecx(self) -> bool {
@@ -444,7 +444,7 @@ impl Cr {
     ///
     /// - `false`: Normal operation
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "CX")]
     #[inline(always)]
     pub const fn cx(self) -> bool {
@@ -1395,7 +1395,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT0")]
     #[inline(always)]
     pub const fn int0(self) -> bool {
@@ -1414,7 +1414,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT1")]
     #[inline(always)]
     pub const fn int1(self) -> bool {
@@ -1433,7 +1433,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT2")]
     #[inline(always)]
     pub const fn int2(self) -> bool {
@@ -1452,7 +1452,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT3")]
     #[inline(always)]
     pub const fn int3(self) -> bool {
@@ -1471,7 +1471,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT4")]
     #[inline(always)]
     pub const fn int4(self) -> bool {
@@ -1490,7 +1490,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT5")]
     #[inline(always)]
     pub const fn int5(self) -> bool {
@@ -1509,7 +1509,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT6")]
     #[inline(always)]
     pub const fn int6(self) -> bool {
@@ -1528,7 +1528,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT7")]
     #[inline(always)]
     pub const fn int7(self) -> bool {
@@ -1547,7 +1547,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT8")]
     #[inline(always)]
     pub const fn int8(self) -> bool {
@@ -1566,7 +1566,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT9")]
     #[inline(always)]
     pub const fn int9(self) -> bool {
@@ -1585,7 +1585,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT10")]
     #[inline(always)]
     pub const fn int10(self) -> bool {
@@ -1604,7 +1604,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT11")]
     #[inline(always)]
     pub const fn int11(self) -> bool {
@@ -1623,7 +1623,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT12")]
     #[inline(always)]
     pub const fn int12(self) -> bool {
@@ -1642,7 +1642,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT13")]
     #[inline(always)]
     pub const fn int13(self) -> bool {
@@ -1661,7 +1661,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT14")]
     #[inline(always)]
     pub const fn int14(self) -> bool {
@@ -1680,7 +1680,7 @@ impl Int {
     /// - `false`: The interrupt request for corresponding channel is cleared
     /// - `true`: The interrupt request for corresponding channel is active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INT15")]
     #[inline(always)]
     pub const fn int15(self) -> bool {
@@ -1712,7 +1712,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR0")]
     #[inline(always)]
     pub const fn err0(self) -> bool {
@@ -1731,7 +1731,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR1")]
     #[inline(always)]
     pub const fn err1(self) -> bool {
@@ -1750,7 +1750,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR2")]
     #[inline(always)]
     pub const fn err2(self) -> bool {
@@ -1769,7 +1769,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR3")]
     #[inline(always)]
     pub const fn err3(self) -> bool {
@@ -1788,7 +1788,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR4")]
     #[inline(always)]
     pub const fn err4(self) -> bool {
@@ -1807,7 +1807,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR5")]
     #[inline(always)]
     pub const fn err5(self) -> bool {
@@ -1826,7 +1826,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR6")]
     #[inline(always)]
     pub const fn err6(self) -> bool {
@@ -1845,7 +1845,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR7")]
     #[inline(always)]
     pub const fn err7(self) -> bool {
@@ -1864,7 +1864,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR8")]
     #[inline(always)]
     pub const fn err8(self) -> bool {
@@ -1883,7 +1883,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR9")]
     #[inline(always)]
     pub const fn err9(self) -> bool {
@@ -1902,7 +1902,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR10")]
     #[inline(always)]
     pub const fn err10(self) -> bool {
@@ -1921,7 +1921,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR11")]
     #[inline(always)]
     pub const fn err11(self) -> bool {
@@ -1940,7 +1940,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR12")]
     #[inline(always)]
     pub const fn err12(self) -> bool {
@@ -1959,7 +1959,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR13")]
     #[inline(always)]
     pub const fn err13(self) -> bool {
@@ -1978,7 +1978,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR14")]
     #[inline(always)]
     pub const fn err14(self) -> bool {
@@ -1997,7 +1997,7 @@ impl Err {
     /// - `false`: An error in this channel has not occurred
     /// - `true`: An error in this channel has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ERR15")]
     #[inline(always)]
     pub const fn err15(self) -> bool {
@@ -2465,7 +2465,7 @@ write_from!(TcdAttr, 0x0000);
 impl TcdAttr {
     /// Destination data transfer size. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD lists no burst sizes, and no sizes at all for the destination.
+    /// SVD fix: The SVD lists no burst sizes, and no sizes at all for the destination.
     #[doc(alias = "DSIZE")]
     #[inline(always)]
     pub const fn dsize(self) -> Dsize {
@@ -2491,7 +2491,7 @@ impl TcdAttr {
     }
     /// Source data transfer size. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD lists no burst sizes, and no sizes at all for the destination.
+    /// SVD fix: The SVD lists no burst sizes, and no sizes at all for the destination.
     #[doc(alias = "SSIZE")]
     #[inline(always)]
     pub const fn ssize(self) -> TcdAttrSsize {
@@ -2507,7 +2507,7 @@ impl TcdAttr {
     }
     /// Source Address Modulo. Bits 15:11, read-write.
     ///
-    /// Fixed: A number: the SVD's values are only examples or special cases.
+    /// SVD fix: A number: the SVD's values are only examples or special cases.
     #[doc(alias = "SMOD")]
     #[inline(always)]
     pub const fn smod(self) -> u8 {
@@ -2823,7 +2823,7 @@ write_from!(TcdCsr, 0x0000);
 impl TcdCsr {
     /// Channel Start. Bit 0, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 starts the channel, so writing back a 1 that was read could start it twice. Writing 0 may withdraw a start that has not begun: wait for this bit to clear before changing the register.
+    /// SVD fix: Writing 1 starts the channel, so writing back a 1 that was read could start it twice. Writing 0 may withdraw a start that has not begun: wait for this bit to clear before changing the register.
     #[doc(alias = "START")]
     #[inline(always)]
     pub const fn start(self) -> bool {
@@ -2909,7 +2909,7 @@ impl TcdCsr {
     }
     /// Channel Done. Bit 7, read-write.
     ///
-    /// Fixed: Software clears this bit by storing 0, as write() does. modify() loses it if the channel finishes between the load and the store.
+    /// SVD fix: Software clears this bit by storing 0, as write() does. modify() loses it if the channel finishes between the load and the store.
     #[doc(alias = "DONE")]
     #[inline(always)]
     pub const fn done(self) -> bool {
@@ -2935,7 +2935,7 @@ impl TcdCsr {
     }
     /// Bandwidth Control. Bits 15:14, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "BWC")]
     #[inline(always)]
     pub const fn bwc(self) -> Bwc {
@@ -3041,10 +3041,16 @@ impl TcdBiterElinkyes {
 #[repr(u8)]
 pub enum Dsize {
     /// `0`
+    ///
+    /// In `SSIZE`: 8-bit
     Bits8 = 0,
     /// `1`
+    ///
+    /// In `SSIZE`: 16-bit
     Bits16 = 1,
     /// `2`
+    ///
+    /// In `SSIZE`: 32-bit
     Bits32 = 2,
     /// `4`
     Bytes16 = 4,

@@ -131,7 +131,7 @@ impl Sr0 {
     /// - `false`: No non-correctable error event on Memory 1 detected
     /// - `true`: Non-correctable error event on Memory 1 detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "NCE1")]
     #[inline(always)]
     pub const fn nce1(self) -> bool {
@@ -150,7 +150,7 @@ impl Sr0 {
     /// - `false`: No single-bit correction event on Memory 1 detected
     /// - `true`: Single-bit correction event on Memory 1 detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SBC1")]
     #[inline(always)]
     pub const fn sbc1(self) -> bool {
@@ -169,7 +169,7 @@ impl Sr0 {
     /// - `false`: No non-correctable error event on Memory 0 detected
     /// - `true`: Non-correctable error event on Memory 0 detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "NCE0")]
     #[inline(always)]
     pub const fn nce0(self) -> bool {
@@ -188,7 +188,7 @@ impl Sr0 {
     /// - `false`: No single-bit correction event on Memory 0 detected
     /// - `true`: Single-bit correction event on Memory 0 detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SBC0")]
     #[inline(always)]
     pub const fn sbc0(self) -> bool {

@@ -183,7 +183,7 @@ impl Flexio {
     ///
     /// Offset 0x200, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 3. Any other index panics.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias("SHIFTBUF", "SHIFTBUF0"))]
     #[inline(always)]
     #[track_caller]
@@ -195,7 +195,7 @@ impl Flexio {
     ///
     /// Offset 0x200, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUF0")]
     #[inline(always)]
     pub const fn shiftbuf0(self) -> crate::Reg<Shiftbuf0> {
@@ -205,7 +205,7 @@ impl Flexio {
     ///
     /// Offset 0x204, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUF1")]
     #[inline(always)]
     pub const fn shiftbuf1(self) -> crate::Reg<Shiftbuf1> {
@@ -215,7 +215,7 @@ impl Flexio {
     ///
     /// Offset 0x208, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUF2")]
     #[inline(always)]
     pub const fn shiftbuf2(self) -> crate::Reg<Shiftbuf2> {
@@ -225,7 +225,7 @@ impl Flexio {
     ///
     /// Offset 0x20c, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUF3")]
     #[inline(always)]
     pub const fn shiftbuf3(self) -> crate::Reg<Shiftbuf3> {
@@ -235,7 +235,7 @@ impl Flexio {
     ///
     /// Offset 0x280, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 3. Any other index panics.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias("SHIFTBUFBIS", "SHIFTBUFBIS0"))]
     #[inline(always)]
     #[track_caller]
@@ -247,7 +247,7 @@ impl Flexio {
     ///
     /// Offset 0x280, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBIS0")]
     #[inline(always)]
     pub const fn shiftbufbis0(self) -> crate::Reg<Shiftbufbis0> {
@@ -257,7 +257,7 @@ impl Flexio {
     ///
     /// Offset 0x284, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBIS1")]
     #[inline(always)]
     pub const fn shiftbufbis1(self) -> crate::Reg<Shiftbufbis1> {
@@ -267,7 +267,7 @@ impl Flexio {
     ///
     /// Offset 0x288, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBIS2")]
     #[inline(always)]
     pub const fn shiftbufbis2(self) -> crate::Reg<Shiftbufbis2> {
@@ -277,7 +277,7 @@ impl Flexio {
     ///
     /// Offset 0x28c, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBIS3")]
     #[inline(always)]
     pub const fn shiftbufbis3(self) -> crate::Reg<Shiftbufbis3> {
@@ -287,7 +287,7 @@ impl Flexio {
     ///
     /// Offset 0x300, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 3. Any other index panics.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias("SHIFTBUFBYS", "SHIFTBUFBYS0"))]
     #[inline(always)]
     #[track_caller]
@@ -299,7 +299,7 @@ impl Flexio {
     ///
     /// Offset 0x300, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBYS0")]
     #[inline(always)]
     pub const fn shiftbufbys0(self) -> crate::Reg<Shiftbufbys0> {
@@ -309,7 +309,7 @@ impl Flexio {
     ///
     /// Offset 0x304, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBYS1")]
     #[inline(always)]
     pub const fn shiftbufbys1(self) -> crate::Reg<Shiftbufbys1> {
@@ -319,7 +319,7 @@ impl Flexio {
     ///
     /// Offset 0x308, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBYS2")]
     #[inline(always)]
     pub const fn shiftbufbys2(self) -> crate::Reg<Shiftbufbys2> {
@@ -329,7 +329,7 @@ impl Flexio {
     ///
     /// Offset 0x30c, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBYS3")]
     #[inline(always)]
     pub const fn shiftbufbys3(self) -> crate::Reg<Shiftbufbys3> {
@@ -339,7 +339,7 @@ impl Flexio {
     ///
     /// Offset 0x380, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 3. Any other index panics.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias("SHIFTBUFBBS", "SHIFTBUFBBS0"))]
     #[inline(always)]
     #[track_caller]
@@ -351,7 +351,7 @@ impl Flexio {
     ///
     /// Offset 0x380, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBBS0")]
     #[inline(always)]
     pub const fn shiftbufbbs0(self) -> crate::Reg<Shiftbufbbs0> {
@@ -361,7 +361,7 @@ impl Flexio {
     ///
     /// Offset 0x384, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBBS1")]
     #[inline(always)]
     pub const fn shiftbufbbs1(self) -> crate::Reg<Shiftbufbbs1> {
@@ -371,7 +371,7 @@ impl Flexio {
     ///
     /// Offset 0x388, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBBS2")]
     #[inline(always)]
     pub const fn shiftbufbbs2(self) -> crate::Reg<Shiftbufbbs2> {
@@ -381,7 +381,7 @@ impl Flexio {
     ///
     /// Offset 0x38c, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
+    /// SVD fix: In receive mode a read clears SHIFTSTAT.SSF, which releases the data (unconfirmed).
     #[doc(alias = "SHIFTBUFBBS3")]
     #[inline(always)]
     pub const fn shiftbufbbs3(self) -> crate::Reg<Shiftbufbbs3> {
@@ -526,7 +526,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0101_0000);
     /// Feature Specification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -693,7 +693,7 @@ impl Shiftstat {
     pub const RESET: Self = Self(0x0000_0000);
     /// Shifter Status Flag. Bits 3:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SSF")]
     #[inline(always)]
     pub const fn ssf(self) -> u8 {
@@ -722,7 +722,7 @@ impl Shifterr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Shifter Error Flags. Bits 3:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SEF")]
     #[inline(always)]
     pub const fn sef(self) -> u8 {
@@ -751,7 +751,7 @@ impl Timstat {
     pub const RESET: Self = Self(0x0000_0000);
     /// Timer Status Flags. Bits 3:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TSF")]
     #[inline(always)]
     pub const fn tsf(self) -> u8 {
@@ -875,7 +875,7 @@ impl Shiftctl {
     pub const RESET: Self = Self(0x0000_0000);
     /// Shifter Mode. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SMOD")]
     #[inline(always)]
     pub const fn smod(self) -> Smod {
@@ -916,7 +916,7 @@ impl Shiftctl {
     }
     /// Shifter Pin Configuration. Bits 17:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PINCFG")]
     #[inline(always)]
     pub const fn pincfg(self) -> Pincfg {
@@ -971,7 +971,7 @@ impl Shiftcfg {
     pub const RESET: Self = Self(0x0000_0000);
     /// Shifter Start bit. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SSTART")]
     #[inline(always)]
     pub const fn sstart(self) -> Sstart {
@@ -985,7 +985,7 @@ impl Shiftcfg {
     }
     /// Shifter Stop bit. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SSTOP")]
     #[inline(always)]
     pub const fn sstop(self) -> Sstop {
@@ -1001,6 +1001,8 @@ impl Shiftcfg {
     ///
     /// - `false`: Pin
     /// - `true`: Shifter N+1 Output
+    ///
+    /// In `FLEXIO.SHIFTCFG1`: Input Source; `false`: Pin; `true`: Shifter N+1 Output
     #[doc(alias = "INSRC")]
     #[inline(always)]
     pub const fn insrc(self) -> bool {
@@ -1122,7 +1124,7 @@ impl Timctl {
     pub const RESET: Self = Self(0x0000_0000);
     /// Timer Mode. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMOD")]
     #[inline(always)]
     pub const fn timod(self) -> Timod {
@@ -1163,7 +1165,7 @@ impl Timctl {
     }
     /// Timer Pin Configuration. Bits 17:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PINCFG")]
     #[inline(always)]
     pub const fn pincfg(self) -> Pincfg {
@@ -1248,7 +1250,7 @@ impl Timcfg {
     }
     /// Timer Stop Bit. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TSTOP")]
     #[inline(always)]
     pub const fn tstop(self) -> Tstop {
@@ -1262,7 +1264,7 @@ impl Timcfg {
     }
     /// Timer Enable. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMENA")]
     #[inline(always)]
     pub const fn timena(self) -> Timena {
@@ -1276,7 +1278,7 @@ impl Timcfg {
     }
     /// Timer Disable. Bits 14:12, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMDIS")]
     #[inline(always)]
     pub const fn timdis(self) -> Timdis {
@@ -1293,7 +1295,7 @@ impl Timcfg {
     }
     /// Timer Reset. Bits 18:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMRST")]
     #[inline(always)]
     pub const fn timrst(self) -> Timrst {
@@ -1310,7 +1312,7 @@ impl Timcfg {
     }
     /// Timer Decrement. Bits 21:20, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMDEC")]
     #[inline(always)]
     pub const fn timdec(self) -> Timdec {
@@ -1324,7 +1326,7 @@ impl Timcfg {
     }
     /// Timer Output. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TIMOUT")]
     #[inline(always)]
     pub const fn timout(self) -> Timout {
@@ -1430,12 +1432,20 @@ impl Smod {
 #[repr(u8)]
 pub enum Pincfg {
     /// `0`: Shifter pin output disabled
+    ///
+    /// In `PINCFG`: Timer pin output disabled
     Disabled = 0,
     /// `1`: Shifter pin open drain or bidirectional output enable
+    ///
+    /// In `PINCFG`: Timer pin open drain or bidirectional output enable
     OpenDrainOrOutputEnable = 1,
     /// `2`: Shifter pin bidirectional output data
+    ///
+    /// In `PINCFG`: Timer pin bidirectional output data
     BidirectionalData = 2,
     /// `3`: Shifter pin output
+    ///
+    /// In `PINCFG`: Timer pin output
     Output = 3,
 }
 enum_bits!(Pincfg, u8);

@@ -43,16 +43,16 @@ impl Ftfc {
     pub const fn fopt(self) -> crate::Reg<Fopt> {
         crate::Reg::at(self.0, 0x03)
     }
-    /// `FCCOB0` to `FCCOBB`: Flash Common Command Object Registers
+    /// `FCCOB0` to `FCCOB9`: Flash Common Command Object Registers
     ///
-    /// Offset 0x07 for the first, 8 bits, read-write, reset 0x00. `n` is 0 to 11. Any other index panics.
+    /// Offset 0x07 for the first, 8 bits, read-write, reset 0x00. `n` is 0 to 9. Any other index panics.
     ///
-    /// Fixed: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
     #[doc(alias("FCCOB", "FCCOB0"))]
     #[inline(always)]
     #[track_caller]
     pub const fn fccob(self, n: usize) -> crate::Reg<Fccob> {
-        crate::checks::exists(n < 12);
+        crate::checks::exists(n < 10);
         crate::Reg::at(
             self.0,
             match n {
@@ -65,11 +65,29 @@ impl Ftfc {
                 6 => 0x09,
                 7 => 0x08,
                 8 => 0x0f,
-                9 => 0x0e,
-                10 => 0x0d,
-                _ => 0x0c,
+                _ => 0x0e,
             },
         )
+    }
+    /// `FCCOBB`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0c, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOBB")]
+    #[inline(always)]
+    pub const fn fccobb(self) -> crate::Reg<Fccobb> {
+        crate::Reg::at(self.0, 0x0c)
+    }
+    /// `FCCOBA`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0d, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOBA")]
+    #[inline(always)]
+    pub const fn fccoba(self) -> crate::Reg<Fccoba> {
+        crate::Reg::at(self.0, 0x0d)
     }
     /// `FPROT0` to `FPROT3`: Program Flash Protection Registers
     ///
@@ -179,7 +197,7 @@ impl Fstat {
     /// - `false`: No protection violation detected
     /// - `true`: Protection violation detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FPVIOL")]
     #[inline(always)]
     pub const fn fpviol(self) -> bool {
@@ -198,7 +216,7 @@ impl Fstat {
     /// - `false`: No access error detected
     /// - `true`: Access error detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ACCERR")]
     #[inline(always)]
     pub const fn accerr(self) -> bool {
@@ -217,7 +235,7 @@ impl Fstat {
     /// - `false`: No collision error detected
     /// - `true`: Collision error detected
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "RDCOLERR")]
     #[inline(always)]
     pub const fn rdcolerr(self) -> bool {
@@ -233,7 +251,7 @@ impl Fstat {
     pub const RDCOLERR: crate::Flags<Self> = crate::Flags(0x40);
     /// Command Complete Interrupt Flag. Bit 7, read-write. Writing 1 clears it.
     ///
-    /// Fixed: Writing 1 clears this flag, and that launches the flash command in FCCOB.
+    /// SVD fix: Writing 1 clears this flag, and that launches the flash command in FCCOB.
     #[doc(alias = "CCIF")]
     #[inline(always)]
     pub const fn ccif(self) -> bool {
@@ -333,7 +351,7 @@ value!(Fsec, u8, ReadOnly);
 impl Fsec {
     /// Flash Security. Bits 1:0, read-only.
     ///
-    /// Fixed: The SVD lists only the unsecured state. Every other pattern secures the chip.
+    /// SVD fix: The SVD lists only the unsecured state. Every other pattern secures the chip.
     #[doc(alias = "SEC")]
     #[inline(always)]
     pub const fn sec(self) -> Sec {
@@ -341,7 +359,7 @@ impl Fsec {
     }
     /// Factory Failure Analysis Access Code. Bits 3:2, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FSLACC")]
     #[inline(always)]
     pub const fn fslacc(self) -> Fslacc {
@@ -349,7 +367,7 @@ impl Fsec {
     }
     /// Mass Erase Enable Bits. Bits 5:4, read-only.
     ///
-    /// Fixed: The SVD leaves out the pattern that disables mass erase.
+    /// SVD fix: The SVD leaves out the pattern that disables mass erase.
     #[doc(alias = "MEEN")]
     #[inline(always)]
     pub const fn meen(self) -> Meen {
@@ -357,7 +375,7 @@ impl Fsec {
     }
     /// Backdoor Key Security Enable. Bits 7:6, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "KEYEN")]
     #[inline(always)]
     pub const fn keyen(self) -> Keyen {
@@ -455,7 +473,7 @@ value!(Fdprot, u8, ReadWrite);
 impl Fdprot {
     /// Data Flash Region Protect. Bits 7:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "DPROT")]
     #[inline(always)]
     pub const fn dprot(self) -> u8 {
@@ -541,7 +559,7 @@ impl Ferstat {
     pub const RESET: Self = Self(0x00);
     /// Double Bit Fault Detect Interrupt Flag. Bit 1, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DFDIF")]
     #[inline(always)]
     pub const fn dfdif(self) -> bool {
@@ -708,6 +726,10 @@ impl Keyen {
     }
 }
 
+/// Identical to [`Fccob`].
+pub type Fccobb = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccoba = Fccob;
 /// Identical to [`Fprot`].
 pub type Fprot0 = Fprot;
 /// Identical to [`Fprot`].

@@ -15,7 +15,7 @@ impl Ftm {
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read that finds a flag set is the first half of clearing it (unconfirmed).
+    /// SVD fix: A read that finds a flag set is the first half of clearing it (unconfirmed).
     #[doc(alias = "SC")]
     #[inline(always)]
     pub const fn sc(self) -> crate::Reg<Sc> {
@@ -25,7 +25,7 @@ impl Ftm {
     ///
     /// Offset 0x04, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: Any write loads the counter from CNTIN.
+    /// SVD fix: Any write loads the counter from CNTIN.
     #[doc(alias = "CNT")]
     #[inline(always)]
     pub const fn cnt(self) -> crate::Reg<Cnt> {
@@ -61,7 +61,7 @@ impl Ftm {
     ///
     /// Offset 0x50, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read that finds a flag set is the first half of clearing it (unconfirmed).
+    /// SVD fix: A read that finds a flag set is the first half of clearing it (unconfirmed).
     #[doc(alias = "STATUS")]
     #[inline(always)]
     pub const fn status(self) -> crate::Reg<Status> {
@@ -119,7 +119,7 @@ impl Ftm {
     ///
     /// Offset 0x6c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read that finds a flag set is the first half of clearing it (unconfirmed).
+    /// SVD fix: A read that finds a flag set is the first half of clearing it (unconfirmed).
     #[doc(alias = "EXTTRIG")]
     #[inline(always)]
     pub const fn exttrig(self) -> crate::Reg<Exttrig> {
@@ -137,7 +137,7 @@ impl Ftm {
     ///
     /// Offset 0x74, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read that finds a flag set is the first half of clearing it (unconfirmed).
+    /// SVD fix: A read that finds a flag set is the first half of clearing it (unconfirmed).
     #[doc(alias = "FMS")]
     #[inline(always)]
     pub const fn fms(self) -> crate::Reg<Fms> {
@@ -276,7 +276,7 @@ impl C {
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: A read that finds a flag set is the first half of clearing it (unconfirmed).
+    /// SVD fix: A read that finds a flag set is the first half of clearing it (unconfirmed).
     #[doc(alias("C0SC", "SC"))]
     #[inline(always)]
     pub const fn sc(self) -> crate::Reg<CSc> {
@@ -307,7 +307,7 @@ impl Sc {
     pub const RESET: Self = Self(0x0000_0000);
     /// Prescale Factor Selection. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PS")]
     #[inline(always)]
     pub const fn ps(self) -> Ps {
@@ -321,7 +321,7 @@ impl Sc {
     }
     /// Clock Source Selection. Bits 4:3, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLKS")]
     #[inline(always)]
     pub const fn clks(self) -> Clks {
@@ -359,7 +359,7 @@ impl Sc {
     }
     /// Reload Flag. Bit 7, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "RF")]
     #[inline(always)]
     pub const fn rf(self) -> bool {
@@ -389,7 +389,7 @@ impl Sc {
     ///
     /// - `true`: FTM counter has overflowed.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "TOF")]
     #[inline(always)]
     pub const fn tof(self) -> bool {
@@ -407,6 +407,8 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
+    ///
+    /// In `FTM1.SC`: Channel 0 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN0")]
     #[inline(always)]
     pub const fn pwmen0(self) -> bool {
@@ -422,6 +424,8 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
+    ///
+    /// In `FTM1.SC`: Channel 1 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN1")]
     #[inline(always)]
     pub const fn pwmen1(self) -> bool {
@@ -437,6 +441,8 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
+    ///
+    /// In `FTM2.SC`: Channel 2 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN2")]
     #[inline(always)]
     pub const fn pwmen2(self) -> bool {
@@ -452,6 +458,8 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
+    ///
+    /// In `FTM3.SC`: Channel 3 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN3")]
     #[inline(always)]
     pub const fn pwmen3(self) -> bool {
@@ -689,7 +697,7 @@ impl CSc {
     }
     /// Channel (n) Flag. Bit 7, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CHF")]
     #[inline(always)]
     pub const fn chf(self) -> bool {
@@ -792,7 +800,9 @@ impl Status {
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Flag. Bit 0, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM1.STATUS`: Channel 0 Flag
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH0F")]
     #[inline(always)]
     pub const fn ch0f(self) -> bool {
@@ -808,7 +818,9 @@ impl Status {
     pub const CH0F: crate::Flags<Self> = crate::Flags(0x0000_0001);
     /// Channel 1 Flag. Bit 1, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM1.STATUS`: Channel 1 Flag
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH1F")]
     #[inline(always)]
     pub const fn ch1f(self) -> bool {
@@ -824,7 +836,9 @@ impl Status {
     pub const CH1F: crate::Flags<Self> = crate::Flags(0x0000_0002);
     /// Channel 2 Flag. Bit 2, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM2.STATUS`: Channel 2 Flag
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH2F")]
     #[inline(always)]
     pub const fn ch2f(self) -> bool {
@@ -840,7 +854,9 @@ impl Status {
     pub const CH2F: crate::Flags<Self> = crate::Flags(0x0000_0004);
     /// Channel 3 Flag. Bit 3, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM3.STATUS`: Channel 3 Flag
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH3F")]
     #[inline(always)]
     pub const fn ch3f(self) -> bool {
@@ -856,7 +872,7 @@ impl Status {
     pub const CH3F: crate::Flags<Self> = crate::Flags(0x0000_0008);
     /// Channel 4 Flag. Bit 4, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH4F")]
     #[inline(always)]
     pub const fn ch4f(self) -> bool {
@@ -872,7 +888,7 @@ impl Status {
     pub const CH4F: crate::Flags<Self> = crate::Flags(0x0000_0010);
     /// Channel 5 Flag. Bit 5, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH5F")]
     #[inline(always)]
     pub const fn ch5f(self) -> bool {
@@ -888,7 +904,7 @@ impl Status {
     pub const CH5F: crate::Flags<Self> = crate::Flags(0x0000_0020);
     /// Channel 6 Flag. Bit 6, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH6F")]
     #[inline(always)]
     pub const fn ch6f(self) -> bool {
@@ -904,7 +920,7 @@ impl Status {
     pub const CH6F: crate::Flags<Self> = crate::Flags(0x0000_0040);
     /// Channel 7 Flag. Bit 7, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH7F")]
     #[inline(always)]
     pub const fn ch7f(self) -> bool {
@@ -956,7 +972,7 @@ impl Mode {
     /// - `false`: Write protection is enabled.
     /// - `true`: Write protection is disabled.
     ///
-    /// Fixed: Writing 1 switches the write protection, and writing 0 leaves it as it is.
+    /// SVD fix: Writing 1 switches the write protection, and writing 0 leaves it as it is.
     #[doc(alias = "WPDIS")]
     #[inline(always)]
     pub const fn wpdis(self) -> bool {
@@ -994,7 +1010,7 @@ impl Mode {
     }
     /// Fault Control Mode. Bits 6:5, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FAULTM")]
     #[inline(always)]
     pub const fn faultm(self) -> Faultm {
@@ -1082,6 +1098,8 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
+    ///
+    /// In `FTM1.SYNC`: PWM Synchronization Hardware Trigger 0; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG0")]
     #[inline(always)]
     pub const fn trig0(self) -> bool {
@@ -1097,6 +1115,8 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
+    ///
+    /// In `FTM1.SYNC`: PWM Synchronization Hardware Trigger 1; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG1")]
     #[inline(always)]
     pub const fn trig1(self) -> bool {
@@ -1112,6 +1132,8 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
+    ///
+    /// In `FTM2.SYNC`: PWM Synchronization Hardware Trigger 2; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG2")]
     #[inline(always)]
     pub const fn trig2(self) -> bool {
@@ -1127,7 +1149,7 @@ impl Sync {
     ///
     /// - `true`: Software trigger is selected.
     ///
-    /// Fixed: modify() writes back what it read, so that a load that is still pending is not withdrawn.
+    /// SVD fix: modify() writes back what it read, so that a load that is still pending is not withdrawn.
     #[doc(alias = "SWSYNC")]
     #[inline(always)]
     pub const fn swsync(self) -> bool {
@@ -1152,6 +1174,10 @@ impl Outinit {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Output Initialization Value. Bit 0, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 0 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 0 Output Initialization Value
     #[doc(alias = "CH0OI")]
     #[inline(always)]
     pub const fn ch0oi(self) -> bool {
@@ -1164,6 +1190,10 @@ impl Outinit {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 1 Output Initialization Value. Bit 1, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 1 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 1 Output Initialization Value
     #[doc(alias = "CH1OI")]
     #[inline(always)]
     pub const fn ch1oi(self) -> bool {
@@ -1176,6 +1206,12 @@ impl Outinit {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Channel 2 Output Initialization Value. Bit 2, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 2 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 2 Output Initialization Value
+    ///
+    /// In `FTM3.OUTINIT`: Channel 2 Output Initialization Value
     #[doc(alias = "CH2OI")]
     #[inline(always)]
     pub const fn ch2oi(self) -> bool {
@@ -1188,6 +1224,12 @@ impl Outinit {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Channel 3 Output Initialization Value. Bit 3, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 3 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 3 Output Initialization Value
+    ///
+    /// In `FTM3.OUTINIT`: Channel 3 Output Initialization Value
     #[doc(alias = "CH3OI")]
     #[inline(always)]
     pub const fn ch3oi(self) -> bool {
@@ -1200,6 +1242,10 @@ impl Outinit {
         Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
     }
     /// Channel 4 Output Initialization Value. Bit 4, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 4 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 4 Output Initialization Value
     #[doc(alias = "CH4OI")]
     #[inline(always)]
     pub const fn ch4oi(self) -> bool {
@@ -1212,6 +1258,10 @@ impl Outinit {
         Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
     }
     /// Channel 5 Output Initialization Value. Bit 5, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 5 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 5 Output Initialization Value
     #[doc(alias = "CH5OI")]
     #[inline(always)]
     pub const fn ch5oi(self) -> bool {
@@ -1224,6 +1274,10 @@ impl Outinit {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
     /// Channel 6 Output Initialization Value. Bit 6, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 6 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 6 Output Initialization Value
     #[doc(alias = "CH6OI")]
     #[inline(always)]
     pub const fn ch6oi(self) -> bool {
@@ -1236,6 +1290,10 @@ impl Outinit {
         Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
     }
     /// Channel 7 Output Initialization Value. Bit 7, read-write.
+    ///
+    /// In `FTM1.OUTINIT`: Channel 7 Output Initialization Value
+    ///
+    /// In `FTM2.OUTINIT`: Channel 7 Output Initialization Value
     #[doc(alias = "CH7OI")]
     #[inline(always)]
     pub const fn ch7oi(self) -> bool {
@@ -1260,6 +1318,8 @@ impl Outmask {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Output Mask. Bit 0, read-write.
+    ///
+    /// In `FTM1.OUTMASK`: Channel 0 Output Mask
     #[doc(alias = "CH0OM")]
     #[inline(always)]
     pub const fn ch0om(self) -> bool {
@@ -1272,6 +1332,8 @@ impl Outmask {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 1 Output Mask. Bit 1, read-write.
+    ///
+    /// In `FTM1.OUTMASK`: Channel 1 Output Mask
     #[doc(alias = "CH1OM")]
     #[inline(always)]
     pub const fn ch1om(self) -> bool {
@@ -1284,6 +1346,8 @@ impl Outmask {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Channel 2 Output Mask. Bit 2, read-write.
+    ///
+    /// In `FTM2.OUTMASK`: Channel 2 Output Mask
     #[doc(alias = "CH2OM")]
     #[inline(always)]
     pub const fn ch2om(self) -> bool {
@@ -1296,6 +1360,8 @@ impl Outmask {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Channel 3 Output Mask. Bit 3, read-write.
+    ///
+    /// In `FTM3.OUTMASK`: Channel 3 Output Mask
     #[doc(alias = "CH3OM")]
     #[inline(always)]
     pub const fn ch3om(self) -> bool {
@@ -1368,6 +1434,8 @@ impl Combine {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Combine Channels For n = 0. Bit 0, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Combine Channels For n = 0
     #[doc(alias = "COMBINE0")]
     #[inline(always)]
     pub const fn combine0(self) -> bool {
@@ -1380,6 +1448,10 @@ impl Combine {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Complement Of Channel (n) For n = 0. Bit 1, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 0
+    ///
+    /// In `FTM2.COMBINE`: Complement Of Channel (n) For n = 0
     #[doc(alias = "COMP0")]
     #[inline(always)]
     pub const fn comp0(self) -> bool {
@@ -1416,6 +1488,8 @@ impl Combine {
         Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
     }
     /// Deadtime Enable For n = 0. Bit 4, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Deadtime Enable For n = 0
     #[doc(alias = "DTEN0")]
     #[inline(always)]
     pub const fn dten0(self) -> bool {
@@ -1428,6 +1502,8 @@ impl Combine {
         Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
     }
     /// Synchronization Enable For n = 0. Bit 5, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Synchronization Enable For n = 0
     #[doc(alias = "SYNCEN0")]
     #[inline(always)]
     pub const fn syncen0(self) -> bool {
@@ -1440,6 +1516,8 @@ impl Combine {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
     /// Fault Control Enable For n = 0. Bit 6, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Fault Control Enable For n = 0
     #[doc(alias = "FAULTEN0")]
     #[inline(always)]
     pub const fn faulten0(self) -> bool {
@@ -1452,6 +1530,8 @@ impl Combine {
         Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
     }
     /// Modified Combine Mode For n = 0. Bit 7, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Modified Combine Mode For n = 0
     #[doc(alias = "MCOMBINE0")]
     #[inline(always)]
     pub const fn mcombine0(self) -> bool {
@@ -1464,6 +1544,8 @@ impl Combine {
         Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
     }
     /// Combine Channels For n = 2. Bit 8, read-write.
+    ///
+    /// In `FTM2.COMBINE`: Combine Channels For n = 2
     #[doc(alias = "COMBINE1")]
     #[inline(always)]
     pub const fn combine1(self) -> bool {
@@ -1476,6 +1558,10 @@ impl Combine {
         Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
     }
     /// Complement Of Channel (n) For n = 2. Bit 9, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 2
+    ///
+    /// In `FTM2.COMBINE`: Complement Of Channel (n) For n = 2
     #[doc(alias = "COMP1")]
     #[inline(always)]
     pub const fn comp1(self) -> bool {
@@ -1512,6 +1598,8 @@ impl Combine {
         Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
     }
     /// Deadtime Enable For n = 2. Bit 12, read-write.
+    ///
+    /// In `FTM2.COMBINE`: Deadtime Enable For n = 2
     #[doc(alias = "DTEN1")]
     #[inline(always)]
     pub const fn dten1(self) -> bool {
@@ -1524,6 +1612,8 @@ impl Combine {
         Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
     }
     /// Synchronization Enable For n = 2. Bit 13, read-write.
+    ///
+    /// In `FTM2.COMBINE`: Synchronization Enable For n = 2
     #[doc(alias = "SYNCEN1")]
     #[inline(always)]
     pub const fn syncen1(self) -> bool {
@@ -1536,6 +1626,8 @@ impl Combine {
         Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
     }
     /// Fault Control Enable For n = 2. Bit 14, read-write.
+    ///
+    /// In `FTM2.COMBINE`: Fault Control Enable For n = 2
     #[doc(alias = "FAULTEN1")]
     #[inline(always)]
     pub const fn faulten1(self) -> bool {
@@ -1548,6 +1640,8 @@ impl Combine {
         Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
     }
     /// Modified Combine Mode For n = 2. Bit 15, read-write.
+    ///
+    /// In `FTM2.COMBINE`: Modified Combine Mode For n = 2
     #[doc(alias = "MCOMBINE1")]
     #[inline(always)]
     pub const fn mcombine1(self) -> bool {
@@ -1572,6 +1666,8 @@ impl Combine {
         Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
     }
     /// Complement Of Channel (n) For n = 4. Bit 17, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 4
     #[doc(alias = "COMP2")]
     #[inline(always)]
     pub const fn comp2(self) -> bool {
@@ -1668,6 +1764,8 @@ impl Combine {
         Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
     }
     /// Complement Of Channel (n) for n = 6. Bit 25, read-write.
+    ///
+    /// In `FTM1.COMBINE`: Complement Of Channel (n) for n = 6
     #[doc(alias = "COMP3")]
     #[inline(always)]
     pub const fn comp3(self) -> bool {
@@ -1777,7 +1875,7 @@ impl Deadtime {
     }
     /// Deadtime Prescaler Value. Bits 7:6, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DTPS")]
     #[inline(always)]
     pub const fn dtps(self) -> Dtps {
@@ -1819,6 +1917,8 @@ impl Exttrig {
     /// Writing it as it is would clear a flag or start an action. `write` does not, and neither does what [`without_effects`](crate::register::without_effects) makes of it.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 2 External Trigger Enable. Bit 0, read-write.
+    ///
+    /// In `FTM2.EXTTRIG`: Channel 2 External Trigger Enable
     #[doc(alias = "CH2TRIG")]
     #[inline(always)]
     pub const fn ch2trig(self) -> bool {
@@ -1831,6 +1931,8 @@ impl Exttrig {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 3 External Trigger Enable. Bit 1, read-write.
+    ///
+    /// In `FTM3.EXTTRIG`: Channel 3 External Trigger Enable
     #[doc(alias = "CH3TRIG")]
     #[inline(always)]
     pub const fn ch3trig(self) -> bool {
@@ -1867,6 +1969,8 @@ impl Exttrig {
         Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
     }
     /// Channel 0 External Trigger Enable. Bit 4, read-write.
+    ///
+    /// In `FTM1.EXTTRIG`: Channel 0 External Trigger Enable
     #[doc(alias = "CH0TRIG")]
     #[inline(always)]
     pub const fn ch0trig(self) -> bool {
@@ -1879,6 +1983,8 @@ impl Exttrig {
         Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
     }
     /// Channel 1 External Trigger Enable. Bit 5, read-write.
+    ///
+    /// In `FTM1.EXTTRIG`: Channel 1 External Trigger Enable
     #[doc(alias = "CH1TRIG")]
     #[inline(always)]
     pub const fn ch1trig(self) -> bool {
@@ -1904,7 +2010,7 @@ impl Exttrig {
     }
     /// Channel Trigger Flag. Bit 7, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "TRIGF")]
     #[inline(always)]
     pub const fn trigf(self) -> bool {
@@ -1955,6 +2061,8 @@ impl Pol {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Polarity. Bit 0, read-write.
+    ///
+    /// In `FTM1.POL`: Channel 0 Polarity
     #[doc(alias = "POL0")]
     #[inline(always)]
     pub const fn pol0(self) -> bool {
@@ -1967,6 +2075,8 @@ impl Pol {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 1 Polarity. Bit 1, read-write.
+    ///
+    /// In `FTM1.POL`: Channel 1 Polarity
     #[doc(alias = "POL1")]
     #[inline(always)]
     pub const fn pol1(self) -> bool {
@@ -1979,6 +2089,8 @@ impl Pol {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Channel 2 Polarity. Bit 2, read-write.
+    ///
+    /// In `FTM2.POL`: Channel 2 Polarity
     #[doc(alias = "POL2")]
     #[inline(always)]
     pub const fn pol2(self) -> bool {
@@ -1991,6 +2103,8 @@ impl Pol {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Channel 3 Polarity. Bit 3, read-write.
+    ///
+    /// In `FTM3.POL`: Channel 3 Polarity
     #[doc(alias = "POL3")]
     #[inline(always)]
     pub const fn pol3(self) -> bool {
@@ -2067,7 +2181,9 @@ impl Fms {
     pub const RESET: Self = Self(0x0000_0000);
     /// Fault Detection Flag 0. Bit 0, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM1.FMS`: Fault Detection Flag 0
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF0")]
     #[inline(always)]
     pub const fn faultf0(self) -> bool {
@@ -2083,7 +2199,9 @@ impl Fms {
     pub const FAULTF0: crate::Flags<Self> = crate::Flags(0x0000_0001);
     /// Fault Detection Flag 1. Bit 1, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM1.FMS`: Fault Detection Flag 1
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF1")]
     #[inline(always)]
     pub const fn faultf1(self) -> bool {
@@ -2099,7 +2217,9 @@ impl Fms {
     pub const FAULTF1: crate::Flags<Self> = crate::Flags(0x0000_0002);
     /// Fault Detection Flag 2. Bit 2, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM2.FMS`: Fault Detection Flag 2
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF2")]
     #[inline(always)]
     pub const fn faultf2(self) -> bool {
@@ -2115,7 +2235,9 @@ impl Fms {
     pub const FAULTF2: crate::Flags<Self> = crate::Flags(0x0000_0004);
     /// Fault Detection Flag 3. Bit 3, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// In `FTM3.FMS`: Fault Detection Flag 3
+    ///
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF3")]
     #[inline(always)]
     pub const fn faultf3(self) -> bool {
@@ -2130,6 +2252,10 @@ impl Fms {
     /// Names [`faultf3`](Self::faultf3()) to `clear`.
     pub const FAULTF3: crate::Flags<Self> = crate::Flags(0x0000_0008);
     /// Fault Inputs. Bit 5, read-only.
+    ///
+    /// In `FTM1.FMS`: Fault Inputs
+    ///
+    /// In `FTM2.FMS`: Fault Inputs
     #[doc(alias = "FAULTIN")]
     #[inline(always)]
     pub const fn faultin(self) -> bool {
@@ -2137,7 +2263,7 @@ impl Fms {
     }
     /// Write Protection Enable. Bit 6, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 switches the write protection, and writing 0 leaves it as it is.
+    /// SVD fix: Writing 1 switches the write protection, and writing 0 leaves it as it is.
     #[doc(alias = "WPEN")]
     #[inline(always)]
     pub const fn wpen(self) -> bool {
@@ -2151,7 +2277,7 @@ impl Fms {
     }
     /// Fault Detection Flag. Bit 7, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
+    /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF")]
     #[inline(always)]
     pub const fn faultf(self) -> bool {
@@ -2178,6 +2304,8 @@ impl Filter {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Input Filter. Bits 3:0, read-write.
+    ///
+    /// In `FTM1.FILTER`: Channel 0 Input Filter
     #[doc(alias = "CH0FVAL")]
     #[inline(always)]
     pub const fn ch0fval(self) -> u8 {
@@ -2190,6 +2318,8 @@ impl Filter {
         Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
     }
     /// Channel 1 Input Filter. Bits 7:4, read-write.
+    ///
+    /// In `FTM1.FILTER`: Channel 1 Input Filter
     #[doc(alias = "CH1FVAL")]
     #[inline(always)]
     pub const fn ch1fval(self) -> u8 {
@@ -2202,6 +2332,8 @@ impl Filter {
         Self((self.0 & !0x0000_00f0) | ((crate::checks::fit_u8(value, 0xf) as u32) << 4))
     }
     /// Channel 2 Input Filter. Bits 11:8, read-write.
+    ///
+    /// In `FTM2.FILTER`: Channel 2 Input Filter
     #[doc(alias = "CH2FVAL")]
     #[inline(always)]
     pub const fn ch2fval(self) -> u8 {
@@ -2214,6 +2346,8 @@ impl Filter {
         Self((self.0 & !0x0000_0f00) | ((crate::checks::fit_u8(value, 0xf) as u32) << 8))
     }
     /// Channel 3 Input Filter. Bits 15:12, read-write.
+    ///
+    /// In `FTM3.FILTER`: Channel 3 Input Filter
     #[doc(alias = "CH3FVAL")]
     #[inline(always)]
     pub const fn ch3fval(self) -> u8 {
@@ -2243,6 +2377,8 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
+    ///
+    /// In `FTM1.FLTCTRL`: Fault Input 0 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT0EN")]
     #[inline(always)]
     pub const fn fault0en(self) -> bool {
@@ -2258,6 +2394,8 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
+    ///
+    /// In `FTM1.FLTCTRL`: Fault Input 1 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT1EN")]
     #[inline(always)]
     pub const fn fault1en(self) -> bool {
@@ -2273,6 +2411,8 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
+    ///
+    /// In `FTM2.FLTCTRL`: Fault Input 2 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT2EN")]
     #[inline(always)]
     pub const fn fault2en(self) -> bool {
@@ -2288,6 +2428,8 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
+    ///
+    /// In `FTM3.FLTCTRL`: Fault Input 3 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT3EN")]
     #[inline(always)]
     pub const fn fault3en(self) -> bool {
@@ -2300,6 +2442,8 @@ impl Fltctrl {
         Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
     }
     /// Fault Input 0 Filter Enable. Bit 4, read-write.
+    ///
+    /// In `FTM1.FLTCTRL`: Fault Input 0 Filter Enable
     #[doc(alias = "FFLTR0EN")]
     #[inline(always)]
     pub const fn ffltr0en(self) -> bool {
@@ -2312,6 +2456,8 @@ impl Fltctrl {
         Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
     }
     /// Fault Input 1 Filter Enable. Bit 5, read-write.
+    ///
+    /// In `FTM1.FLTCTRL`: Fault Input 1 Filter Enable
     #[doc(alias = "FFLTR1EN")]
     #[inline(always)]
     pub const fn ffltr1en(self) -> bool {
@@ -2324,6 +2470,8 @@ impl Fltctrl {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
     /// Fault Input 2 Filter Enable. Bit 6, read-write.
+    ///
+    /// In `FTM2.FLTCTRL`: Fault Input 2 Filter Enable
     #[doc(alias = "FFLTR2EN")]
     #[inline(always)]
     pub const fn ffltr2en(self) -> bool {
@@ -2336,6 +2484,8 @@ impl Fltctrl {
         Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
     }
     /// Fault Input 3 Filter Enable. Bit 7, read-write.
+    ///
+    /// In `FTM3.FLTCTRL`: Fault Input 3 Filter Enable
     #[doc(alias = "FFLTR3EN")]
     #[inline(always)]
     pub const fn ffltr3en(self) -> bool {
@@ -2552,6 +2702,10 @@ impl Fltpol {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Fault Input 0 Polarity. Bit 0, read-write.
+    ///
+    /// In `FTM1.FLTPOL`: Fault Input 0 Polarity
+    ///
+    /// In `FTM2.FLTPOL`: Fault Input 0 Polarity
     #[doc(alias = "FLT0POL")]
     #[inline(always)]
     pub const fn flt0pol(self) -> bool {
@@ -2564,6 +2718,10 @@ impl Fltpol {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Fault Input 1 Polarity. Bit 1, read-write.
+    ///
+    /// In `FTM1.FLTPOL`: Fault Input 1 Polarity
+    ///
+    /// In `FTM2.FLTPOL`: Fault Input 1 Polarity
     #[doc(alias = "FLT1POL")]
     #[inline(always)]
     pub const fn flt1pol(self) -> bool {
@@ -2576,6 +2734,12 @@ impl Fltpol {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Fault Input 2 Polarity. Bit 2, read-write.
+    ///
+    /// In `FTM1.FLTPOL`: Fault Input 2 Polarity
+    ///
+    /// In `FTM2.FLTPOL`: Fault Input 2 Polarity
+    ///
+    /// In `FTM3.FLTPOL`: Fault Input 2 Polarity
     #[doc(alias = "FLT2POL")]
     #[inline(always)]
     pub const fn flt2pol(self) -> bool {
@@ -2588,6 +2752,12 @@ impl Fltpol {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Fault Input 3 Polarity. Bit 3, read-write.
+    ///
+    /// In `FTM1.FLTPOL`: Fault Input 3 Polarity
+    ///
+    /// In `FTM2.FLTPOL`: Fault Input 3 Polarity
+    ///
+    /// In `FTM3.FLTPOL`: Fault Input 3 Polarity
     #[doc(alias = "FLT3POL")]
     #[inline(always)]
     pub const fn flt3pol(self) -> bool {
@@ -2612,6 +2782,12 @@ impl Synconf {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Hardware Trigger Mode. Bit 0, read-write.
+    ///
+    /// In `FTM1.SYNCONF`: Hardware Trigger Mode
+    ///
+    /// In `FTM2.SYNCONF`: Hardware Trigger Mode
+    ///
+    /// In `FTM3.SYNCONF`: Hardware Trigger Mode
     #[doc(alias = "HWTRIGMODE")]
     #[inline(always)]
     pub const fn hwtrigmode(self) -> bool {
@@ -2807,6 +2983,8 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
+    ///
+    /// In `FTM1.INVCTRL`: Pair Channels 0 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV0EN")]
     #[inline(always)]
     pub const fn inv0en(self) -> bool {
@@ -2822,6 +3000,8 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
+    ///
+    /// In `FTM1.INVCTRL`: Pair Channels 1 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV1EN")]
     #[inline(always)]
     pub const fn inv1en(self) -> bool {
@@ -2837,6 +3017,8 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
+    ///
+    /// In `FTM2.INVCTRL`: Pair Channels 2 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV2EN")]
     #[inline(always)]
     pub const fn inv2en(self) -> bool {
@@ -2852,6 +3034,8 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
+    ///
+    /// In `FTM3.INVCTRL`: Pair Channels 3 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV3EN")]
     #[inline(always)]
     pub const fn inv3en(self) -> bool {
@@ -2876,6 +3060,8 @@ impl Swoctrl {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Software Output Control Enable. Bit 0, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 0 Software Output Control Enable
     #[doc(alias = "CH0OC")]
     #[inline(always)]
     pub const fn ch0oc(self) -> bool {
@@ -2888,6 +3074,8 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 1 Software Output Control Enable. Bit 1, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 1 Software Output Control Enable
     #[doc(alias = "CH1OC")]
     #[inline(always)]
     pub const fn ch1oc(self) -> bool {
@@ -2900,6 +3088,8 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Channel 2 Software Output Control Enable. Bit 2, read-write.
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 2 Software Output Control Enable
     #[doc(alias = "CH2OC")]
     #[inline(always)]
     pub const fn ch2oc(self) -> bool {
@@ -2912,6 +3102,8 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Channel 3 Software Output Control Enable. Bit 3, read-write.
+    ///
+    /// In `FTM3.SWOCTRL`: Channel 3 Software Output Control Enable
     #[doc(alias = "CH3OC")]
     #[inline(always)]
     pub const fn ch3oc(self) -> bool {
@@ -2972,6 +3164,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
     }
     /// Channel 0 Software Output Control Value. Bit 8, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 0 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 0 Software Output Control Value
     #[doc(alias = "CH0OCV")]
     #[inline(always)]
     pub const fn ch0ocv(self) -> bool {
@@ -2984,6 +3180,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
     }
     /// Channel 1 Software Output Control Value. Bit 9, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 1 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 1 Software Output Control Value
     #[doc(alias = "CH1OCV")]
     #[inline(always)]
     pub const fn ch1ocv(self) -> bool {
@@ -2996,6 +3196,12 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
     }
     /// Channel 2 Software Output Control Value. Bit 10, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 2 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 2 Software Output Control Value
+    ///
+    /// In `FTM3.SWOCTRL`: Channel 2 Software Output Control Value
     #[doc(alias = "CH2OCV")]
     #[inline(always)]
     pub const fn ch2ocv(self) -> bool {
@@ -3008,6 +3214,12 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
     }
     /// Channel 3 Software Output Control Value. Bit 11, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 3 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 3 Software Output Control Value
+    ///
+    /// In `FTM3.SWOCTRL`: Channel 3 Software Output Control Value
     #[doc(alias = "CH3OCV")]
     #[inline(always)]
     pub const fn ch3ocv(self) -> bool {
@@ -3020,6 +3232,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
     }
     /// Channel 4 Software Output Control Value. Bit 12, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 4 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 4 Software Output Control Value
     #[doc(alias = "CH4OCV")]
     #[inline(always)]
     pub const fn ch4ocv(self) -> bool {
@@ -3032,6 +3248,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
     }
     /// Channel 5 Software Output Control Value. Bit 13, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 5 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 5 Software Output Control Value
     #[doc(alias = "CH5OCV")]
     #[inline(always)]
     pub const fn ch5ocv(self) -> bool {
@@ -3044,6 +3264,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
     }
     /// Channel 6 Software Output Control Value. Bit 14, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 6 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 6 Software Output Control Value
     #[doc(alias = "CH6OCV")]
     #[inline(always)]
     pub const fn ch6ocv(self) -> bool {
@@ -3056,6 +3280,10 @@ impl Swoctrl {
         Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
     }
     /// Channel 7 Software Output Control Value. Bit 15, read-write.
+    ///
+    /// In `FTM1.SWOCTRL`: Channel 7 Software Output Control Value
+    ///
+    /// In `FTM2.SWOCTRL`: Channel 7 Software Output Control Value
     #[doc(alias = "CH7OCV")]
     #[inline(always)]
     pub const fn ch7ocv(self) -> bool {
@@ -3080,6 +3308,8 @@ impl Pwmload {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Select. Bit 0, read-write.
+    ///
+    /// In `FTM1.PWMLOAD`: Channel 0 Select
     #[doc(alias = "CH0SEL")]
     #[inline(always)]
     pub const fn ch0sel(self) -> bool {
@@ -3092,6 +3322,8 @@ impl Pwmload {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
     /// Channel 1 Select. Bit 1, read-write.
+    ///
+    /// In `FTM1.PWMLOAD`: Channel 1 Select
     #[doc(alias = "CH1SEL")]
     #[inline(always)]
     pub const fn ch1sel(self) -> bool {
@@ -3104,6 +3336,8 @@ impl Pwmload {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
     /// Channel 2 Select. Bit 2, read-write.
+    ///
+    /// In `FTM2.PWMLOAD`: Channel 2 Select
     #[doc(alias = "CH2SEL")]
     #[inline(always)]
     pub const fn ch2sel(self) -> bool {
@@ -3116,6 +3350,8 @@ impl Pwmload {
         Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
     }
     /// Channel 3 Select. Bit 3, read-write.
+    ///
+    /// In `FTM3.PWMLOAD`: Channel 3 Select
     #[doc(alias = "CH3SEL")]
     #[inline(always)]
     pub const fn ch3sel(self) -> bool {
@@ -3189,7 +3425,7 @@ impl Pwmload {
     }
     /// Load Enable. Bit 9, read-write.
     ///
-    /// Fixed: modify() writes back what it read, so that a load that is still pending is not withdrawn.
+    /// SVD fix: modify() writes back what it read, so that a load that is still pending is not withdrawn.
     #[doc(alias = "LDOK")]
     #[inline(always)]
     pub const fn ldok(self) -> bool {

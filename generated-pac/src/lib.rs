@@ -18,7 +18,7 @@
 //! `write` and `modify` never clear a flag that was not named. What the hardware forbids does not
 //! compile. [`Peripherals`] has move-only tokens for code that tracks ownership.
 //!
-//! Fixed: No S32K1 has Arm's MPU: the MPU peripheral is NXP's own. All have VTOR.
+//! SVD fix: No S32K1 has Arm's MPU: the MPU peripheral is NXP's own. All have VTOR.
 //!
 //! # Features
 //!
@@ -141,14 +141,14 @@ pub mod wdog;
 ///
 /// At 0x4003_b000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const ADC0: adc::Adc = adc::Adc(0x4003_b000);
 
 /// `ADC1`: Analog-to-Digital Converter
 ///
 /// At 0x4002_7000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const ADC1: adc::Adc = adc::Adc(0x4002_7000);
 
 /// `AIPS`: AIPS-Lite Bridge
@@ -160,32 +160,32 @@ pub const AIPS: aips::Aips = aips::Aips(0x4000_0000);
 ///
 /// At 0x4002_4000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const CAN0: can::Can = can::Can(0x4002_4000);
 
 /// `CAN1`: Flex Controller Area Network module
 ///
 /// At 0x4002_5000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 ///
-/// Fixed: Only CAN0 has CAN FD.
+/// SVD fix: Only CAN0 has CAN FD.
 pub const CAN1: can::Can = can::Can(0x4002_5000);
 
 /// `CAN2`: Flex Controller Area Network module
 ///
 /// At 0x4002_b000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 ///
-/// Fixed: Only CAN0 has CAN FD.
+/// SVD fix: Only CAN0 has CAN FD.
 pub const CAN2: can::Can = can::Can(0x4002_b000);
 
 /// `CMP0`
 ///
 /// At 0x4007_3000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const CMP0: cmp::Cmp = cmp::Cmp(0x4007_3000);
 
 /// `CRC`: Cyclic Redundancy Check
@@ -237,63 +237,63 @@ pub const FTFC: ftfc::Ftfc = ftfc::Ftfc(0x4002_0000);
 ///
 /// At 0x4003_8000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const FTM0: ftm::Ftm = ftm::Ftm(0x4003_8000);
 
 /// `FTM1`: FlexTimer Module
 ///
 /// At 0x4003_9000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const FTM1: ftm::Ftm = ftm::Ftm(0x4003_9000);
 
 /// `FTM2`: FlexTimer Module
 ///
 /// At 0x4003_a000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const FTM2: ftm::Ftm = ftm::Ftm(0x4003_a000);
 
 /// `FTM3`: FlexTimer Module
 ///
 /// At 0x4002_6000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const FTM3: ftm::Ftm = ftm::Ftm(0x4002_6000);
 
 /// `PTA`: General Purpose Input/Output
 ///
 /// At 0x400f_f000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PTA: gpio::Gpio = gpio::Gpio(0x400f_f000);
 
 /// `PTB`: General Purpose Input/Output
 ///
 /// At 0x400f_f040.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PTB: gpio::Gpio = gpio::Gpio(0x400f_f040);
 
 /// `PTC`: General Purpose Input/Output
 ///
 /// At 0x400f_f080.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PTC: gpio::Gpio = gpio::Gpio(0x400f_f080);
 
 /// `PTD`: General Purpose Input/Output
 ///
 /// At 0x400f_f0c0.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PTD: gpio::Gpio = gpio::Gpio(0x400f_f0c0);
 
 /// `PTE`: General Purpose Input/Output
 ///
 /// At 0x400f_f100.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PTE: gpio::Gpio = gpio::Gpio(0x400f_f100);
 
 /// `LMEM`: Local Memory Controller
@@ -305,63 +305,63 @@ pub const LMEM: lmem::Lmem = lmem::Lmem(0xe008_2000);
 ///
 /// At 0x4006_6000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPI2C0: lpi2c::Lpi2c = lpi2c::Lpi2c(0x4006_6000);
 
 /// `LPIT0`: Low Power Periodic Interrupt Timer (LPIT)
 ///
 /// At 0x4003_7000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPIT0: lpit::Lpit = lpit::Lpit(0x4003_7000);
 
 /// `LPSPI0`
 ///
 /// At 0x4002_c000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPSPI0: lpspi::Lpspi = lpspi::Lpspi(0x4002_c000);
 
 /// `LPSPI1`
 ///
 /// At 0x4002_d000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPSPI1: lpspi::Lpspi = lpspi::Lpspi(0x4002_d000);
 
 /// `LPSPI2`
 ///
 /// At 0x4002_e000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPSPI2: lpspi::Lpspi = lpspi::Lpspi(0x4002_e000);
 
 /// `LPTMR0`: Low Power Timer
 ///
 /// At 0x4004_0000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPTMR0: lptmr::Lptmr = lptmr::Lptmr(0x4004_0000);
 
 /// `LPUART0`: Universal Asynchronous Receiver/Transmitter
 ///
 /// At 0x4006_a000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPUART0: lpuart::Lpuart = lpuart::Lpuart(0x4006_a000);
 
 /// `LPUART1`: Universal Asynchronous Receiver/Transmitter
 ///
 /// At 0x4006_b000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPUART1: lpuart::Lpuart = lpuart::Lpuart(0x4006_b000);
 
 /// `LPUART2`: Universal Asynchronous Receiver/Transmitter
 ///
 /// At 0x4006_c000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const LPUART2: lpuart::Lpuart = lpuart::Lpuart(0x4006_c000);
 
 /// `MCM`: Core Platform Miscellaneous Control Module
@@ -388,14 +388,14 @@ pub const PCC: pcc::Pcc = pcc::Pcc(0x4006_5000);
 ///
 /// At 0x4003_6000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PDB0: pdb::Pdb = pdb::Pdb(0x4003_6000);
 
 /// `PDB1`: Programmable Delay Block
 ///
 /// At 0x4003_1000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PDB1: pdb::Pdb = pdb::Pdb(0x4003_1000);
 
 /// `PMC`
@@ -407,35 +407,35 @@ pub const PMC: pmc::Pmc = pmc::Pmc(0x4007_d000);
 ///
 /// At 0x4004_9000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PORTA: port::Port = port::Port(0x4004_9000);
 
 /// `PORTB`: Pin Control and Interrupts
 ///
 /// At 0x4004_a000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PORTB: port::Port = port::Port(0x4004_a000);
 
 /// `PORTC`: Pin Control and Interrupts
 ///
 /// At 0x4004_b000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PORTC: port::Port = port::Port(0x4004_b000);
 
 /// `PORTD`: Pin Control and Interrupts
 ///
 /// At 0x4004_c000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PORTD: port::Port = port::Port(0x4004_c000);
 
 /// `PORTE`: Pin Control and Interrupts
 ///
 /// At 0x4004_d000.
 ///
-/// Fixed: All instances have one type, with the same name on every S32K1 chip.
+/// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 pub const PORTE: port::Port = port::Port(0x4004_d000);
 
 /// `RCM`: Reset Control Module

@@ -15,7 +15,7 @@ impl Lmem {
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LMEM_PCCCR", "PCCCR"))]
     #[inline(always)]
     pub const fn pcccr(self) -> crate::Reg<Pcccr> {
@@ -25,7 +25,7 @@ impl Lmem {
     ///
     /// Offset 0x04, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LMEM_PCCLCR", "PCCLCR"))]
     #[inline(always)]
     pub const fn pcclcr(self) -> crate::Reg<Pcclcr> {
@@ -35,7 +35,7 @@ impl Lmem {
     ///
     /// Offset 0x08, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LMEM_PCCSAR", "PCCSAR"))]
     #[inline(always)]
     pub const fn pccsar(self) -> crate::Reg<Pccsar> {
@@ -45,7 +45,7 @@ impl Lmem {
     ///
     /// Offset 0x0c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LMEM_PCCCVR", "PCCCVR"))]
     #[inline(always)]
     pub const fn pcccvr(self) -> crate::Reg<Pcccvr> {
@@ -168,7 +168,7 @@ impl Pcccr {
     }
     /// Initiate Cache Command. Bit 31, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "GO")]
     #[inline(always)]
     pub const fn go(self) -> bool {
@@ -194,7 +194,7 @@ impl Pcclcr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Initiate Cache Line Command. Bit 0, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "LGO")]
     #[inline(always)]
     pub const fn lgo(self) -> bool {
@@ -289,7 +289,7 @@ impl Pcclcr {
     }
     /// Line Command. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LCMD")]
     #[inline(always)]
     pub const fn lcmd(self) -> Lcmd {
@@ -345,7 +345,7 @@ impl Pccsar {
     pub const RESET: Self = Self(0x0000_0000);
     /// Initiate Cache Line Command. Bit 0, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "LGO")]
     #[inline(always)]
     pub const fn lgo(self) -> bool {

@@ -141,7 +141,7 @@ impl Lpi2c {
     ///
     /// Offset 0x60, 32 bits, write-only, reset 0x0000_0000.
     ///
-    /// Fixed: This is the way into the transmitter, and none of its fields can be read.
+    /// SVD fix: This is the way into the transmitter, and none of its fields can be read.
     #[doc(alias = "MTDR")]
     #[inline(always)]
     pub const fn mtdr(self) -> crate::Reg<Mtdr> {
@@ -151,7 +151,7 @@ impl Lpi2c {
     ///
     /// Offset 0x70, 32 bits, read-only, reset 0x0000_4000.
     ///
-    /// Fixed: A read takes the received data out.
+    /// SVD fix: A read takes the received data out.
     #[doc(alias = "MRDR")]
     #[inline(always)]
     pub const fn mrdr(self) -> crate::Reg<Mrdr> {
@@ -217,7 +217,7 @@ impl Lpi2c {
     ///
     /// Offset 0x150, 32 bits, read-only, reset 0x0000_4000.
     ///
-    /// Fixed: A read clears SSR.AVF (unconfirmed).
+    /// SVD fix: A read clears SSR.AVF (unconfirmed).
     #[doc(alias = "SASR")]
     #[inline(always)]
     pub const fn sasr(self) -> crate::Reg<Sasr> {
@@ -235,7 +235,7 @@ impl Lpi2c {
     ///
     /// Offset 0x160, 32 bits, write-only, reset 0x0000_0000.
     ///
-    /// Fixed: This is the way into the transmitter, and none of its fields can be read.
+    /// SVD fix: This is the way into the transmitter, and none of its fields can be read.
     #[doc(alias = "STDR")]
     #[inline(always)]
     pub const fn stdr(self) -> crate::Reg<Stdr> {
@@ -245,7 +245,7 @@ impl Lpi2c {
     ///
     /// Offset 0x170, 32 bits, read-only, reset 0x0000_4000.
     ///
-    /// Fixed: A read takes the received data out.
+    /// SVD fix: A read takes the received data out.
     #[doc(alias = "SRDR")]
     #[inline(always)]
     pub const fn srdr(self) -> crate::Reg<Srdr> {
@@ -264,7 +264,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0100_0003);
     /// Feature Specification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -422,7 +422,7 @@ impl Msr {
     }
     /// End Packet Flag. Bit 8, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "EPF")]
     #[inline(always)]
     pub const fn epf(self) -> bool {
@@ -438,7 +438,7 @@ impl Msr {
     pub const EPF: crate::Flags<Self> = crate::Flags(0x0000_0100);
     /// STOP Detect Flag. Bit 9, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SDF")]
     #[inline(always)]
     pub const fn sdf(self) -> bool {
@@ -457,7 +457,7 @@ impl Msr {
     /// - `false`: Unexpected NACK not detected.
     /// - `true`: Unexpected NACK was detected.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "NDF")]
     #[inline(always)]
     pub const fn ndf(self) -> bool {
@@ -475,7 +475,7 @@ impl Msr {
     ///
     /// - `true`: Master has lost arbitration.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ALF")]
     #[inline(always)]
     pub const fn alf(self) -> bool {
@@ -493,7 +493,7 @@ impl Msr {
     ///
     /// - `false`: No error.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FEF")]
     #[inline(always)]
     pub const fn fef(self) -> bool {
@@ -509,7 +509,7 @@ impl Msr {
     pub const FEF: crate::Flags<Self> = crate::Flags(0x0000_1000);
     /// Pin Low Timeout Flag. Bit 13, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "PLTF")]
     #[inline(always)]
     pub const fn pltf(self) -> bool {
@@ -527,7 +527,7 @@ impl Msr {
     ///
     /// - `true`: Have received matching data.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DMF")]
     #[inline(always)]
     pub const fn dmf(self) -> bool {
@@ -840,7 +840,7 @@ impl Mcfgr1 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Prescaler. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PRESCALE")]
     #[inline(always)]
     pub const fn prescale(self) -> Prescale {
@@ -892,7 +892,7 @@ impl Mcfgr1 {
     }
     /// Match Configuration. Bits 18:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MATCFG")]
     #[inline(always)]
     pub const fn matcfg(self) -> Matcfg {
@@ -909,7 +909,7 @@ impl Mcfgr1 {
     }
     /// Pin Configuration. Bits 26:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PINCFG")]
     #[inline(always)]
     pub const fn pincfg(self) -> Pincfg {
@@ -1189,7 +1189,7 @@ impl Mtdr {
     }
     /// Command Data. Bits 10:8, write-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CMD")]
     #[inline(always)]
     pub const fn cmd(self) -> Cmd {
@@ -1357,7 +1357,7 @@ impl Ssr {
     }
     /// Repeated Start Flag. Bit 8, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "RSF")]
     #[inline(always)]
     pub const fn rsf(self) -> bool {
@@ -1373,7 +1373,7 @@ impl Ssr {
     pub const RSF: crate::Flags<Self> = crate::Flags(0x0000_0100);
     /// STOP Detect Flag. Bit 9, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SDF")]
     #[inline(always)]
     pub const fn sdf(self) -> bool {
@@ -1389,7 +1389,7 @@ impl Ssr {
     pub const SDF: crate::Flags<Self> = crate::Flags(0x0000_0200);
     /// Bit Error Flag. Bit 10, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BEF")]
     #[inline(always)]
     pub const fn bef(self) -> bool {
@@ -1405,7 +1405,7 @@ impl Ssr {
     pub const BEF: crate::Flags<Self> = crate::Flags(0x0000_0400);
     /// FIFO Error Flag. Bit 11, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FEF")]
     #[inline(always)]
     pub const fn fef(self) -> bool {
@@ -1856,7 +1856,7 @@ impl Scfgr1 {
     }
     /// Address Configuration. Bits 18:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADDRCFG")]
     #[inline(always)]
     pub const fn addrcfg(self) -> Addrcfg {

@@ -335,7 +335,7 @@ impl Msr {
     /// - `false`: Timer has not timed out
     /// - `true`: Timeout has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TIF0")]
     #[inline(always)]
     pub const fn tif0(self) -> bool {
@@ -354,7 +354,7 @@ impl Msr {
     /// - `false`: Timer has not timed out
     /// - `true`: Timeout has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TIF1")]
     #[inline(always)]
     pub const fn tif1(self) -> bool {
@@ -373,7 +373,7 @@ impl Msr {
     /// - `false`: Timer has not timed out
     /// - `true`: Timeout has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TIF2")]
     #[inline(always)]
     pub const fn tif2(self) -> bool {
@@ -392,7 +392,7 @@ impl Msr {
     /// - `false`: Timer has not timed out
     /// - `true`: Timeout has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TIF3")]
     #[inline(always)]
     pub const fn tif3(self) -> bool {
@@ -495,7 +495,7 @@ impl Setten {
     /// - `false`: No effect
     /// - `true`: Enables the Timer Channel 0
     ///
-    /// Fixed: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
+    /// SVD fix: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
     #[doc(alias = "SET_T_EN_0")]
     #[inline(always)]
     pub const fn set_t_en_0(self) -> bool {
@@ -512,7 +512,7 @@ impl Setten {
     /// - `false`: No Effect
     /// - `true`: Enables the Timer Channel 1
     ///
-    /// Fixed: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
+    /// SVD fix: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
     #[doc(alias = "SET_T_EN_1")]
     #[inline(always)]
     pub const fn set_t_en_1(self) -> bool {
@@ -529,7 +529,7 @@ impl Setten {
     /// - `false`: No Effect
     /// - `true`: Enables the Timer Channel 2
     ///
-    /// Fixed: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
+    /// SVD fix: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
     #[doc(alias = "SET_T_EN_2")]
     #[inline(always)]
     pub const fn set_t_en_2(self) -> bool {
@@ -546,7 +546,7 @@ impl Setten {
     /// - `false`: No effect
     /// - `true`: Enables the Timer Channel 3
     ///
-    /// Fixed: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
+    /// SVD fix: Writing 1 starts the timer, so writing back a 1 could restart one that has since been stopped.
     #[doc(alias = "SET_T_EN_3")]
     #[inline(always)]
     pub const fn set_t_en_3(self) -> bool {
@@ -624,7 +624,7 @@ impl Tval {
     pub const RESET: Self = Self(0x0000_0000);
     /// Timer Value. Bits 31:0, read-write.
     ///
-    /// Fixed: A number: the SVD's values are only examples or special cases.
+    /// SVD fix: A number: the SVD's values are only examples or special cases.
     #[doc(alias = "TMR_VAL")]
     #[inline(always)]
     pub const fn tmr_val(self) -> u32 {
@@ -694,7 +694,7 @@ impl Tctrl {
     }
     /// Timer Operation Mode. Bits 3:2, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MODE")]
     #[inline(always)]
     pub const fn mode(self) -> Mode {
@@ -719,6 +719,8 @@ impl Tctrl {
         Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
     }
     /// Timer Stop On Interrupt. Bit 17, read-write.
+    ///
+    /// In `LPIT0.TCTRL1`: Timer Stop On Interrupt
     #[doc(alias = "TSOI")]
     #[inline(always)]
     pub const fn tsoi(self) -> bool {

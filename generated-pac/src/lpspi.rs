@@ -115,7 +115,7 @@ impl Lpspi {
     ///
     /// Offset 0x60, 32 bits, read-write, reset 0x0000_001f.
     ///
-    /// Fixed: Each write, that of modify() too, queues a command in the transmit FIFO.
+    /// SVD fix: Each write, that of modify() too, queues a command in the transmit FIFO.
     #[doc(alias = "TCR")]
     #[inline(always)]
     pub const fn tcr(self) -> crate::Reg<Tcr> {
@@ -141,7 +141,7 @@ impl Lpspi {
     ///
     /// Offset 0x74, 32 bits, read-only, reset 0x0000_0000.
     ///
-    /// Fixed: A read takes the received data out.
+    /// SVD fix: A read takes the received data out.
     #[doc(alias = "RDR")]
     #[inline(always)]
     pub const fn rdr(self) -> crate::Reg<Rdr> {
@@ -160,7 +160,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0100_0004);
     /// Module Identification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -321,7 +321,7 @@ impl Sr {
     /// - `false`: Transfer word not completed.
     /// - `true`: Transfer word completed.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "WCF")]
     #[inline(always)]
     pub const fn wcf(self) -> bool {
@@ -339,7 +339,7 @@ impl Sr {
     ///
     /// - `true`: Frame transfer has completed.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FCF")]
     #[inline(always)]
     pub const fn fcf(self) -> bool {
@@ -357,7 +357,7 @@ impl Sr {
     ///
     /// - `true`: All transfers have completed.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TCF")]
     #[inline(always)]
     pub const fn tcf(self) -> bool {
@@ -375,7 +375,7 @@ impl Sr {
     ///
     /// - `true`: Transmit FIFO underrun has occurred
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TEF")]
     #[inline(always)]
     pub const fn tef(self) -> bool {
@@ -393,7 +393,7 @@ impl Sr {
     ///
     /// - `true`: Receive FIFO has overflowed.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "REF")]
     #[inline(always)]
     pub const fn ref_(self) -> bool {
@@ -411,7 +411,7 @@ impl Sr {
     ///
     /// - `true`: Have received matching data.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DMF")]
     #[inline(always)]
     pub const fn dmf(self) -> bool {
@@ -757,7 +757,7 @@ impl Cfgr1 {
     }
     /// Peripheral Chip Select Polarity. Bits 11:8, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "PCSPOL")]
     #[inline(always)]
     pub const fn pcspol(self) -> u8 {
@@ -771,7 +771,7 @@ impl Cfgr1 {
     }
     /// Match Configuration. Bits 18:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MATCFG")]
     #[inline(always)]
     pub const fn matcfg(self) -> Matcfg {
@@ -788,7 +788,7 @@ impl Cfgr1 {
     }
     /// Pin Configuration. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PINCFG")]
     #[inline(always)]
     pub const fn pincfg(self) -> Pincfg {
@@ -816,6 +816,8 @@ impl Cfgr1 {
     ///
     /// - `false`: PCS\[3:2\] are enabled.
     /// - `true`: PCS\[3:2\] are disabled.
+    ///
+    /// In `LPSPI2.CFGR1`: Peripheral Chip Select Configuration; `false`: PCS\[3:2\] are enabled.; `true`: PCS\[3:2\] are disabled.
     #[doc(alias = "PCSCFG")]
     #[inline(always)]
     pub const fn pcscfg(self) -> bool {
@@ -1022,7 +1024,7 @@ impl Tcr {
     }
     /// Transfer Width. Bits 17:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "WIDTH")]
     #[inline(always)]
     pub const fn width(self) -> Width {
@@ -1123,7 +1125,7 @@ impl Tcr {
     }
     /// Peripheral Chip Select. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -1137,7 +1139,7 @@ impl Tcr {
     }
     /// Prescaler Value. Bits 29:27, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PRESCALE")]
     #[inline(always)]
     pub const fn prescale(self) -> Prescale {

@@ -111,7 +111,7 @@ impl Csr {
     }
     /// Timer Pin Select. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TPS")]
     #[inline(always)]
     pub const fn tps(self) -> Tps {
@@ -140,7 +140,7 @@ impl Csr {
     }
     /// Timer Compare Flag. Bit 7, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TCF")]
     #[inline(always)]
     pub const fn tcf(self) -> bool {
@@ -183,7 +183,7 @@ impl Psr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Prescaler Clock Select. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -212,7 +212,7 @@ impl Psr {
     }
     /// Prescale Value. Bits 6:3, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PRESCALE")]
     #[inline(always)]
     pub const fn prescale(self) -> Prescale {

@@ -71,7 +71,7 @@ impl Lpuart {
     ///
     /// Offset 0x1c, 32 bits, read-write without `modify`, reset 0x0000_1000.
     ///
-    /// Fixed: A read takes the received data out.
+    /// SVD fix: A read takes the received data out.
     #[doc(alias = "DATA")]
     #[inline(always)]
     pub const fn data(self) -> crate::Reg<Data> {
@@ -122,7 +122,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0401_0003);
     /// Feature Identification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -204,7 +204,7 @@ impl Pincfg {
     pub const RESET: Self = Self(0x0000_0000);
     /// Trigger Select. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TRGSEL")]
     #[inline(always)]
     pub const fn trgsel(self) -> Trgsel {
@@ -256,6 +256,8 @@ impl Baud {
         Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
     }
     /// RX Input Active Edge Interrupt Enable. Bit 14, read-write.
+    ///
+    /// In `LPUART1.BAUD`: RX Input Active Edge Interrupt Enable
     #[doc(alias = "RXEDGIE")]
     #[inline(always)]
     pub const fn rxedgie(self) -> bool {
@@ -268,6 +270,8 @@ impl Baud {
         Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
     }
     /// LIN Break Detect Interrupt Enable. Bit 15, read-write.
+    ///
+    /// In `LPUART1.BAUD`: LIN Break Detect Interrupt Enable
     #[doc(alias = "LBKDIE")]
     #[inline(always)]
     pub const fn lbkdie(self) -> bool {
@@ -308,7 +312,7 @@ impl Baud {
     }
     /// Match Configuration. Bits 19:18, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MATCFG")]
     #[inline(always)]
     pub const fn matcfg(self) -> Matcfg {
@@ -370,7 +374,7 @@ impl Baud {
     }
     /// Oversampling Ratio. Bits 28:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "OSR")]
     #[inline(always)]
     pub const fn osr(self) -> Osr {
@@ -400,6 +404,8 @@ impl Baud {
     /// Match Address Mode Enable 2. Bit 30, read-write.
     ///
     /// - `false`: Normal operation.
+    ///
+    /// In `LPUART2.BAUD`: Match Address Mode Enable 2; `false`: Normal operation.
     #[doc(alias = "MAEN2")]
     #[inline(always)]
     pub const fn maen2(self) -> bool {
@@ -414,6 +420,8 @@ impl Baud {
     /// Match Address Mode Enable 1. Bit 31, read-write.
     ///
     /// - `false`: Normal operation.
+    ///
+    /// In `LPUART1.BAUD`: Match Address Mode Enable 1; `false`: Normal operation.
     #[doc(alias = "MAEN1")]
     #[inline(always)]
     pub const fn maen1(self) -> bool {
@@ -443,7 +451,9 @@ impl Stat {
     /// - `false`: Received data is not equal to MA2
     /// - `true`: Received data is equal to MA2
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `LPUART2.STAT`: Match 2 Flag; `false`: Received data is not equal to MA2; `true`: Received data is equal to MA2
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MA2F")]
     #[inline(always)]
     pub const fn ma2f(self) -> bool {
@@ -462,7 +472,9 @@ impl Stat {
     /// - `false`: Received data is not equal to MA1
     /// - `true`: Received data is equal to MA1
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `LPUART1.STAT`: Match 1 Flag; `false`: Received data is not equal to MA1; `true`: Received data is equal to MA1
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MA1F")]
     #[inline(always)]
     pub const fn ma1f(self) -> bool {
@@ -481,7 +493,7 @@ impl Stat {
     /// - `false`: No parity error.
     /// - `true`: Parity error.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "PF")]
     #[inline(always)]
     pub const fn pf(self) -> bool {
@@ -499,7 +511,7 @@ impl Stat {
     ///
     /// - `true`: Framing error.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FE")]
     #[inline(always)]
     pub const fn fe(self) -> bool {
@@ -517,7 +529,7 @@ impl Stat {
     ///
     /// - `false`: No noise detected.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "NF")]
     #[inline(always)]
     pub const fn nf(self) -> bool {
@@ -535,7 +547,7 @@ impl Stat {
     ///
     /// - `false`: No overrun.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "OR")]
     #[inline(always)]
     pub const fn or(self) -> bool {
@@ -554,7 +566,7 @@ impl Stat {
     /// - `false`: No idle line detected.
     /// - `true`: Idle line was detected.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "IDLE")]
     #[inline(always)]
     pub const fn idle(self) -> bool {
@@ -599,6 +611,10 @@ impl Stat {
         self.0 & 0x0100_0000 != 0
     }
     /// LIN Break Detection Enable. Bit 25, read-write.
+    ///
+    /// In `LPUART1.STAT`: LIN Break Detection Enable
+    ///
+    /// In `LPUART2.STAT`: LIN Break Detection Enable
     #[doc(alias = "LBKDE")]
     #[inline(always)]
     pub const fn lbkde(self) -> bool {
@@ -623,6 +639,8 @@ impl Stat {
         Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
     }
     /// Receive Wake Up Idle Detect. Bit 27, read-write.
+    ///
+    /// In `LPUART1.STAT`: Receive Wake Up Idle Detect
     #[doc(alias = "RWUID")]
     #[inline(always)]
     pub const fn rwuid(self) -> bool {
@@ -650,6 +668,8 @@ impl Stat {
         Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
     }
     /// MSB First. Bit 29, read-write.
+    ///
+    /// In `LPUART1.STAT`: MSB First
     #[doc(alias = "MSBF")]
     #[inline(always)]
     pub const fn msbf(self) -> bool {
@@ -663,7 +683,7 @@ impl Stat {
     }
     /// RXD Pin Active Edge Interrupt Flag. Bit 30, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "RXEDGIF")]
     #[inline(always)]
     pub const fn rxedgif(self) -> bool {
@@ -679,7 +699,7 @@ impl Stat {
     pub const RXEDGIF: crate::Flags<Self> = crate::Flags(0x4000_0000);
     /// LIN Break Detect Interrupt Flag. Bit 31, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "LBKDIF")]
     #[inline(always)]
     pub const fn lbkdif(self) -> bool {
@@ -808,7 +828,7 @@ impl Ctrl {
     }
     /// Idle Configuration. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "IDLECFG")]
     #[inline(always)]
     pub const fn idlecfg(self) -> Idlecfg {
@@ -836,6 +856,8 @@ impl Ctrl {
     ///
     /// - `false`: MA2F interrupt disabled
     /// - `true`: MA2F interrupt enabled
+    ///
+    /// In `LPUART2.CTRL`: Match 2 Interrupt Enable; `false`: MA2F interrupt disabled; `true`: MA2F interrupt enabled
     #[doc(alias = "MA2IE")]
     #[inline(always)]
     pub const fn ma2ie(self) -> bool {
@@ -851,6 +873,8 @@ impl Ctrl {
     ///
     /// - `false`: MA1F interrupt disabled
     /// - `true`: MA1F interrupt enabled
+    ///
+    /// In `LPUART1.CTRL`: Match 1 Interrupt Enable; `false`: MA1F interrupt disabled; `true`: MA1F interrupt enabled
     #[doc(alias = "MA1IE")]
     #[inline(always)]
     pub const fn ma1ie(self) -> bool {
@@ -921,6 +945,8 @@ impl Ctrl {
         Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
     }
     /// Idle Line Interrupt Enable. Bit 20, read-write.
+    ///
+    /// In `LPUART1.CTRL`: Idle Line Interrupt Enable
     #[doc(alias = "ILIE")]
     #[inline(always)]
     pub const fn ilie(self) -> bool {
@@ -933,6 +959,8 @@ impl Ctrl {
         Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
     }
     /// Receiver Interrupt Enable. Bit 21, read-write.
+    ///
+    /// In `LPUART1.CTRL`: Receiver Interrupt Enable
     #[doc(alias = "RIE")]
     #[inline(always)]
     pub const fn rie(self) -> bool {
@@ -945,6 +973,8 @@ impl Ctrl {
         Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
     }
     /// Transmission Complete Interrupt Enable for. Bit 22, read-write.
+    ///
+    /// In `LPUART1.CTRL`: Transmission Complete Interrupt Enable for
     #[doc(alias = "TCIE")]
     #[inline(always)]
     pub const fn tcie(self) -> bool {
@@ -957,6 +987,8 @@ impl Ctrl {
         Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
     }
     /// Transmit Interrupt Enable. Bit 23, read-write.
+    ///
+    /// In `LPUART1.CTRL`: Transmit Interrupt Enable
     #[doc(alias = "TIE")]
     #[inline(always)]
     pub const fn tie(self) -> bool {
@@ -1045,7 +1077,7 @@ impl Ctrl {
     }
     /// Receive Bit 9 / Transmit Bit 8. Bit 30, read-write.
     ///
-    /// Fixed: A read gives a received bit and a write sets a bit to send, so modify() copies one to the other. DATA holds all ten bits.
+    /// SVD fix: A read gives a received bit and a write sets a bit to send, so modify() copies one to the other. DATA holds all ten bits.
     #[doc(alias = "R9T8")]
     #[inline(always)]
     pub const fn r9t8(self) -> bool {
@@ -1059,7 +1091,7 @@ impl Ctrl {
     }
     /// Receive Bit 8 / Transmit Bit 9. Bit 31, read-write.
     ///
-    /// Fixed: A read gives a received bit and a write sets a bit to send, so modify() copies one to the other. DATA holds all ten bits.
+    /// SVD fix: A read gives a received bit and a write sets a bit to send, so modify() copies one to the other. DATA holds all ten bits.
     #[doc(alias = "R8T9")]
     #[inline(always)]
     pub const fn r8t9(self) -> bool {
@@ -1085,7 +1117,7 @@ impl Data {
     pub const RESET: Self = Self(0x0000_1000);
     /// Received or Transmitted Character. Bits 9:0, read-write.
     ///
-    /// Fixed: The SVD has a field for each bit of the character.
+    /// SVD fix: The SVD has a field for each bit of the character.
     #[doc(alias = "DATA")]
     #[inline(always)]
     pub const fn data(self) -> u16 {
@@ -1146,6 +1178,8 @@ impl Match {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Match Address 1. Bits 9:0, read-write.
+    ///
+    /// In `LPUART1.MATCH`: Match Address 1
     #[doc(alias = "MA1")]
     #[inline(always)]
     pub const fn ma1(self) -> u16 {
@@ -1158,6 +1192,8 @@ impl Match {
         Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
     }
     /// Match Address 2. Bits 25:16, read-write.
+    ///
+    /// In `LPUART2.MATCH`: Match Address 2
     #[doc(alias = "MA2")]
     #[inline(always)]
     pub const fn ma2(self) -> u16 {
@@ -1270,7 +1306,7 @@ impl Modir {
     }
     /// Transmitter narrow pulse. Bits 17:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TNP")]
     #[inline(always)]
     pub const fn tnp(self) -> Tnp {
@@ -1312,13 +1348,15 @@ impl Fifo {
     pub const RESET: Self = Self(0x00c0_0011);
     /// Bits 2:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RXFIFOSIZE")]
     #[inline(always)]
     pub const fn rxfifosize(self) -> Rxfifosize {
         Rxfifosize::from_bits((self.0 & 0x7) as u8)
     }
     /// Receive FIFO Enable. Bit 3, read-write.
+    ///
+    /// In `LPUART1.FIFO`: Receive FIFO Enable
     #[doc(alias = "RXFE")]
     #[inline(always)]
     pub const fn rxfe(self) -> bool {
@@ -1332,13 +1370,15 @@ impl Fifo {
     }
     /// Bits 6:4, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TXFIFOSIZE")]
     #[inline(always)]
     pub const fn txfifosize(self) -> FifoTxfifosize {
         Rxfifosize::from_bits(((self.0 >> 4) & 0x7) as u8)
     }
     /// Transmit FIFO Enable. Bit 7, read-write.
+    ///
+    /// In `LPUART1.FIFO`: Transmit FIFO Enable
     #[doc(alias = "TXFE")]
     #[inline(always)]
     pub const fn txfe(self) -> bool {
@@ -1376,7 +1416,7 @@ impl Fifo {
     }
     /// Receiver Idle Empty Enable. Bits 12:10, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RXIDEN")]
     #[inline(always)]
     pub const fn rxiden(self) -> Rxiden {
@@ -1408,7 +1448,7 @@ impl Fifo {
     }
     /// Receiver Buffer Underflow Flag. Bit 16, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "RXUF")]
     #[inline(always)]
     pub const fn rxuf(self) -> bool {
@@ -1424,7 +1464,7 @@ impl Fifo {
     pub const RXUF: crate::Flags<Self> = crate::Flags(0x0001_0000);
     /// Transmitter Buffer Overflow Flag. Bit 17, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "TXOF")]
     #[inline(always)]
     pub const fn txof(self) -> bool {
@@ -1791,6 +1831,8 @@ pub enum Rxfifosize {
     /// `6`
     Words128 = 6,
     /// `7`
+    ///
+    /// In `TXFIFOSIZE`: Transmit FIFO/Buffer depth = 256 datawords
     Words256 = 7,
 }
 enum_bits!(Rxfifosize, u8);

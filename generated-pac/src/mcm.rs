@@ -154,7 +154,7 @@ impl Plasc {
     pub const RESET: Self = Self(0x0007);
     /// Bits 7:0, read-only.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "ASC")]
     #[inline(always)]
     pub const fn asc(self) -> u8 {
@@ -173,7 +173,7 @@ impl Plamc {
     pub const RESET: Self = Self(0x0007);
     /// Bits 7:0, read-only.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "AMC")]
     #[inline(always)]
     pub const fn amc(self) -> u8 {
@@ -250,7 +250,7 @@ impl Cpcr {
     }
     /// SRAM_U Arbitration Priority. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SRAMUAP")]
     #[inline(always)]
     pub const fn sramuap(self) -> Sramuap {
@@ -276,7 +276,7 @@ impl Cpcr {
     }
     /// SRAM_L Arbitration Priority. Bits 29:28, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SRAMLAP")]
     #[inline(always)]
     pub const fn sramlap(self) -> CpcrSramlap {
@@ -555,6 +555,8 @@ impl Lmdr {
         Mt::from_bits(((self.0 >> 13) & 0x7) as u8)
     }
     /// LOCK. Bit 16, read-write.
+    ///
+    /// In `MCM.LMDR1`: LOCK
     #[doc(alias = "LOCK")]
     #[inline(always)]
     pub const fn lock(self) -> bool {
@@ -568,7 +570,7 @@ impl Lmdr {
     }
     /// Bits 19:17, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DPW")]
     #[inline(always)]
     pub const fn dpw(self) -> Dpw {
@@ -576,7 +578,9 @@ impl Lmdr {
     }
     /// Level 1 Cache Ways. Bits 23:20, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MCM.LMDR1`: Level 1 Cache Ways
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "WY")]
     #[inline(always)]
     pub const fn wy(self) -> Wy {
@@ -584,13 +588,15 @@ impl Lmdr {
     }
     /// LMEM Size. Bits 27:24, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LMSZ")]
     #[inline(always)]
     pub const fn lmsz(self) -> Lmsz {
         Lmsz::from_bits(((self.0 >> 24) & 0xf) as u8)
     }
     /// LMEM Size Hole. Bit 28, read-only.
+    ///
+    /// In `MCM.LMDR1`: LMEM Size Hole
     #[doc(alias = "LMSZH")]
     #[inline(always)]
     pub const fn lmszh(self) -> bool {
@@ -649,7 +655,7 @@ impl Lmdr2 {
     }
     /// Bits 19:17, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DPW")]
     #[inline(always)]
     pub const fn dpw(self) -> Dpw {
@@ -657,7 +663,7 @@ impl Lmdr2 {
     }
     /// Level 1 Cache Ways. Bits 23:20, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "WY")]
     #[inline(always)]
     pub const fn wy(self) -> Wy {
@@ -665,7 +671,7 @@ impl Lmdr2 {
     }
     /// LMEM Size. Bits 27:24, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LMSZ")]
     #[inline(always)]
     pub const fn lmsz(self) -> Lmdr2Lmsz {
@@ -758,7 +764,7 @@ impl Lmpeir {
     pub const RESET: Self = Self(0x0000_0000);
     /// ENCn = ECC Noncorrectable Error n. Bits 7:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ENC")]
     #[inline(always)]
     pub const fn enc(self) -> u8 {
@@ -774,7 +780,7 @@ impl Lmpeir {
     pub const ENC: crate::Flags<Self> = crate::Flags(0x0000_00ff);
     /// E1Bn = ECC 1-bit Error n. Bits 15:8, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "E1B")]
     #[inline(always)]
     pub const fn e1b(self) -> u8 {
@@ -790,7 +796,7 @@ impl Lmpeir {
     pub const E1B: crate::Flags<Self> = crate::Flags(0x0000_ff00);
     /// Cache Parity Error. Bits 23:16, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "PE")]
     #[inline(always)]
     pub const fn pe(self) -> u8 {
@@ -806,7 +812,7 @@ impl Lmpeir {
     pub const PE: crate::Flags<Self> = crate::Flags(0x00ff_0000);
     /// Parity or ECC Error Location. Bits 28:24, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PEELOC")]
     #[inline(always)]
     pub const fn peeloc(self) -> Peeloc {
@@ -854,7 +860,7 @@ impl Lmfatr {
     }
     /// Parity/ECC Fault Master Size. Bits 6:4, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PEFSIZE")]
     #[inline(always)]
     pub const fn pefsize(self) -> Pefsize {

@@ -191,7 +191,7 @@ impl Cesr {
     }
     /// Number Of Region Descriptors. Bits 11:8, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "NRGD")]
     #[inline(always)]
     pub const fn nrgd(self) -> Nrgd {
@@ -211,7 +211,7 @@ impl Cesr {
     }
     /// Slave Port 3 Error. Bit 28, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPERR3")]
     #[inline(always)]
     pub const fn sperr3(self) -> bool {
@@ -227,7 +227,7 @@ impl Cesr {
     pub const SPERR3: crate::Flags<Self> = crate::Flags(0x1000_0000);
     /// Slave Port 2 Error. Bit 29, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPERR2")]
     #[inline(always)]
     pub const fn sperr2(self) -> bool {
@@ -243,7 +243,7 @@ impl Cesr {
     pub const SPERR2: crate::Flags<Self> = crate::Flags(0x2000_0000);
     /// Slave Port 1 Error. Bit 30, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPERR1")]
     #[inline(always)]
     pub const fn sperr1(self) -> bool {
@@ -259,7 +259,7 @@ impl Cesr {
     pub const SPERR1: crate::Flags<Self> = crate::Flags(0x4000_0000);
     /// Slave Port 0 Error. Bit 31, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPERR0")]
     #[inline(always)]
     pub const fn sperr0(self) -> bool {
@@ -312,7 +312,7 @@ impl Edr {
     }
     /// Error Attributes. Bits 3:1, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "EATTR")]
     #[inline(always)]
     pub const fn eattr(self) -> Eattr {
@@ -415,6 +415,8 @@ impl crate::register::HasReset for RgdWord2 {
 }
 impl RgdWord2 {
     /// Bus Master 0 User Mode Access Control. Bits 2:0, read-write.
+    ///
+    /// In `MPU.RGD1_WORD2`: Bus Master 0 User Mode Access Control
     #[doc(alias = "M0UM")]
     #[inline(always)]
     pub const fn m0um(self) -> u8 {
@@ -428,7 +430,9 @@ impl RgdWord2 {
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGD1_WORD2`: Bus Master 0 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M0SM")]
     #[inline(always)]
     pub const fn m0sm(self) -> M0sm {
@@ -441,6 +445,8 @@ impl RgdWord2 {
         Self((self.0 & !0x0000_0018) | ((value.bits() as u32) << 3))
     }
     /// Bus Master 0 Process Identifier enable. Bit 5, read-write.
+    ///
+    /// In `MPU.RGD1_WORD2`: Bus Master 0 Process Identifier enable
     #[doc(alias = "M0PE")]
     #[inline(always)]
     pub const fn m0pe(self) -> bool {
@@ -453,6 +459,8 @@ impl RgdWord2 {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
+    ///
+    /// In `MPU.RGD1_WORD2`: Bus Master 1 User Mode Access Control
     #[doc(alias = "M1UM")]
     #[inline(always)]
     pub const fn m1um(self) -> u8 {
@@ -466,7 +474,9 @@ impl RgdWord2 {
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGD1_WORD2`: Bus Master 1 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
     pub const fn m1sm(self) -> RgdWord2M1sm {
@@ -479,6 +489,8 @@ impl RgdWord2 {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier enable. Bit 11, read-write.
+    ///
+    /// In `MPU.RGD1_WORD2`: Bus Master 1 Process Identifier enable
     #[doc(alias = "M1PE")]
     #[inline(always)]
     pub const fn m1pe(self) -> bool {
@@ -506,7 +518,7 @@ impl RgdWord2 {
     }
     /// Bus Master 2 Supervisor Mode Access Control. Bits 16:15, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M2SM")]
     #[inline(always)]
     pub const fn m2sm(self) -> RgdWord2M2sm {
@@ -519,6 +531,8 @@ impl RgdWord2 {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
+    ///
+    /// In `MPU.RGD3_WORD2`: Bus Master 3 User Mode Access Control
     #[doc(alias = "M3UM")]
     #[inline(always)]
     pub const fn m3um(self) -> u8 {
@@ -534,7 +548,9 @@ impl RgdWord2 {
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGD3_WORD2`: Bus Master 3 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
     #[inline(always)]
     pub const fn m3sm(self) -> RgdWord2M3sm {
@@ -549,6 +565,8 @@ impl RgdWord2 {
     /// Bus Master 4 Write Enable. Bit 24, read-write.
     ///
     /// - `true`: Bus master 4 writes allowed
+    ///
+    /// In `MPU.RGD4_WORD2`: Bus Master 4 Write Enable; `true`: Bus master 4 writes allowed
     #[doc(alias = "M4WE")]
     #[inline(always)]
     pub const fn m4we(self) -> bool {
@@ -563,6 +581,8 @@ impl RgdWord2 {
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
     /// - `true`: Bus master 4 reads allowed
+    ///
+    /// In `MPU.RGD4_WORD2`: Bus Master 4 Read Enable; `true`: Bus master 4 reads allowed
     #[doc(alias = "M4RE")]
     #[inline(always)]
     pub const fn m4re(self) -> bool {
@@ -577,6 +597,8 @@ impl RgdWord2 {
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
     /// - `true`: Bus master 5 writes allowed
+    ///
+    /// In `MPU.RGD5_WORD2`: Bus Master 5 Write Enable; `true`: Bus master 5 writes allowed
     #[doc(alias = "M5WE")]
     #[inline(always)]
     pub const fn m5we(self) -> bool {
@@ -591,6 +613,8 @@ impl RgdWord2 {
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
     /// - `true`: Bus master 5 reads allowed
+    ///
+    /// In `MPU.RGD5_WORD2`: Bus Master 5 Read Enable; `true`: Bus master 5 reads allowed
     #[doc(alias = "M5RE")]
     #[inline(always)]
     pub const fn m5re(self) -> bool {
@@ -605,6 +629,8 @@ impl RgdWord2 {
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
     /// - `true`: Bus master 6 writes allowed
+    ///
+    /// In `MPU.RGD6_WORD2`: Bus Master 6 Write Enable; `true`: Bus master 6 writes allowed
     #[doc(alias = "M6WE")]
     #[inline(always)]
     pub const fn m6we(self) -> bool {
@@ -619,6 +645,8 @@ impl RgdWord2 {
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
     /// - `true`: Bus master 6 reads allowed
+    ///
+    /// In `MPU.RGD6_WORD2`: Bus Master 6 Read Enable; `true`: Bus master 6 reads allowed
     #[doc(alias = "M6RE")]
     #[inline(always)]
     pub const fn m6re(self) -> bool {
@@ -633,6 +661,8 @@ impl RgdWord2 {
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
     /// - `true`: Bus master 7 writes allowed
+    ///
+    /// In `MPU.RGD7_WORD2`: Bus Master 7 Write Enable; `true`: Bus master 7 writes allowed
     #[doc(alias = "M7WE")]
     #[inline(always)]
     pub const fn m7we(self) -> bool {
@@ -647,6 +677,8 @@ impl RgdWord2 {
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
     /// - `true`: Bus master 7 reads allowed
+    ///
+    /// In `MPU.RGD7_WORD2`: Bus Master 7 Read Enable; `true`: Bus master 7 reads allowed
     #[doc(alias = "M7RE")]
     #[inline(always)]
     pub const fn m7re(self) -> bool {
@@ -740,6 +772,8 @@ impl crate::register::HasReset for Rgdaac {
 }
 impl Rgdaac {
     /// Bus Master 0 User Mode Access Control. Bits 2:0, read-write.
+    ///
+    /// In `MPU.RGDAAC1`: Bus Master 0 User Mode Access Control
     #[doc(alias = "M0UM")]
     #[inline(always)]
     pub const fn m0um(self) -> u8 {
@@ -753,7 +787,9 @@ impl Rgdaac {
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGDAAC1`: Bus Master 0 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M0SM")]
     #[inline(always)]
     pub const fn m0sm(self) -> M0sm {
@@ -766,6 +802,8 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0018) | ((value.bits() as u32) << 3))
     }
     /// Bus Master 0 Process Identifier Enable. Bit 5, read-write.
+    ///
+    /// In `MPU.RGDAAC1`: Bus Master 0 Process Identifier Enable
     #[doc(alias = "M0PE")]
     #[inline(always)]
     pub const fn m0pe(self) -> bool {
@@ -778,6 +816,8 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
+    ///
+    /// In `MPU.RGDAAC1`: Bus Master 1 User Mode Access Control
     #[doc(alias = "M1UM")]
     #[inline(always)]
     pub const fn m1um(self) -> u8 {
@@ -791,7 +831,9 @@ impl Rgdaac {
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGDAAC1`: Bus Master 1 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
     pub const fn m1sm(self) -> RgdaacM1sm {
@@ -804,6 +846,8 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier Enable. Bit 11, read-write.
+    ///
+    /// In `MPU.RGDAAC1`: Bus Master 1 Process Identifier Enable
     #[doc(alias = "M1PE")]
     #[inline(always)]
     pub const fn m1pe(self) -> bool {
@@ -816,6 +860,8 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
     }
     /// Bus Master 2 User Mode Access Control. Bits 14:12, read-write.
+    ///
+    /// In `MPU.RGDAAC2`: Bus Master 2 User Mode Access Control
     #[doc(alias = "M2UM")]
     #[inline(always)]
     pub const fn m2um(self) -> u8 {
@@ -831,7 +877,9 @@ impl Rgdaac {
     }
     /// Bus Master 2 Supervisor Mode Access Control. Bits 16:15, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGDAAC2`: Bus Master 2 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M2SM")]
     #[inline(always)]
     pub const fn m2sm(self) -> RgdaacM2sm {
@@ -844,6 +892,8 @@ impl Rgdaac {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
+    ///
+    /// In `MPU.RGDAAC3`: Bus Master 3 User Mode Access Control
     #[doc(alias = "M3UM")]
     #[inline(always)]
     pub const fn m3um(self) -> u8 {
@@ -859,7 +909,9 @@ impl Rgdaac {
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// In `MPU.RGDAAC3`: Bus Master 3 Supervisor Mode Access Control
+    ///
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
     #[inline(always)]
     pub const fn m3sm(self) -> RgdaacM3sm {
@@ -874,6 +926,8 @@ impl Rgdaac {
     /// Bus Master 4 Write Enable. Bit 24, read-write.
     ///
     /// - `true`: Bus master 4 writes allowed
+    ///
+    /// In `MPU.RGDAAC4`: Bus Master 4 Write Enable; `true`: Bus master 4 writes allowed
     #[doc(alias = "M4WE")]
     #[inline(always)]
     pub const fn m4we(self) -> bool {
@@ -888,6 +942,8 @@ impl Rgdaac {
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
     /// - `true`: Bus master 4 reads allowed
+    ///
+    /// In `MPU.RGDAAC4`: Bus Master 4 Read Enable; `true`: Bus master 4 reads allowed
     #[doc(alias = "M4RE")]
     #[inline(always)]
     pub const fn m4re(self) -> bool {
@@ -902,6 +958,8 @@ impl Rgdaac {
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
     /// - `true`: Bus master 5 writes allowed
+    ///
+    /// In `MPU.RGDAAC5`: Bus Master 5 Write Enable; `true`: Bus master 5 writes allowed
     #[doc(alias = "M5WE")]
     #[inline(always)]
     pub const fn m5we(self) -> bool {
@@ -916,6 +974,8 @@ impl Rgdaac {
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
     /// - `true`: Bus master 5 reads allowed
+    ///
+    /// In `MPU.RGDAAC5`: Bus Master 5 Read Enable; `true`: Bus master 5 reads allowed
     #[doc(alias = "M5RE")]
     #[inline(always)]
     pub const fn m5re(self) -> bool {
@@ -930,6 +990,8 @@ impl Rgdaac {
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
     /// - `true`: Bus master 6 writes allowed
+    ///
+    /// In `MPU.RGDAAC6`: Bus Master 6 Write Enable; `true`: Bus master 6 writes allowed
     #[doc(alias = "M6WE")]
     #[inline(always)]
     pub const fn m6we(self) -> bool {
@@ -944,6 +1006,8 @@ impl Rgdaac {
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
     /// - `true`: Bus master 6 reads allowed
+    ///
+    /// In `MPU.RGDAAC6`: Bus Master 6 Read Enable; `true`: Bus master 6 reads allowed
     #[doc(alias = "M6RE")]
     #[inline(always)]
     pub const fn m6re(self) -> bool {
@@ -958,6 +1022,8 @@ impl Rgdaac {
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
     /// - `true`: Bus master 7 writes allowed
+    ///
+    /// In `MPU.RGDAAC7`: Bus Master 7 Write Enable; `true`: Bus master 7 writes allowed
     #[doc(alias = "M7WE")]
     #[inline(always)]
     pub const fn m7we(self) -> bool {
@@ -972,6 +1038,8 @@ impl Rgdaac {
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
     /// - `true`: Bus master 7 reads allowed
+    ///
+    /// In `MPU.RGDAAC7`: Bus Master 7 Read Enable; `true`: Bus master 7 reads allowed
     #[doc(alias = "M7RE")]
     #[inline(always)]
     pub const fn m7re(self) -> bool {

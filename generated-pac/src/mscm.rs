@@ -614,6 +614,8 @@ impl crate::register::HasReset for Ocmdr {
 }
 impl Ocmdr {
     /// OCMEM Control Field 1. Bits 5:4, read-write. **Only in** `MSCM.OCMDR0`, `MSCM.OCMDR1`.
+    ///
+    /// In `MSCM.OCMDR1`: OCMEM Control Field 1
     #[doc(alias = "OCM1")]
     #[inline(always)]
     pub const fn ocm1(self) -> u8 {
@@ -633,7 +635,7 @@ impl Ocmdr {
     }
     /// OCMT. Bits 15:13, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "OCMT")]
     #[inline(always)]
     pub const fn ocmt(self) -> Ocmt {
@@ -643,6 +645,8 @@ impl Ocmdr {
     ///
     /// - `false`: Writes to the OCMDRn\[11:0\] are allowed
     /// - `true`: Writes to the OCMDRn\[11:0\] are ignored
+    ///
+    /// In `MSCM.OCMDR1`: RO; `false`: Writes to the OCMDRn\[11:0\] are allowed; `true`: Writes to the OCMDRn\[11:0\] are ignored
     #[doc(alias = "RO")]
     #[inline(always)]
     pub const fn ro(self) -> bool {
@@ -656,7 +660,7 @@ impl Ocmdr {
     }
     /// OCMW. Bits 19:17, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "OCMW")]
     #[inline(always)]
     pub const fn ocmw(self) -> Ocmw {
@@ -664,13 +668,17 @@ impl Ocmdr {
     }
     /// OCMSZ. Bits 27:24, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "OCMSZ")]
     #[inline(always)]
     pub const fn ocmsz(self) -> Ocmsz {
         Ocmsz::from_bits(((self.0 >> 24) & 0xf) as u8)
     }
     /// OCMSZH. Bit 28, read-only.
+    ///
+    /// In `MSCM.OCMDR1`: OCMSZH
+    ///
+    /// In `MSCM.OCMDR2`: OCMSZH
     #[doc(alias = "OCMSZH")]
     #[inline(always)]
     pub const fn ocmszh(self) -> bool {

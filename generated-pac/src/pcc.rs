@@ -15,7 +15,7 @@ impl Pcc {
     ///
     /// Offset 0x80, 32 bits, read-write, reset 0xc000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTFC", "PCC_FTFC"))]
     #[inline(always)]
     pub const fn ftfc(self) -> crate::Reg<Ftfc> {
@@ -25,17 +25,36 @@ impl Pcc {
     ///
     /// Offset 0x84, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("DMAMUX", "PCC_DMAMUX"))]
     #[inline(always)]
     pub const fn dmamux(self) -> crate::Reg<Dmamux> {
         crate::Reg::at(self.0, 0x84)
     }
+    /// `FlexCAN0` to `FlexCAN2`: PCC FlexCAN0 Register
+    ///
+    /// Offset 0x90 for the first, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 2. Any other index panics.
+    ///
+    /// SVD fix: Named without its peripheral's prefix.
+    #[doc(alias("FlexCAN", "FlexCAN0", "PCC_FlexCAN0"))]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn flexcan(self, n: usize) -> crate::Reg<Flexcan> {
+        crate::checks::exists(n < 3);
+        crate::Reg::at(
+            self.0,
+            match n {
+                0 => 0x90,
+                1 => 0x94,
+                _ => 0xac,
+            },
+        )
+    }
     /// `FlexCAN0`: PCC FlexCAN0 Register
     ///
     /// Offset 0x90, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FlexCAN0", "PCC_FlexCAN0"))]
     #[inline(always)]
     pub const fn flexcan0(self) -> crate::Reg<Flexcan0> {
@@ -45,27 +64,17 @@ impl Pcc {
     ///
     /// Offset 0x94, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FlexCAN1", "PCC_FlexCAN1"))]
     #[inline(always)]
     pub const fn flexcan1(self) -> crate::Reg<Flexcan1> {
         crate::Reg::at(self.0, 0x94)
     }
-    /// `FTM3`: PCC FTM3 Register
-    ///
-    /// Offset 0x98, 32 bits, read-write, reset 0x8000_0000.
-    ///
-    /// Fixed: Named without its peripheral's prefix.
-    #[doc(alias("FTM3", "PCC_FTM3"))]
-    #[inline(always)]
-    pub const fn ftm3(self) -> crate::Reg<Ftm3> {
-        crate::Reg::at(self.0, 0x98)
-    }
     /// `FlexCAN2`: PCC FlexCAN2 Register
     ///
     /// Offset 0xac, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FlexCAN2", "PCC_FlexCAN2"))]
     #[inline(always)]
     pub const fn flexcan2(self) -> crate::Reg<Flexcan2> {
@@ -75,7 +84,7 @@ impl Pcc {
     ///
     /// Offset 0xb0, in steps of 0x4, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 2. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI", "LPSPI0", "PCC_LPSPI0"))]
     #[inline(always)]
     #[track_caller]
@@ -87,7 +96,7 @@ impl Pcc {
     ///
     /// Offset 0xb0, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI0", "PCC_LPSPI0"))]
     #[inline(always)]
     pub const fn lpspi0(self) -> crate::Reg<Lpspi0> {
@@ -97,7 +106,7 @@ impl Pcc {
     ///
     /// Offset 0xb4, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI1", "PCC_LPSPI1"))]
     #[inline(always)]
     pub const fn lpspi1(self) -> crate::Reg<Lpspi1> {
@@ -107,7 +116,7 @@ impl Pcc {
     ///
     /// Offset 0xb8, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI2", "PCC_LPSPI2"))]
     #[inline(always)]
     pub const fn lpspi2(self) -> crate::Reg<Lpspi2> {
@@ -117,7 +126,7 @@ impl Pcc {
     ///
     /// Offset 0xc8, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("CRC", "PCC_CRC"))]
     #[inline(always)]
     pub const fn crc(self) -> crate::Reg<Crc> {
@@ -127,7 +136,7 @@ impl Pcc {
     ///
     /// Offset 0xd8, in steps of -0x14, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PDB0", "PDB", "PDB0"))]
     #[inline(always)]
     #[track_caller]
@@ -139,7 +148,7 @@ impl Pcc {
     ///
     /// Offset 0xd8, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PDB0", "PDB0"))]
     #[inline(always)]
     pub const fn pdb0(self) -> crate::Reg<Pdb0> {
@@ -149,7 +158,7 @@ impl Pcc {
     ///
     /// Offset 0xc4, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PDB1", "PDB1"))]
     #[inline(always)]
     pub const fn pdb1(self) -> crate::Reg<Pdb1> {
@@ -159,17 +168,37 @@ impl Pcc {
     ///
     /// Offset 0xdc, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPIT", "PCC_LPIT"))]
     #[inline(always)]
     pub const fn lpit(self) -> crate::Reg<Lpit> {
         crate::Reg::at(self.0, 0xdc)
     }
+    /// `FTM0` to `FTM3`: PCC FTM0 Register
+    ///
+    /// Offset 0xe0 for the first, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 3. Any other index panics.
+    ///
+    /// SVD fix: Named without its peripheral's prefix.
+    #[doc(alias("FTM", "FTM0", "PCC_FTM0"))]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm(self, n: usize) -> crate::Reg<Ftm> {
+        crate::checks::exists(n < 4);
+        crate::Reg::at(
+            self.0,
+            match n {
+                0 => 0xe0,
+                1 => 0xe4,
+                2 => 0xe8,
+                _ => 0x98,
+            },
+        )
+    }
     /// `FTM0`: PCC FTM0 Register
     ///
     /// Offset 0xe0, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM0", "PCC_FTM0"))]
     #[inline(always)]
     pub const fn ftm0(self) -> crate::Reg<Ftm0> {
@@ -179,7 +208,7 @@ impl Pcc {
     ///
     /// Offset 0xe4, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM1", "PCC_FTM1"))]
     #[inline(always)]
     pub const fn ftm1(self) -> crate::Reg<Ftm1> {
@@ -189,17 +218,27 @@ impl Pcc {
     ///
     /// Offset 0xe8, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM2", "PCC_FTM2"))]
     #[inline(always)]
     pub const fn ftm2(self) -> crate::Reg<Ftm2> {
         crate::Reg::at(self.0, 0xe8)
     }
+    /// `FTM3`: PCC FTM3 Register
+    ///
+    /// Offset 0x98, 32 bits, read-write, reset 0x8000_0000.
+    ///
+    /// SVD fix: Named without its peripheral's prefix.
+    #[doc(alias("FTM3", "PCC_FTM3"))]
+    #[inline(always)]
+    pub const fn ftm3(self) -> crate::Reg<Ftm3> {
+        crate::Reg::at(self.0, 0x98)
+    }
     /// `ADC0` to `ADC1`: PCC ADC0 Register
     ///
     /// Offset 0xec, in steps of -0x50, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC", "ADC0", "PCC_ADC0"))]
     #[inline(always)]
     #[track_caller]
@@ -211,7 +250,7 @@ impl Pcc {
     ///
     /// Offset 0xec, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC0", "PCC_ADC0"))]
     #[inline(always)]
     pub const fn adc0(self) -> crate::Reg<Adc0> {
@@ -221,7 +260,7 @@ impl Pcc {
     ///
     /// Offset 0x9c, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC1", "PCC_ADC1"))]
     #[inline(always)]
     pub const fn adc1(self) -> crate::Reg<Adc1> {
@@ -231,7 +270,7 @@ impl Pcc {
     ///
     /// Offset 0xf4, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_RTC", "RTC"))]
     #[inline(always)]
     pub const fn rtc(self) -> crate::Reg<Rtc> {
@@ -241,7 +280,7 @@ impl Pcc {
     ///
     /// Offset 0x100, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPTMR0", "PCC_LPTMR0"))]
     #[inline(always)]
     pub const fn lptmr0(self) -> crate::Reg<Lptmr0> {
@@ -251,7 +290,7 @@ impl Pcc {
     ///
     /// Offset 0x124, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PORTA", "PORTA"))]
     #[inline(always)]
     pub const fn porta(self) -> crate::Reg<Porta> {
@@ -261,7 +300,7 @@ impl Pcc {
     ///
     /// Offset 0x128, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PORTB", "PORTB"))]
     #[inline(always)]
     pub const fn portb(self) -> crate::Reg<Portb> {
@@ -271,7 +310,7 @@ impl Pcc {
     ///
     /// Offset 0x12c, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PORTC", "PORTC"))]
     #[inline(always)]
     pub const fn portc(self) -> crate::Reg<Portc> {
@@ -281,7 +320,7 @@ impl Pcc {
     ///
     /// Offset 0x130, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PORTD", "PORTD"))]
     #[inline(always)]
     pub const fn portd(self) -> crate::Reg<Portd> {
@@ -291,7 +330,7 @@ impl Pcc {
     ///
     /// Offset 0x134, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PCC_PORTE", "PORTE"))]
     #[inline(always)]
     pub const fn porte(self) -> crate::Reg<Porte> {
@@ -301,7 +340,7 @@ impl Pcc {
     ///
     /// Offset 0x168, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FlexIO", "PCC_FlexIO"))]
     #[inline(always)]
     pub const fn flexio(self) -> crate::Reg<Flexio> {
@@ -311,7 +350,7 @@ impl Pcc {
     ///
     /// Offset 0x184, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("EWM", "PCC_EWM"))]
     #[inline(always)]
     pub const fn ewm(self) -> crate::Reg<Ewm> {
@@ -321,7 +360,7 @@ impl Pcc {
     ///
     /// Offset 0x198, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPI2C0", "PCC_LPI2C0"))]
     #[inline(always)]
     pub const fn lpi2c0(self) -> crate::Reg<Lpi2c0> {
@@ -331,7 +370,7 @@ impl Pcc {
     ///
     /// Offset 0x1a8, in steps of 0x4, 32 bits, read-write, reset 0x8000_0000. `n` is 0 to 2. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART", "LPUART0", "PCC_LPUART0"))]
     #[inline(always)]
     #[track_caller]
@@ -343,7 +382,7 @@ impl Pcc {
     ///
     /// Offset 0x1a8, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART0", "PCC_LPUART0"))]
     #[inline(always)]
     pub const fn lpuart0(self) -> crate::Reg<Lpuart0> {
@@ -353,7 +392,7 @@ impl Pcc {
     ///
     /// Offset 0x1ac, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART1", "PCC_LPUART1"))]
     #[inline(always)]
     pub const fn lpuart1(self) -> crate::Reg<Lpuart1> {
@@ -363,7 +402,7 @@ impl Pcc {
     ///
     /// Offset 0x1b0, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART2", "PCC_LPUART2"))]
     #[inline(always)]
     pub const fn lpuart2(self) -> crate::Reg<Lpuart2> {
@@ -373,7 +412,7 @@ impl Pcc {
     ///
     /// Offset 0x1cc, 32 bits, read-write, reset 0x8000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("CMP0", "PCC_CMP0"))]
     #[inline(always)]
     pub const fn cmp0(self) -> crate::Reg<Cmp0> {
@@ -451,19 +490,19 @@ impl Dmamux {
     }
 }
 
-/// PCC FTM3 Register
+/// PCC LPSPI0 Register
 ///
 /// The value of `PCC.ADC0`, `PCC.ADC1`, `PCC.FTM0` to `PCC.FTM3`, `PCC.FlexIO`, `PCC.LPI2C0`, `PCC.LPIT`, `PCC.LPSPI0` to `PCC.LPSPI2`, `PCC.LPUART0` to `PCC.LPUART2`: 32 bits, read-write, reset 0x8000_0000.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Ftm3(u32);
-value!(Ftm3, u32, ReadWrite);
-write_from!(Ftm3, 0x8000_0000);
-impl Ftm3 {
+pub struct Lpspi(u32);
+value!(Lpspi, u32, ReadWrite);
+write_from!(Lpspi, 0x8000_0000);
+impl Lpspi {
     /// The value after reset.
     pub const RESET: Self = Self(0x8000_0000);
     /// Peripheral Clock Source Select. Bits 26:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -512,7 +551,7 @@ impl Lptmr0 {
     pub const RESET: Self = Self(0x8000_0000);
     /// Peripheral Clock Divider Select. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PCD")]
     #[inline(always)]
     pub const fn pcd(self) -> Pcd {
@@ -541,7 +580,7 @@ impl Lptmr0 {
     }
     /// Peripheral Clock Source Select. Bits 26:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -584,7 +623,7 @@ impl Lptmr0 {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
 pub enum Pcs {
-    /// `0`
+    /// `0`: Clock is off.
     Off = 0,
     /// `1`: Clock option 1
     Option1 = 1,
@@ -661,6 +700,8 @@ impl Pcd {
 }
 
 /// Identical to [`Dmamux`].
+pub type Flexcan = Dmamux;
+/// Identical to [`Dmamux`].
 pub type Flexcan0 = Dmamux;
 /// Identical to [`Dmamux`].
 pub type Flexcan1 = Dmamux;
@@ -690,45 +731,47 @@ pub type Porte = Dmamux;
 pub type Ewm = Dmamux;
 /// Identical to [`Dmamux`].
 pub type Cmp0 = Dmamux;
-/// Identical to [`Ftm3`].
-pub type Lpspi = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpspi0 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpspi1 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpspi2 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpit = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Ftm0 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Ftm1 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Ftm2 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Adc = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Adc0 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Adc1 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Flexio = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpi2c0 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpuart = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpuart0 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpuart1 = Ftm3;
-/// Identical to [`Ftm3`].
-pub type Lpuart2 = Ftm3;
+/// Identical to [`Lpspi`].
+pub type Lpspi0 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpspi1 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpspi2 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpit = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Ftm = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Ftm0 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Ftm1 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Ftm2 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Ftm3 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Adc = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Adc0 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Adc1 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Flexio = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpi2c0 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpuart = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpuart0 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpuart1 = Lpspi;
+/// Identical to [`Lpspi`].
+pub type Lpuart2 = Lpspi;
 pub use self::{
-    Pcs as Ftm3Pcs, Pcs as LpspiPcs, Pcs as Lpspi0Pcs, Pcs as Lpspi1Pcs,
-    Pcs as Lpspi2Pcs, Pcs as LpitPcs, Pcs as Ftm0Pcs, Pcs as Ftm1Pcs, Pcs as Ftm2Pcs,
-    Pcs as AdcPcs, Pcs as Adc0Pcs, Pcs as Adc1Pcs, Pcs as FlexioPcs, Pcs as Lpi2c0Pcs,
-    Pcs as LpuartPcs, Pcs as Lpuart0Pcs, Pcs as Lpuart1Pcs, Pcs as Lpuart2Pcs,
-    Pcs as Lptmr0Pcs,
+    Pcs as LpspiPcs, Pcs as Lpspi0Pcs, Pcs as Lpspi1Pcs, Pcs as Lpspi2Pcs,
+    Pcs as LpitPcs, Pcs as FtmPcs, Pcs as Ftm0Pcs, Pcs as Ftm1Pcs, Pcs as Ftm2Pcs,
+    Pcs as Ftm3Pcs, Pcs as AdcPcs, Pcs as Adc0Pcs, Pcs as Adc1Pcs, Pcs as FlexioPcs,
+    Pcs as Lpi2c0Pcs, Pcs as LpuartPcs, Pcs as Lpuart0Pcs, Pcs as Lpuart1Pcs,
+    Pcs as Lpuart2Pcs, Pcs as Lptmr0Pcs,
 };
 pub use self::Pcd as Lptmr0Pcd;

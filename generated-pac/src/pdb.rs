@@ -135,7 +135,7 @@ impl Sc {
     pub const RESET: Self = Self(0x0000_0000);
     /// Load OK. Bit 0, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "LDOK")]
     #[inline(always)]
     pub const fn ldok(self) -> bool {
@@ -164,7 +164,7 @@ impl Sc {
     }
     /// Multiplication Factor Select for Prescaler. Bits 3:2, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MULT")]
     #[inline(always)]
     pub const fn mult(self) -> Mult {
@@ -193,7 +193,7 @@ impl Sc {
     }
     /// PDB Interrupt Flag. Bit 6, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 0 clears this flag.
+    /// SVD fix: The SVD does not say that writing 0 clears this flag.
     #[doc(alias = "PDBIF")]
     #[inline(always)]
     pub const fn pdbif(self) -> bool {
@@ -223,7 +223,7 @@ impl Sc {
     }
     /// Trigger Input Source Select. Bits 11:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TRGSEL")]
     #[inline(always)]
     pub const fn trgsel(self) -> Trgsel {
@@ -237,7 +237,7 @@ impl Sc {
     }
     /// Prescaler Divider Select. Bits 14:12, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "PRESCALER")]
     #[inline(always)]
     pub const fn prescaler(self) -> Prescaler {
@@ -285,7 +285,7 @@ impl Sc {
     }
     /// Load Mode Select. Bits 19:18, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LDMOD")]
     #[inline(always)]
     pub const fn ldmod(self) -> Ldmod {
@@ -376,7 +376,7 @@ impl ChC1 {
     pub const RESET: Self = Self(0x0000_0000);
     /// PDB Channel Pre-Trigger Enable. Bits 7:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "EN")]
     #[inline(always)]
     pub const fn en(self) -> u8 {
@@ -390,7 +390,7 @@ impl ChC1 {
     }
     /// PDB Channel Pre-Trigger Output Select. Bits 15:8, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "TOS")]
     #[inline(always)]
     pub const fn tos(self) -> u8 {
@@ -404,7 +404,7 @@ impl ChC1 {
     }
     /// PDB Channel Pre-Trigger Back-to-Back Operation Enable. Bits 23:16, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "BB")]
     #[inline(always)]
     pub const fn bb(self) -> u8 {
@@ -433,9 +433,9 @@ impl ChS {
     pub const RESET: Self = Self(0x0000_0000);
     /// PDB Channel Sequence Error Flags. Bits 7:0, read-write. Writing 0 clears it.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     ///
-    /// Fixed: The SVD does not say that writing 0 clears this flag.
+    /// SVD fix: The SVD does not say that writing 0 clears this flag.
     #[doc(alias = "ERR")]
     #[inline(always)]
     pub const fn err(self) -> u8 {
@@ -451,7 +451,7 @@ impl ChS {
     pub const ERR: crate::Flags<Self> = crate::Flags(0x0000_00ff);
     /// PDB Channel Flags. Bits 23:16, read-write. Writing 0 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 0 clears this flag.
+    /// SVD fix: The SVD does not say that writing 0 clears this flag.
     #[doc(alias = "CF")]
     #[inline(always)]
     pub const fn cf(self) -> u8 {
@@ -503,7 +503,7 @@ impl Poen {
     pub const RESET: Self = Self(0x0000_0000);
     /// PDB Pulse-Out Enable. Bits 7:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "POEN")]
     #[inline(always)]
     pub const fn poen(self) -> u8 {
@@ -561,6 +561,8 @@ impl Podly {
         Self((self.0 & !0x0000_ffff) | (value as u32))
     }
     /// PDB Pulse-Out Delay 1. Bits 31:16, read-write.
+    ///
+    /// In `PDB1.PODLY`: PDB Pulse-Out Delay 1
     #[doc(alias = "DLY1")]
     #[inline(always)]
     pub const fn dly1(self) -> u16 {

@@ -163,7 +163,7 @@ impl Pcr {
     }
     /// Pin Mux Control. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MUX")]
     #[inline(always)]
     pub const fn mux(self) -> Mux {
@@ -176,6 +176,10 @@ impl Pcr {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
     /// Lock Register. Bit 15, read-write.
+    ///
+    /// In `PORTA.PCR1`: Lock Register
+    ///
+    /// In `PORTA.PCR15`: Lock Register
     #[doc(alias = "LK")]
     #[inline(always)]
     pub const fn lk(self) -> bool {
@@ -189,7 +193,7 @@ impl Pcr {
     }
     /// Interrupt Configuration. Bits 19:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "IRQC")]
     #[inline(always)]
     pub const fn irqc(self) -> Irqc {
@@ -206,7 +210,9 @@ impl Pcr {
     }
     /// Interrupt Status Flag. Bit 24, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// In `PORTA.PCR1`: Interrupt Status Flag
+    ///
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ISF")]
     #[inline(always)]
     pub const fn isf(self) -> bool {
@@ -246,7 +252,7 @@ impl Gpclr {
     }
     /// Global Pin Write Enable. Bits 31:16, write-only.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "GPWE")]
     #[inline(always)]
     pub const fn gpwe(self) -> u16 {
@@ -272,7 +278,7 @@ impl Giclr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Global Interrupt Write Enable. Bits 15:0, write-only.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "GIWE")]
     #[inline(always)]
     pub const fn giwe(self) -> u16 {
@@ -311,9 +317,9 @@ impl Isfr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Interrupt Status Flag. Bits 31:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ISF")]
     #[inline(always)]
     pub const fn isf(self) -> u32 {
@@ -341,7 +347,7 @@ impl Dfer {
     pub const RESET: Self = Self(0x0000_0000);
     /// Digital Filter Enable. Bits 31:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "DFE")]
     #[inline(always)]
     pub const fn dfe(self) -> u32 {

@@ -72,7 +72,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0300_0003);
     /// Feature Specification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -135,7 +135,7 @@ impl Param {
     }
     /// Bit 4, read-only.
     ///
-    /// Fixed: NXP's header has this bit, and the SVD lacks it.
+    /// SVD fix: NXP's header has this bit, and the SVD lacks it.
     #[doc(alias = "ECMU_LOC")]
     #[inline(always)]
     pub const fn ecmu_loc(self) -> bool {
@@ -329,7 +329,7 @@ impl Rpc {
     pub const RESET: Self = Self(0x0000_0000);
     /// Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RSTFLTSRW")]
     #[inline(always)]
     pub const fn rstfltsrw(self) -> Rstfltsrw {
@@ -390,7 +390,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by LVD trip or POR
     /// - `true`: Reset caused by LVD trip or POR
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SLVD")]
     #[inline(always)]
     pub const fn slvd(self) -> bool {
@@ -406,7 +406,7 @@ impl Ssrs {
     pub const SLVD: crate::Flags<Self> = crate::Flags(0x0000_0002);
     /// Sticky Loss-of-Clock Reset. Bit 2, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SLOC")]
     #[inline(always)]
     pub const fn sloc(self) -> bool {
@@ -422,7 +422,7 @@ impl Ssrs {
     pub const SLOC: crate::Flags<Self> = crate::Flags(0x0000_0004);
     /// Sticky Loss-of-Lock Reset. Bit 3, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SLOL")]
     #[inline(always)]
     pub const fn slol(self) -> bool {
@@ -441,7 +441,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by watchdog timeout
     /// - `true`: Reset caused by watchdog timeout
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SWDOG")]
     #[inline(always)]
     pub const fn swdog(self) -> bool {
@@ -460,7 +460,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by external reset pin
     /// - `true`: Reset caused by external reset pin
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPIN")]
     #[inline(always)]
     pub const fn spin(self) -> bool {
@@ -479,7 +479,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by POR
     /// - `true`: Reset caused by POR
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPOR")]
     #[inline(always)]
     pub const fn spor(self) -> bool {
@@ -498,7 +498,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by JTAG
     /// - `true`: Reset caused by JTAG
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SJTAG")]
     #[inline(always)]
     pub const fn sjtag(self) -> bool {
@@ -517,7 +517,7 @@ impl Ssrs {
     /// - `false`: Reset not caused by core LOCKUP event
     /// - `true`: Reset caused by core LOCKUP event
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SLOCKUP")]
     #[inline(always)]
     pub const fn slockup(self) -> bool {
@@ -535,7 +535,7 @@ impl Ssrs {
     ///
     /// - `true`: Reset caused by software setting of SYSRESETREQ bit
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SSW")]
     #[inline(always)]
     pub const fn ssw(self) -> bool {
@@ -551,7 +551,7 @@ impl Ssrs {
     pub const SSW: crate::Flags<Self> = crate::Flags(0x0000_0400);
     /// Sticky MDM-AP System Reset Request. Bit 11, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SMDM_AP")]
     #[inline(always)]
     pub const fn smdm_ap(self) -> bool {
@@ -567,7 +567,7 @@ impl Ssrs {
     pub const SMDM_AP: crate::Flags<Self> = crate::Flags(0x0000_0800);
     /// Sticky Stop Acknowledge Error. Bit 13, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SSACKERR")]
     #[inline(always)]
     pub const fn ssackerr(self) -> bool {

@@ -161,7 +161,7 @@ impl Tcr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Time Compensation Register. Bits 7:0, read-write.
     ///
-    /// Fixed: A number: the SVD's values are only examples or special cases.
+    /// SVD fix: A number: the SVD's values are only examples or special cases.
     #[doc(alias = "TCR")]
     #[inline(always)]
     pub const fn tcr(self) -> u8 {

@@ -15,9 +15,9 @@ impl S32Nvic {
     ///
     /// Offset 0x00, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 7. Any other index panics.
     ///
-    /// Fixed: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
+    /// SVD fix: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ISER", "ISER0", "NVICISER0"))]
     #[inline(always)]
     #[track_caller]
@@ -29,9 +29,9 @@ impl S32Nvic {
     ///
     /// Offset 0x80, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 7. Any other index panics.
     ///
-    /// Fixed: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
+    /// SVD fix: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ICER", "ICER0", "NVICICER0"))]
     #[inline(always)]
     #[track_caller]
@@ -43,9 +43,9 @@ impl S32Nvic {
     ///
     /// Offset 0x100, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 7. Any other index panics.
     ///
-    /// Fixed: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
+    /// SVD fix: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ISPR", "ISPR0", "NVICISPR0"))]
     #[inline(always)]
     #[track_caller]
@@ -57,9 +57,9 @@ impl S32Nvic {
     ///
     /// Offset 0x180, in steps of 0x4, 32 bits, read-write without `modify`, reset 0x0000_0000. `n` is 0 to 7. Any other index panics.
     ///
-    /// Fixed: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
+    /// SVD fix: A written 1 acts on its interrupt, and a read gives the state of all, so there is no \`modify\`. The \`nvic\` module takes an \`Interrupt\`.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ICPR", "ICPR0", "NVICICPR0"))]
     #[inline(always)]
     #[track_caller]
@@ -71,9 +71,9 @@ impl S32Nvic {
     ///
     /// Offset 0x200, in steps of 0x4, 32 bits, read-only, reset 0x0000_0000. `n` is 0 to 7. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     ///
-    /// Fixed: Read-only in the Arm architecture.
+    /// SVD fix: Read-only in the Arm architecture.
     #[doc(alias("IABR", "IABR0", "NVICIABR0"))]
     #[inline(always)]
     #[track_caller]
@@ -85,7 +85,7 @@ impl S32Nvic {
     ///
     /// Offset 0x300, in steps of 0x1, 8 bits, read-write, reset 0x00. `n` is 0 to 239. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("IP", "IP0", "NVICIP0"))]
     #[inline(always)]
     #[track_caller]
@@ -97,7 +97,7 @@ impl S32Nvic {
     ///
     /// Offset 0xe00, 32 bits, write-only, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("NVICSTIR", "STIR"))]
     #[inline(always)]
     pub const fn stir(self) -> crate::Reg<Stir> {

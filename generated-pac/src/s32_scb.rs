@@ -47,7 +47,7 @@ impl S32Scb {
     ///
     /// Offset 0xd0c, 32 bits, read-only, reset 0x0000_0000.
     ///
-    /// Fixed: Read-only here, since the core ignores a write without its key. The \`scb\` module writes it.
+    /// SVD fix: Read-only here, since the core ignores a write without its key. The \`scb\` module writes it.
     #[doc(alias = "AIRCR")]
     #[inline(always)]
     pub const fn aircr(self) -> crate::Reg<Aircr> {
@@ -350,7 +350,7 @@ impl Icsr {
     }
     /// SysTick exception set-pending bit. Bit 26, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "PENDSTSET")]
     #[inline(always)]
     pub const fn pendstset(self) -> bool {
@@ -374,7 +374,7 @@ impl Icsr {
     }
     /// PendSV set-pending bit. Bit 28, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "PENDSVSET")]
     #[inline(always)]
     pub const fn pendsvset(self) -> bool {
@@ -388,7 +388,7 @@ impl Icsr {
     }
     /// NMI set-pending bit. Bit 31, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
-    /// Fixed: Writing 1 makes a request, so writing back a 1 that was read would make it again.
+    /// SVD fix: Writing 1 makes a request, so writing back a 1 that was read would make it again.
     #[doc(alias = "NMIPENDSET")]
     #[inline(always)]
     pub const fn nmipendset(self) -> bool {
@@ -984,7 +984,7 @@ impl Cfsr {
     ///
     /// - `false`: no instruction access violation fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "IACCVIOL")]
     #[inline(always)]
     pub const fn iaccviol(self) -> bool {
@@ -1002,7 +1002,7 @@ impl Cfsr {
     ///
     /// - `false`: no data access violation fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DACCVIOL")]
     #[inline(always)]
     pub const fn daccviol(self) -> bool {
@@ -1020,7 +1020,7 @@ impl Cfsr {
     ///
     /// - `false`: no unstacking fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MUNSTKERR")]
     #[inline(always)]
     pub const fn munstkerr(self) -> bool {
@@ -1038,7 +1038,7 @@ impl Cfsr {
     ///
     /// - `false`: no stacking fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MSTKERR")]
     #[inline(always)]
     pub const fn mstkerr(self) -> bool {
@@ -1054,7 +1054,7 @@ impl Cfsr {
     pub const MSTKERR: crate::Flags<Self> = crate::Flags(0x0000_0010);
     /// Bit 5, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MLSPERR")]
     #[inline(always)]
     pub const fn mlsperr(self) -> bool {
@@ -1072,7 +1072,7 @@ impl Cfsr {
     ///
     /// - `true`: MMAR holds a valid fault address
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MMARVALID")]
     #[inline(always)]
     pub const fn mmarvalid(self) -> bool {
@@ -1091,7 +1091,7 @@ impl Cfsr {
     /// - `false`: no instruction bus error
     /// - `true`: instruction bus error
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "IBUSERR")]
     #[inline(always)]
     pub const fn ibuserr(self) -> bool {
@@ -1109,7 +1109,7 @@ impl Cfsr {
     ///
     /// - `false`: no precise data bus error
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "PRECISERR")]
     #[inline(always)]
     pub const fn preciserr(self) -> bool {
@@ -1127,7 +1127,7 @@ impl Cfsr {
     ///
     /// - `false`: no imprecise data bus error
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "IMPRECISERR")]
     #[inline(always)]
     pub const fn impreciserr(self) -> bool {
@@ -1145,7 +1145,7 @@ impl Cfsr {
     ///
     /// - `false`: no unstacking fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "UNSTKERR")]
     #[inline(always)]
     pub const fn unstkerr(self) -> bool {
@@ -1163,7 +1163,7 @@ impl Cfsr {
     ///
     /// - `false`: no stacking fault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "STKERR")]
     #[inline(always)]
     pub const fn stkerr(self) -> bool {
@@ -1179,7 +1179,7 @@ impl Cfsr {
     pub const STKERR: crate::Flags<Self> = crate::Flags(0x0000_1000);
     /// Bit 13, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "LSPERR")]
     #[inline(always)]
     pub const fn lsperr(self) -> bool {
@@ -1197,7 +1197,7 @@ impl Cfsr {
     ///
     /// - `true`: BFAR holds a valid fault address
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BFARVALID")]
     #[inline(always)]
     pub const fn bfarvalid(self) -> bool {
@@ -1215,7 +1215,7 @@ impl Cfsr {
     ///
     /// - `false`: no undefined instruction UsageFault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "UNDEFINSTR")]
     #[inline(always)]
     pub const fn undefinstr(self) -> bool {
@@ -1233,7 +1233,7 @@ impl Cfsr {
     ///
     /// - `false`: no invalid state UsageFault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INVSTATE")]
     #[inline(always)]
     pub const fn invstate(self) -> bool {
@@ -1251,7 +1251,7 @@ impl Cfsr {
     ///
     /// - `false`: no invalid PC load UsageFault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "INVPC")]
     #[inline(always)]
     pub const fn invpc(self) -> bool {
@@ -1269,7 +1269,7 @@ impl Cfsr {
     ///
     /// - `true`: the processor has attempted to access a coprocessor
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "NOCP")]
     #[inline(always)]
     pub const fn nocp(self) -> bool {
@@ -1287,7 +1287,7 @@ impl Cfsr {
     ///
     /// - `true`: the processor has made an unaligned memory access
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "UNALIGNED")]
     #[inline(always)]
     pub const fn unaligned(self) -> bool {
@@ -1303,7 +1303,7 @@ impl Cfsr {
     pub const UNALIGNED: crate::Flags<Self> = crate::Flags(0x0100_0000);
     /// Divide by zero UsageFault. Bit 25, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DIVBYZERO")]
     #[inline(always)]
     pub const fn divbyzero(self) -> bool {
@@ -1335,7 +1335,7 @@ impl Hfsr {
     /// - `false`: no BusFault on vector table read
     /// - `true`: BusFault on vector table read
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "VECTTBL")]
     #[inline(always)]
     pub const fn vecttbl(self) -> bool {
@@ -1354,7 +1354,7 @@ impl Hfsr {
     /// - `false`: no forced HardFault
     /// - `true`: forced HardFault
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FORCED")]
     #[inline(always)]
     pub const fn forced(self) -> bool {
@@ -1370,7 +1370,7 @@ impl Hfsr {
     pub const FORCED: crate::Flags<Self> = crate::Flags(0x4000_0000);
     /// Bit 31, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DEBUGEVT")]
     #[inline(always)]
     pub const fn debugevt(self) -> bool {
@@ -1402,7 +1402,7 @@ impl Dfsr {
     /// - `false`: No active halt request debug event
     /// - `true`: Halt request debug event active
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "HALTED")]
     #[inline(always)]
     pub const fn halted(self) -> bool {
@@ -1421,7 +1421,7 @@ impl Dfsr {
     /// - `false`: No current breakpoint debug event
     /// - `true`: At least one current breakpoint debug event
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BKPT")]
     #[inline(always)]
     pub const fn bkpt(self) -> bool {
@@ -1439,7 +1439,7 @@ impl Dfsr {
     ///
     /// - `false`: No current debug events generated by the DWT
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "DWTTRAP")]
     #[inline(always)]
     pub const fn dwttrap(self) -> bool {
@@ -1458,7 +1458,7 @@ impl Dfsr {
     /// - `false`: No Vector catch triggered
     /// - `true`: Vector catch triggered
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "VCATCH")]
     #[inline(always)]
     pub const fn vcatch(self) -> bool {
@@ -1477,7 +1477,7 @@ impl Dfsr {
     /// - `false`: No EDBGRQ debug event
     /// - `true`: EDBGRQ debug event
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "EXTERNAL")]
     #[inline(always)]
     pub const fn external(self) -> bool {
@@ -1532,7 +1532,7 @@ impl Afsr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Latched version of the AUXFAULT inputs. Bits 31:0, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "AUXFAULT")]
     #[inline(always)]
     pub const fn auxfault(self) -> u32 {
@@ -1560,7 +1560,7 @@ impl Cpacr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Bits 21:20, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CP10")]
     #[inline(always)]
     pub const fn cp10(self) -> Cp10 {
@@ -1574,7 +1574,7 @@ impl Cpacr {
     }
     /// Bits 23:22, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CP11")]
     #[inline(always)]
     pub const fn cp11(self) -> CpacrCp11 {
@@ -1741,7 +1741,7 @@ impl Fpdscr {
     pub const RESET: Self = Self(0x0000_0000);
     /// Bits 23:22, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RMode")]
     #[inline(always)]
     pub const fn rmode(self) -> Rmode {

@@ -15,7 +15,7 @@ impl S32Systick {
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0004.
     ///
-    /// Fixed: A read clears COUNTFLAG, and so does the read inside modify().
+    /// SVD fix: A read clears COUNTFLAG, and so does the read inside modify().
     #[doc(alias = "CSR")]
     #[inline(always)]
     pub const fn csr(self) -> crate::Reg<Csr> {
@@ -33,7 +33,7 @@ impl S32Systick {
     ///
     /// Offset 0x08, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: Any write clears the counter and COUNTFLAG.
+    /// SVD fix: Any write clears the counter and COUNTFLAG.
     #[doc(alias = "CVR")]
     #[inline(always)]
     pub const fn cvr(self) -> crate::Reg<Cvr> {
@@ -103,7 +103,7 @@ impl Csr {
     }
     /// Bit 16, read-only.
     ///
-    /// Fixed: Only the timer sets this bit.
+    /// SVD fix: Only the timer sets this bit.
     #[doc(alias = "COUNTFLAG")]
     #[inline(always)]
     pub const fn countflag(self) -> bool {

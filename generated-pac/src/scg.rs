@@ -216,7 +216,7 @@ impl Csr {
     pub const RESET: Self = Self(0x0300_0001);
     /// Slow Clock Divide Ratio. Bits 3:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVSLOW")]
     #[inline(always)]
     pub const fn divslow(self) -> Divslow {
@@ -224,7 +224,7 @@ impl Csr {
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVBUS")]
     #[inline(always)]
     pub const fn divbus(self) -> Divbus {
@@ -232,7 +232,7 @@ impl Csr {
     }
     /// Core Clock Divide Ratio. Bits 19:16, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
     pub const fn divcore(self) -> CsrDivcore {
@@ -240,7 +240,7 @@ impl Csr {
     }
     /// System Clock Source. Bits 27:24, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SCS")]
     #[inline(always)]
     pub const fn scs(self) -> Scs {
@@ -260,7 +260,7 @@ impl Rccr {
     pub const RESET: Self = Self(0x0300_0001);
     /// Slow Clock Divide Ratio. Bits 3:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVSLOW")]
     #[inline(always)]
     pub const fn divslow(self) -> Divslow {
@@ -274,7 +274,7 @@ impl Rccr {
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVBUS")]
     #[inline(always)]
     pub const fn divbus(self) -> Divbus {
@@ -288,7 +288,7 @@ impl Rccr {
     }
     /// Core Clock Divide Ratio. Bits 19:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
     pub const fn divcore(self) -> RccrDivcore {
@@ -302,7 +302,7 @@ impl Rccr {
     }
     /// System Clock Source. Bits 27:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SCS")]
     #[inline(always)]
     pub const fn scs(self) -> Scs {
@@ -331,7 +331,7 @@ impl Vccr {
     pub const RESET: Self = Self(0x0200_0001);
     /// Slow Clock Divide Ratio. Bits 3:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVSLOW")]
     #[inline(always)]
     pub const fn divslow(self) -> Divslow {
@@ -345,7 +345,7 @@ impl Vccr {
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVBUS")]
     #[inline(always)]
     pub const fn divbus(self) -> Divbus {
@@ -359,7 +359,7 @@ impl Vccr {
     }
     /// Core Clock Divide Ratio. Bits 19:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
     pub const fn divcore(self) -> VccrDivcore {
@@ -373,7 +373,7 @@ impl Vccr {
     }
     /// System Clock Source. Bits 27:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SCS")]
     #[inline(always)]
     pub const fn scs(self) -> VccrScs {
@@ -402,7 +402,7 @@ impl Hccr {
     pub const RESET: Self = Self(0x0300_0001);
     /// Slow Clock Divide Ratio. Bits 3:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVSLOW")]
     #[inline(always)]
     pub const fn divslow(self) -> Divslow {
@@ -416,7 +416,7 @@ impl Hccr {
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVBUS")]
     #[inline(always)]
     pub const fn divbus(self) -> Divbus {
@@ -430,7 +430,7 @@ impl Hccr {
     }
     /// Core Clock Divide Ratio. Bits 19:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "DIVCORE")]
     #[inline(always)]
     pub const fn divcore(self) -> HccrDivcore {
@@ -444,7 +444,7 @@ impl Hccr {
     }
     /// System Clock Source. Bits 27:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SCS")]
     #[inline(always)]
     pub const fn scs(self) -> HccrScs {
@@ -473,7 +473,7 @@ impl Clkoutcnfg {
     pub const RESET: Self = Self(0x0300_0000);
     /// SCG Clkout Select. Bits 27:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLKOUTSEL")]
     #[inline(always)]
     pub const fn clkoutsel(self) -> Clkoutsel {
@@ -575,7 +575,7 @@ impl Sosccsr {
     }
     /// System OSC Clock Error. Bit 26, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SOSCERR")]
     #[inline(always)]
     pub const fn soscerr(self) -> bool {
@@ -603,7 +603,7 @@ impl Soscdiv {
     pub const RESET: Self = Self(0x0000_0000);
     /// System OSC Clock Divide 1. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SOSCDIV1")]
     #[inline(always)]
     pub const fn soscdiv1(self) -> Soscdiv1 {
@@ -617,7 +617,7 @@ impl Soscdiv {
     }
     /// System OSC Clock Divide 2. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SOSCDIV2")]
     #[inline(always)]
     pub const fn soscdiv2(self) -> SoscdivSoscdiv2 {
@@ -672,7 +672,7 @@ impl Sosccfg {
     }
     /// System OSC Range Select. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RANGE")]
     #[inline(always)]
     pub const fn range(self) -> Range {
@@ -785,7 +785,7 @@ impl Sircdiv {
     pub const RESET: Self = Self(0x0000_0000);
     /// Slow IRC Clock Divide 1. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SIRCDIV1")]
     #[inline(always)]
     pub const fn sircdiv1(self) -> SircdivSircdiv1 {
@@ -799,7 +799,7 @@ impl Sircdiv {
     }
     /// Slow IRC Clock Divide 2. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SIRCDIV2")]
     #[inline(always)]
     pub const fn sircdiv2(self) -> SircdivSircdiv2 {
@@ -907,7 +907,7 @@ impl Firccsr {
     }
     /// Fast IRC Clock Error. Bit 26, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FIRCERR")]
     #[inline(always)]
     pub const fn fircerr(self) -> bool {
@@ -935,7 +935,7 @@ impl Fircdiv {
     pub const RESET: Self = Self(0x0000_0000);
     /// Fast IRC Clock Divide 1. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FIRCDIV1")]
     #[inline(always)]
     pub const fn fircdiv1(self) -> FircdivFircdiv1 {
@@ -949,7 +949,7 @@ impl Fircdiv {
     }
     /// Fast IRC Clock Divide 2. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FIRCDIV2")]
     #[inline(always)]
     pub const fn fircdiv2(self) -> FircdivFircdiv2 {
@@ -975,7 +975,7 @@ impl Firccfg {
     pub const RESET: Self = Self(0x0000_0000);
     /// Frequency Range. Bits 1:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RANGE")]
     #[inline(always)]
     pub const fn range(self) -> FirccfgRange {
@@ -1074,7 +1074,7 @@ impl Spllcsr {
     }
     /// System PLL Clock Error. Bit 26, read-write. Writing 1 clears it.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "SPLLERR")]
     #[inline(always)]
     pub const fn spllerr(self) -> bool {
@@ -1102,7 +1102,7 @@ impl Splldiv {
     pub const RESET: Self = Self(0x0000_0000);
     /// System PLL Clock Divide 1. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SPLLDIV1")]
     #[inline(always)]
     pub const fn splldiv1(self) -> SplldivSplldiv1 {
@@ -1116,7 +1116,7 @@ impl Splldiv {
     }
     /// System PLL Clock Divide 2. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "SPLLDIV2")]
     #[inline(always)]
     pub const fn splldiv2(self) -> SplldivSplldiv2 {
@@ -1400,10 +1400,16 @@ impl Clkoutsel {
 #[repr(u8)]
 pub enum Soscdiv1 {
     /// `0`: Output disabled
+    ///
+    /// In `SPLLDIV1`: Clock disabled
     Disabled = 0,
     /// `1`: Divide by 1
+    ///
+    /// In `SOSCDIV2`: Divide by 1
     DivideBy1 = 1,
     /// `2`: Divide by 2
+    ///
+    /// In `SOSCDIV2`: Divide by 2
     DivideBy2 = 2,
     /// `3`: Divide by 4
     DivideBy4 = 3,

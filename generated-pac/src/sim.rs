@@ -145,7 +145,7 @@ impl Chipctl {
     pub const RESET: Self = Self(0x0030_0000);
     /// ADC interleave channel enable. Bits 3:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "ADC_INTERLEAVE_EN")]
     #[inline(always)]
     pub const fn adc_interleave_en(self) -> u8 {
@@ -159,7 +159,7 @@ impl Chipctl {
     }
     /// CLKOUT Select. Bits 7:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLKOUTSEL")]
     #[inline(always)]
     pub const fn clkoutsel(self) -> Clkoutsel {
@@ -176,7 +176,7 @@ impl Chipctl {
     }
     /// CLKOUT Divide Ratio. Bits 10:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLKOUTDIV")]
     #[inline(always)]
     pub const fn clkoutdiv(self) -> Clkoutdiv {
@@ -232,7 +232,7 @@ impl Chipctl {
     }
     /// ADC_SUPPLY. Bits 18:16, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADC_SUPPLY")]
     #[inline(always)]
     pub const fn adc_supply(self) -> AdcSupply {
@@ -306,7 +306,7 @@ impl Ftmopt0 {
     pub const RESET: Self = Self(0x0000_0000);
     /// FTM0 Fault X Select. Bits 2:0, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM0FLTxSEL")]
     #[inline(always)]
     pub const fn ftm0fltxsel(self) -> u8 {
@@ -320,7 +320,7 @@ impl Ftmopt0 {
     }
     /// FTM1 Fault X Select. Bits 6:4, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM1FLTxSEL")]
     #[inline(always)]
     pub const fn ftm1fltxsel(self) -> u8 {
@@ -334,7 +334,7 @@ impl Ftmopt0 {
     }
     /// FTM2 Fault X Select. Bits 10:8, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM2FLTxSEL")]
     #[inline(always)]
     pub const fn ftm2fltxsel(self) -> u8 {
@@ -348,7 +348,7 @@ impl Ftmopt0 {
     }
     /// FTM3 Fault X Select. Bits 14:12, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM3FLTxSEL")]
     #[inline(always)]
     pub const fn ftm3fltxsel(self) -> u8 {
@@ -364,7 +364,7 @@ impl Ftmopt0 {
     }
     /// FTM0 External Clock Pin Select. Bits 25:24, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM0CLKSEL")]
     #[inline(always)]
     pub const fn ftm0clksel(self) -> Ftm0clksel {
@@ -378,7 +378,7 @@ impl Ftmopt0 {
     }
     /// FTM1 External Clock Pin Select. Bits 27:26, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM1CLKSEL")]
     #[inline(always)]
     pub const fn ftm1clksel(self) -> Ftmopt0Ftm1clksel {
@@ -392,7 +392,7 @@ impl Ftmopt0 {
     }
     /// FTM2 External Clock Pin Select. Bits 29:28, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM2CLKSEL")]
     #[inline(always)]
     pub const fn ftm2clksel(self) -> Ftmopt0Ftm2clksel {
@@ -406,7 +406,7 @@ impl Ftmopt0 {
     }
     /// FTM3 External Clock Pin Select. Bits 31:30, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM3CLKSEL")]
     #[inline(always)]
     pub const fn ftm3clksel(self) -> Ftmopt0Ftm3clksel {
@@ -462,7 +462,7 @@ impl Lpoclks {
     }
     /// LPO clock source select. Bits 3:2, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LPOCLKSEL")]
     #[inline(always)]
     pub const fn lpoclksel(self) -> Lpoclksel {
@@ -476,7 +476,7 @@ impl Lpoclks {
     }
     /// 32 kHz clock source select. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RTCCLKSEL")]
     #[inline(always)]
     pub const fn rtcclksel(self) -> Rtcclksel {
@@ -517,7 +517,7 @@ impl Adcopt {
     }
     /// ADC0 software pretrigger sources. Bits 3:1, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADC0SWPRETRG")]
     #[inline(always)]
     pub const fn adc0swpretrg(self) -> Adc0swpretrg {
@@ -531,7 +531,7 @@ impl Adcopt {
     }
     /// ADC0 pretrigger source select. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADC0PRETRGSEL")]
     #[inline(always)]
     pub const fn adc0pretrgsel(self) -> Adc0pretrgsel {
@@ -563,7 +563,7 @@ impl Adcopt {
     }
     /// ADC1 software pretrigger sources. Bits 11:9, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADC1SWPRETRG")]
     #[inline(always)]
     pub const fn adc1swpretrg(self) -> AdcoptAdc1swpretrg {
@@ -577,7 +577,7 @@ impl Adcopt {
     }
     /// ADC1 pretrigger source select. Bits 13:12, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADC1PRETRGSEL")]
     #[inline(always)]
     pub const fn adc1pretrgsel(self) -> AdcoptAdc1pretrgsel {
@@ -654,7 +654,7 @@ impl Ftmopt1 {
     }
     /// FTM1 CH0 Select. Bits 5:4, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM1CH0SEL")]
     #[inline(always)]
     pub const fn ftm1ch0sel(self) -> Ftm1ch0sel {
@@ -671,7 +671,7 @@ impl Ftmopt1 {
     }
     /// FTM2 CH0 Select. Bits 7:6, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FTM2CH0SEL")]
     #[inline(always)]
     pub const fn ftm2ch0sel(self) -> Ftmopt1Ftm2ch0sel {
@@ -717,7 +717,7 @@ impl Ftmopt1 {
     }
     /// FTM0 channel modulation select with FTM1_CH1. Bits 23:16, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM0_OUTSEL")]
     #[inline(always)]
     pub const fn ftm0_outsel(self) -> u8 {
@@ -731,7 +731,7 @@ impl Ftmopt1 {
     }
     /// FTM3 channel modulation select with FTM2_CH1. Bits 31:24, read-write.
     ///
-    /// Fixed: A mask: the SVD's values describe each of its bits, and not the whole field.
+    /// SVD fix: A mask: the SVD's values describe each of its bits, and not the whole field.
     #[doc(alias = "FTM3_OUTSEL")]
     #[inline(always)]
     pub const fn ftm3_outsel(self) -> u8 {
@@ -761,7 +761,7 @@ impl Misctrl0 {
     /// - `false`: Bus clock enabled or STOP1 entry aborted
     /// - `true`: STOP1 entry successful
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "STOP1_MONITOR")]
     #[inline(always)]
     pub const fn stop1_monitor(self) -> bool {
@@ -780,7 +780,7 @@ impl Misctrl0 {
     /// - `false`: System clock enabled or STOP2 entry aborted
     /// - `true`: STOP2 entry successful
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "STOP2_MONITOR")]
     #[inline(always)]
     pub const fn stop2_monitor(self) -> bool {
@@ -871,7 +871,7 @@ impl Sdid {
     }
     /// RAM size. Bits 19:16, read-only.
     ///
-    /// Fixed: A code whose meaning depends on the chip.
+    /// SVD fix: A code whose meaning depends on the chip.
     #[doc(alias = "RAMSIZE")]
     #[inline(always)]
     pub const fn ramsize(self) -> u8 {
@@ -1386,8 +1386,12 @@ pub enum Adc0swpretrg {
     /// `3`: Reserved (do not use)
     Reserved3 = 3,
     /// `4`: Software pretrigger 0
+    ///
+    /// In `ADC1SWPRETRG`: Software pretrigger 0
     Pretrigger0 = 4,
     /// `5`: Software pretrigger 1
+    ///
+    /// In `ADC1SWPRETRG`: Software pretrigger 1
     Pretrigger1 = 5,
     /// `6`: Software pretrigger 2
     Pretrigger2 = 6,

@@ -72,7 +72,7 @@ impl Verid {
     pub const RESET: Self = Self(0x0100_0000);
     /// Feature Specification Number. Bits 15:0, read-only.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FEATURE")]
     #[inline(always)]
     pub const fn feature(self) -> Feature {
@@ -186,7 +186,7 @@ impl Pmctrl {
     pub const RESET: Self = Self(0x0000_0000);
     /// Stop Mode Control. Bits 2:0, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "STOPM")]
     #[inline(always)]
     pub const fn stopm(self) -> Stopm {
@@ -206,7 +206,7 @@ impl Pmctrl {
     }
     /// Run Mode Control. Bits 6:5, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RUNM")]
     #[inline(always)]
     pub const fn runm(self) -> Runm {

@@ -258,7 +258,7 @@ impl Peripherals {
     };
 }
 #[cfg(not(feature = "mock"))]
-static TAKEN: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(
+static _TAKEN: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(
     false,
 );
 #[cfg(feature = "mock")]
@@ -266,14 +266,14 @@ use crate::mock::take_peripherals as is_first;
 #[cfg(all(not(feature = "mock"), target_has_atomic = "8"))]
 #[inline]
 fn is_first() -> bool {
-    !TAKEN.swap(true, core::sync::atomic::Ordering::Relaxed)
+    !_TAKEN.swap(true, core::sync::atomic::Ordering::Relaxed)
 }
 #[cfg(not(any(feature = "mock", target_has_atomic = "8")))]
 #[inline]
 fn is_first() -> bool {
     cortex_m::interrupt::free(|_| {
-        let was_taken = TAKEN.load(core::sync::atomic::Ordering::Relaxed);
-        TAKEN.store(true, core::sync::atomic::Ordering::Relaxed);
+        let was_taken = _TAKEN.load(core::sync::atomic::Ordering::Relaxed);
+        _TAKEN.store(true, core::sync::atomic::Ordering::Relaxed);
         !was_taken
     })
 }

@@ -15,7 +15,7 @@ impl Trgmux {
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("DMAMUX0", "TRGMUX_DMAMUX0"))]
     #[inline(always)]
     pub const fn dmamux0(self) -> crate::Reg<Dmamux0> {
@@ -25,7 +25,7 @@ impl Trgmux {
     ///
     /// Offset 0x04, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("EXTOUT", "EXTOUT0", "TRGMUX_EXTOUT0"))]
     #[inline(always)]
     #[track_caller]
@@ -37,7 +37,7 @@ impl Trgmux {
     ///
     /// Offset 0x04, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("EXTOUT0", "TRGMUX_EXTOUT0"))]
     #[inline(always)]
     pub const fn extout0(self) -> crate::Reg<Extout0> {
@@ -47,7 +47,7 @@ impl Trgmux {
     ///
     /// Offset 0x08, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("EXTOUT1", "TRGMUX_EXTOUT1"))]
     #[inline(always)]
     pub const fn extout1(self) -> crate::Reg<Extout1> {
@@ -57,7 +57,7 @@ impl Trgmux {
     ///
     /// Offset 0x0c, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC", "ADC0", "TRGMUX_ADC0"))]
     #[inline(always)]
     #[track_caller]
@@ -69,7 +69,7 @@ impl Trgmux {
     ///
     /// Offset 0x0c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC0", "TRGMUX_ADC0"))]
     #[inline(always)]
     pub const fn adc0(self) -> crate::Reg<Adc0> {
@@ -79,7 +79,7 @@ impl Trgmux {
     ///
     /// Offset 0x10, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("ADC1", "TRGMUX_ADC1"))]
     #[inline(always)]
     pub const fn adc1(self) -> crate::Reg<Adc1> {
@@ -89,7 +89,7 @@ impl Trgmux {
     ///
     /// Offset 0x1c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("CMP0", "TRGMUX_CMP0"))]
     #[inline(always)]
     pub const fn cmp0(self) -> crate::Reg<Cmp0> {
@@ -99,7 +99,7 @@ impl Trgmux {
     ///
     /// Offset 0x28, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 3. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM", "FTM0", "TRGMUX_FTM0"))]
     #[inline(always)]
     #[track_caller]
@@ -111,7 +111,7 @@ impl Trgmux {
     ///
     /// Offset 0x28, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM0", "TRGMUX_FTM0"))]
     #[inline(always)]
     pub const fn ftm0(self) -> crate::Reg<Ftm0> {
@@ -121,7 +121,7 @@ impl Trgmux {
     ///
     /// Offset 0x2c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM1", "TRGMUX_FTM1"))]
     #[inline(always)]
     pub const fn ftm1(self) -> crate::Reg<Ftm1> {
@@ -131,7 +131,7 @@ impl Trgmux {
     ///
     /// Offset 0x30, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM2", "TRGMUX_FTM2"))]
     #[inline(always)]
     pub const fn ftm2(self) -> crate::Reg<Ftm2> {
@@ -141,7 +141,7 @@ impl Trgmux {
     ///
     /// Offset 0x34, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FTM3", "TRGMUX_FTM3"))]
     #[inline(always)]
     pub const fn ftm3(self) -> crate::Reg<Ftm3> {
@@ -151,7 +151,7 @@ impl Trgmux {
     ///
     /// Offset 0x38, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PDB", "PDB0", "TRGMUX_PDB0"))]
     #[inline(always)]
     #[track_caller]
@@ -163,7 +163,7 @@ impl Trgmux {
     ///
     /// Offset 0x38, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PDB0", "TRGMUX_PDB0"))]
     #[inline(always)]
     pub const fn pdb0(self) -> crate::Reg<Pdb0> {
@@ -173,7 +173,7 @@ impl Trgmux {
     ///
     /// Offset 0x3c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("PDB1", "TRGMUX_PDB1"))]
     #[inline(always)]
     pub const fn pdb1(self) -> crate::Reg<Pdb1> {
@@ -183,7 +183,7 @@ impl Trgmux {
     ///
     /// Offset 0x44, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("FLEXIO", "TRGMUX_FLEXIO"))]
     #[inline(always)]
     pub const fn flexio(self) -> crate::Reg<Flexio> {
@@ -193,7 +193,7 @@ impl Trgmux {
     ///
     /// Offset 0x48, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPIT0", "TRGMUX_LPIT0"))]
     #[inline(always)]
     pub const fn lpit0(self) -> crate::Reg<Lpit0> {
@@ -203,7 +203,7 @@ impl Trgmux {
     ///
     /// Offset 0x4c, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART", "LPUART0", "TRGMUX_LPUART0"))]
     #[inline(always)]
     #[track_caller]
@@ -215,7 +215,7 @@ impl Trgmux {
     ///
     /// Offset 0x4c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART0", "TRGMUX_LPUART0"))]
     #[inline(always)]
     pub const fn lpuart0(self) -> crate::Reg<Lpuart0> {
@@ -225,7 +225,7 @@ impl Trgmux {
     ///
     /// Offset 0x50, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPUART1", "TRGMUX_LPUART1"))]
     #[inline(always)]
     pub const fn lpuart1(self) -> crate::Reg<Lpuart1> {
@@ -235,7 +235,7 @@ impl Trgmux {
     ///
     /// Offset 0x54, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPI2C0", "TRGMUX_LPI2C0"))]
     #[inline(always)]
     pub const fn lpi2c0(self) -> crate::Reg<Lpi2c0> {
@@ -245,7 +245,7 @@ impl Trgmux {
     ///
     /// Offset 0x5c, in steps of 0x4, 32 bits, read-write, reset 0x0000_0000. `n` is 0 to 1. Any other index panics.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI", "LPSPI0", "TRGMUX_LPSPI0"))]
     #[inline(always)]
     #[track_caller]
@@ -257,7 +257,7 @@ impl Trgmux {
     ///
     /// Offset 0x5c, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI0", "TRGMUX_LPSPI0"))]
     #[inline(always)]
     pub const fn lpspi0(self) -> crate::Reg<Lpspi0> {
@@ -267,7 +267,7 @@ impl Trgmux {
     ///
     /// Offset 0x60, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPSPI1", "TRGMUX_LPSPI1"))]
     #[inline(always)]
     pub const fn lpspi1(self) -> crate::Reg<Lpspi1> {
@@ -277,7 +277,7 @@ impl Trgmux {
     ///
     /// Offset 0x64, 32 bits, read-write, reset 0x0000_0000.
     ///
-    /// Fixed: Named without its peripheral's prefix.
+    /// SVD fix: Named without its peripheral's prefix.
     #[doc(alias("LPTMR0", "TRGMUX_LPTMR0"))]
     #[inline(always)]
     pub const fn lptmr0(self) -> crate::Reg<Lptmr0> {
@@ -296,6 +296,8 @@ impl Dmamux0 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Trigger MUX Input 0 Source Select. Bits 5:0, read-write.
+    ///
+    /// In `TRGMUX.EXTOUT1`: Trigger MUX Input 0 Source Select
     #[doc(alias = "SEL0")]
     #[inline(always)]
     pub const fn sel0(self) -> u8 {
@@ -308,6 +310,8 @@ impl Dmamux0 {
         Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
     }
     /// Trigger MUX Input 1 Source Select. Bits 13:8, read-write.
+    ///
+    /// In `TRGMUX.EXTOUT1`: Trigger MUX Input 1 Source Select
     #[doc(alias = "SEL1")]
     #[inline(always)]
     pub const fn sel1(self) -> u8 {
@@ -322,6 +326,8 @@ impl Dmamux0 {
         )
     }
     /// Trigger MUX Input 2 Source Select. Bits 21:16, read-write.
+    ///
+    /// In `TRGMUX.FTM2`: Trigger MUX Input 2 Source Select
     #[doc(alias = "SEL2")]
     #[inline(always)]
     pub const fn sel2(self) -> u8 {
@@ -336,6 +342,8 @@ impl Dmamux0 {
         )
     }
     /// Trigger MUX Input 3 Source Select. Bits 29:24, read-write.
+    ///
+    /// In `TRGMUX.FTM3`: Trigger MUX Input 3 Source Select
     #[doc(alias = "SEL3")]
     #[inline(always)]
     pub const fn sel3(self) -> u8 {
@@ -376,6 +384,8 @@ impl Cmp0 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Trigger MUX Input 0 Source Select. Bits 5:0, read-write.
+    ///
+    /// In `TRGMUX.PDB1`: Trigger MUX Input 0 Source Select
     #[doc(alias = "SEL0")]
     #[inline(always)]
     pub const fn sel0(self) -> u8 {

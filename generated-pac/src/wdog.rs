@@ -23,7 +23,7 @@ impl Wdog {
     ///
     /// Offset 0x04, 32 bits, read-write without `modify`, reset 0x0000_0000.
     ///
-    /// Fixed: A write of anything but a key resets the chip.
+    /// SVD fix: A write of anything but a key resets the chip.
     #[doc(alias = "CNT")]
     #[inline(always)]
     pub const fn cnt(self) -> crate::Reg<Cnt> {
@@ -96,7 +96,7 @@ impl Cs {
     }
     /// Watchdog Test. Bits 4:3, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "TST")]
     #[inline(always)]
     pub const fn tst(self) -> Tst {
@@ -149,7 +149,7 @@ impl Cs {
     }
     /// Watchdog Clock. Bits 9:8, read-write.
     ///
-    /// Fixed: The SVD names these values only by number.
+    /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLK")]
     #[inline(always)]
     pub const fn clk(self) -> Clk {
@@ -211,7 +211,7 @@ impl Cs {
     /// - `false`: No interrupt occurred.
     /// - `true`: An interrupt occurred.
     ///
-    /// Fixed: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "FLG")]
     #[inline(always)]
     pub const fn flg(self) -> bool {
@@ -254,7 +254,7 @@ impl Cnt {
     pub const RESET: Self = Self(0x0000_0000);
     /// Low byte of the Watchdog Counter. Bits 7:0, read-only.
     ///
-    /// Fixed: A write does not set the counter: it is taken as a key.
+    /// SVD fix: A write does not set the counter: it is taken as a key.
     #[doc(alias = "CNTLOW")]
     #[inline(always)]
     pub const fn cntlow(self) -> u8 {
@@ -262,7 +262,7 @@ impl Cnt {
     }
     /// Unlock or Refresh Key. Bits 31:0, write-only.
     ///
-    /// Fixed: The SVD has no field for the keys. While CS.CMD32EN is clear, each key is written as two halves, in two stores.
+    /// SVD fix: The SVD has no field for the keys. While CS.CMD32EN is clear, each key is written as two halves, in two stores.
     #[doc(alias = "KEY")]
     #[must_use]
     #[inline(always)]
@@ -271,7 +271,7 @@ impl Cnt {
     }
     /// High byte of the Watchdog Counter. Bits 15:8, read-only.
     ///
-    /// Fixed: A write does not set the counter: it is taken as a key.
+    /// SVD fix: A write does not set the counter: it is taken as a key.
     #[doc(alias = "CNTHIGH")]
     #[inline(always)]
     pub const fn cnthigh(self) -> u8 {

@@ -52,7 +52,10 @@ pub fn enforce(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
             cores::drop_impossible_interrupts(device, architecture, findings);
             registers::enforce(device, architecture, findings);
         }
-        None => findings.extend(cores::unknown_core(device)),
+        None => {
+            findings.extend(cores::unknown_core(device));
+            registers::forbid_write_back(device);
+        }
     }
     Ok(())
 }

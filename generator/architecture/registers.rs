@@ -168,3 +168,19 @@ fn make_read_only(register: &mut Register) {
         field.enums.retain(|set| set.usage != Usage::Write);
     }
 }
+
+/// Even where the core is not known, a register that has both the name and the address of ICER or
+/// its like is that register, and writing back what it reads would act on every interrupt.
+pub fn forbid_write_back(device: &mut Device) {
+    for peripheral in &mut device.peripherals {
+        peripheral.retain_registers(|address, register| {
+            let bank = layout::bank_at(address, 1).map(|(bank, _)| bank);
+            if matches!(bank, Some(Bank::Set | Bank::Clear | Bank::Aircr))
+                && layout::address_by_name(register, address) == Some(address)
+            {
+                register.forbids_modify = true;
+            }
+            true
+        });
+    }
+}

@@ -4,9 +4,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
-use super::syntax::{decimal, hex, hex_text, ident};
+use super::syntax::{address, any_of, decimal, excuse_name, hex, hex_text, ident, ranges};
 use crate::config::Descriptions;
-use crate::plan::{Accessor, Block, Module, Slot, Target, stride};
+use crate::plan::{Accessor, Block, Module, Presence, Slot, Target, stride};
 
 /// `summaries` has the width, access and reset value of each value type, in words.
 pub fn items(
@@ -37,6 +37,7 @@ fn accessor(accessor: &Accessor, module: &Module, doc: Doc) -> TokenStream {
     let index = accessor.indexed.then(|| quote!(, n: usize));
     let check = existence(accessor).map(|exists| quote!(crate::checks::exists(#exists);));
     let track_caller = check.is_some().then(|| quote!(#[track_caller]));
+    let excuse = excuse_name(&accessor.name);
     let offset = offset(&accessor.slots);
     let own = ident(&accessor.type_name);
     let (result, body) = match accessor.target {
@@ -51,6 +52,7 @@ fn accessor(accessor: &Accessor, module: &Module, doc: Doc) -> TokenStream {
         #aliases
         #[inline(always)]
         #track_caller
+        #excuse
         pub const fn #name(self #index) -> #result { #check #body }
     }
 }
@@ -89,23 +91,16 @@ fn existence(accessor: &Accessor) -> Option<TokenStream> {
             let length = decimal(last + 1);
             quote!(n < #length)
         }
-        ref ranges => {
-            let patterns =
-                ranges.iter().map(|&(first, last)| match (decimal(first), decimal(last)) {
-                    (only, _) if first == last => quote!(#only),
-                    (first, last) => quote!(#first..=#last),
-                });
-            quote!(matches!(n, #(#patterns)|*))
+        _ => {
+            let pattern = any_of(indexes.iter().copied(), decimal);
+            quote!(matches!(n, #pattern))
         }
     };
     let (commonest, others) = accessor.presence.split_last()?;
     if others.is_empty() {
         return accessor.indexed.then(|| test(&commonest.indexes));
     }
-    let pattern = |case: &crate::plan::Presence| {
-        let addresses = case.places.iter().map(|place| hex(place.address, 32));
-        quote!(#(#addresses)|*)
-    };
+    let pattern = |case: &Presence| any_of(case.places.iter().map(|place| place.address), address);
     if !accessor.indexed {
         let owners = accessor.presence.iter().filter(|case| !case.indexes.is_empty()).map(pattern);
         return Some(quote!(matches!(self.0, #(#owners)|*)));
@@ -113,11 +108,6 @@ fn existence(accessor: &Accessor) -> Option<TokenStream> {
     let (patterns, tests) = (others.iter().map(pattern), others.iter().map(|c| test(&c.indexes)));
     let usual = test(&commonest.indexes);
     Some(quote!(match self.0 { #(#patterns => #tests,)* _ => #usual }))
-}
-
-/// The first and the last of each stretch of consecutive numbers.
-fn ranges(indexes: &[u64]) -> Vec<(u64, u64)> {
-    indexes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
 }
 
 fn doc_of(accessor: &Accessor, summaries: &[String], descriptions: Descriptions) -> Doc {

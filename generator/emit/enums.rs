@@ -28,10 +28,25 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
     let sources = set.values.values.iter();
     let sources: HashMap<_, _> =
         sources.map(|each| ((each.value, each.dont_care & low_bits(*width)), &each.info)).collect();
+    let mut others = HashMap::<_, Vec<_>>::new();
+    for (field, values) in &set.also {
+        for each in &values.values {
+            let pattern = (each.value, each.dont_care & low_bits(*width));
+            others.entry(pattern).or_default().push((field, &each.info));
+        }
+    }
     let variant_docs = variants.iter().map(|variant| {
         let info = sources[&(variant.value, variant.dont_care)];
         let pattern = variant.pattern(*width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
+        let mut seen = HashSet::from([docs::gist(&info.description, &set.field.info.name)]);
+        for (field, other) in others.get(&(variant.value, variant.dont_care)).into_iter().flatten()
+        {
+            let text = descriptions.text(&other.description);
+            if seen.insert(docs::gist(&other.description, &field.info.name)) && !text.is_empty() {
+                doc.paragraph(format!("In {}: {text}", docs::code(&field.info.name)));
+            }
+        }
         doc.notes(&info.notes);
         let vendor_name = &**info.vendor_name.as_ref().unwrap_or(&info.name);
         // Binary digits are already in the text, and nobody searches for them.

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
-use super::syntax::{cast, decimal, hex, ident, integer};
+use super::syntax::{cast, decimal, excuse_name, hex, ident, integer};
 use crate::config::Descriptions;
 use crate::model::{Field, ReadEffect, WriteEffect, low_bits};
 use crate::plan::{FieldType, Method, Module, PlannedField, ValueType, integer_bits};
@@ -27,8 +27,11 @@ pub fn items(
     let mut items = TokenStream::new();
     if let Some(getter) = &planned.getter {
         let (doc, name) = (doc.take(), ident(&getter.name));
+        let excuse = excuse_name(&getter.name);
         let (ty, body) = (code.signature_type(getter), code.get(getter.ty));
-        items.extend(quote!(#doc #[inline(always)] pub const fn #name(self) -> #ty { #body }));
+        items.extend(
+            quote!(#doc #[inline(always)] #excuse pub const fn #name(self) -> #ty { #body }),
+        );
     }
     if let Some(setter) = &planned.setter {
         let doc = doc.unwrap_or_else(|| {
@@ -189,24 +192,24 @@ fn meanings(field: &Field, descriptions: Descriptions) -> Vec<String> {
     lines
 }
 
-/// What the other registers of the type say about the field, where more than a number differs.
+/// What the other registers of the type say about the field, where more than their index differs.
 fn other_descriptions(
     planned: &PlannedField,
     value: &ValueType,
     descriptions: Descriptions,
 ) -> Vec<(String, String)> {
-    let gist = |field: &Field| {
+    let gist_at = |at: usize, field: &Field| {
         let meanings = field.enums.iter().filter(|_| field.width == 1).flat_map(|set| &set.values);
         let texts = meanings.map(|value| &value.info.description).chain([&field.info.description]);
-        texts.flat_map(|text| text.bytes()).filter(u8::is_ascii_alphabetic).collect::<Vec<u8>>()
+        texts.map(|text| docs::gist(text, &value.sites[at].place.path)).collect::<Vec<_>>()
     };
-    let mut seen = std::collections::HashSet::from([gist(planned.field)]);
+    let mut seen = std::collections::HashSet::from([gist_at(planned.sources[0].0, planned.field)]);
     let mut previous = planned.field;
     let mut others = Vec::new();
     for &(at, field) in &planned.sources {
         let is_repeat = std::ptr::eq::<Field>(field, previous);
         previous = field;
-        if is_repeat || !seen.insert(gist(field)) {
+        if is_repeat || !seen.insert(gist_at(at, field)) {
             continue;
         }
         let meanings = if field.width == 1 { meanings(field, descriptions) } else { Vec::new() };

@@ -36,6 +36,34 @@ pub fn hex(value: u64, bits: u32) -> Literal {
     hex_text(value, bits).parse().expect("digits are a literal")
 }
 
+/// The first and the last of each stretch of consecutive numbers.
+pub fn ranges(sorted: &[u64]) -> Vec<(u64, u64)> {
+    sorted.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
+}
+
+/// A pattern that matches exactly these numbers.
+pub fn any_of(numbers: impl IntoIterator<Item = u64>, literal: fn(u64) -> Literal) -> TokenStream {
+    let sorted = Vec::from_iter(std::collections::BTreeSet::from_iter(numbers));
+    let patterns = ranges(&sorted).into_iter().map(|(first, last)| {
+        let (last, first) = ((last != first).then(|| literal(last)).into_iter(), literal(first));
+        quote!(#first #(..=#last)*)
+    });
+    quote!(#(#patterns)|*)
+}
+
+pub fn address(value: u64) -> Literal {
+    hex(value, 32)
+}
+
+/// Silences clippy about a method whose name, which is the vendor's, has a meaning in Rust.
+pub fn excuse_name(method: &str) -> TokenStream {
+    match method {
+        "new" => quote!(#[allow(clippy::new_ret_no_self, clippy::wrong_self_convention)]),
+        "len" => quote!(#[allow(clippy::len_without_is_empty)]),
+        _ => TokenStream::new(),
+    }
+}
+
 /// `value`, of `from` bits, as an integer of `to` bits. It must bind tighter than `as`.
 pub fn cast(value: TokenStream, from: u32, to: u32) -> TokenStream {
     let to_type = integer(to);

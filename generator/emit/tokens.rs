@@ -30,8 +30,8 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
                 #[inline]
                 fn is_first() -> bool {
                     cortex_m::interrupt::free(|_| {
-                        let was_taken = TAKEN.load(core::sync::atomic::Ordering::Relaxed);
-                        TAKEN.store(true, core::sync::atomic::Ordering::Relaxed);
+                        let was_taken = _TAKEN.load(core::sync::atomic::Ordering::Relaxed);
+                        _TAKEN.store(true, core::sync::atomic::Ordering::Relaxed);
                         !was_taken
                     })
                 }
@@ -70,14 +70,14 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
 
         #can_take
         #[cfg(not(feature = "mock"))]
-        static TAKEN: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(false);
+        static _TAKEN: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(false);
 
         #[cfg(feature = "mock")]
         use crate::mock::take_peripherals as is_first;
 
         #[cfg(all(not(feature = "mock"), target_has_atomic = "8"))]
         #[inline]
-        fn is_first() -> bool { !TAKEN.swap(true, core::sync::atomic::Ordering::Relaxed) }
+        fn is_first() -> bool { !_TAKEN.swap(true, core::sync::atomic::Ordering::Relaxed) }
 
         #without_swap
     };

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::docs::{self, Doc};
 use super::field;
-use super::syntax::{hex, hex_text, ident, integer};
+use super::syntax::{address, any_of, hex, hex_text, ident, integer};
 use crate::config::Descriptions;
 use crate::model::{Access, ReadEffect};
 use crate::plan::{Mode, Module, ValueType};
@@ -64,8 +64,9 @@ fn write_from(value: &ValueType) -> Option<TokenStream> {
         return Some(quote!(write_from!(#name, #usual);));
     }
     let arms = others.iter().map(|(start, addresses)| {
-        let (start, addresses) = (hex(*start, value.size), addresses.iter().map(|&a| hex(a, 32)));
-        quote!(#(#addresses)|* => Self(#start),)
+        let (start, addresses) =
+            (hex(*start, value.size), any_of(addresses.iter().copied(), address));
+        quote!(#addresses => Self(#start),)
     });
     Some(quote! {
         impl crate::register::HasReset for #name {

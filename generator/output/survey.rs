@@ -81,7 +81,10 @@ impl Survey {
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match std::fs::read(path) {
         Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        // A link that leads nowhere is still somebody's, and where it points is all that it holds.
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Ok(path.read_link().ok().map(|target| target.into_os_string().into_encoded_bytes()))
+        }
         Err(error) => Err(Error::io("read", path, error)),
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::layout::{EnumLayout, Layout};
+use super::layout::Layout;
 use super::names::{self, Namespace};
+use super::patterns::EnumLayout;
 use super::shape::{EnumType, FieldType, Method, TypeName, ValueType};
 
 /// A field's use of an enum.
@@ -74,9 +75,12 @@ fn collect<'v, 'a>(
                 let (Some(method), Some((layout, values))) = (method, set) else { continue };
                 let set = *known.entry(layout.clone()).or_insert_with(|| {
                     let (ident, layout) = (TypeName::default(), layout.clone());
-                    enums.push(EnumType { ident, layout, field, values });
+                    enums.push(EnumType { ident, layout, field, values, also: Vec::new() });
                     enums.len() - 1
                 });
+                if !std::ptr::eq(enums[set].values, values) {
+                    enums[set].also.push((field, values));
+                }
                 method.ty = FieldType::Enum(set);
                 match uses.get_mut(first_use) {
                     Some(getter) if getter.set == set => getter.methods.push(method),

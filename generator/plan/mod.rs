@@ -2,10 +2,12 @@
 //!
 //! Every decision about the generated API is made here, so that `emit` only spells it out.
 
+mod effects;
 mod enums;
 mod layout;
 mod module;
 pub mod names;
+mod patterns;
 mod runs;
 mod shape;
 mod sharing;
@@ -18,7 +20,8 @@ mod walk;
 
 use rayon::prelude::*;
 
-pub use layout::{EnumLayout, Mode};
+pub use effects::Mode;
+pub use patterns::EnumLayout;
 pub use shape::*;
 pub use walk::*;
 

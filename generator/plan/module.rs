@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
                     named.push((stem, vec![slot.clone()], false));
                 }
             }
-            let addresses: HashSet<u64> = entry.body.places().map(|place| place.address).collect();
+            let existing = entry.body.places().map(|place| (place.parent, place.address)).collect();
             let first_accessor = accessors.len();
             let mut type_stems = Vec::new();
             for (stem, slots, indexed) in named {
@@ -115,22 +115,24 @@ impl<'a> Builder<'a> {
                     target: Target::Block(at),
                     type_name: format!("{}_{stem}", prefixes[0]),
                     indexed,
-                    presence: presence(&places, &slots, &addresses),
+                    presence: presence(&places, &slots, &existing),
                     slots,
                 });
             }
             let shared = SharedType {
                 info: entry.info,
                 body: entry.body,
+                // Only the first name is handed down, or names would multiply with each level.
+                prefixes: type_stems[..prefixes.len()].to_vec(),
                 stems: type_stems,
                 accessors: (first_accessor..accessors.len()).collect(),
             };
             shared.add_to(&mut types, &mut identical_blocks);
         }
-        for SharedType { info, body, stems, accessors: users } in types {
+        for SharedType { info, body, stems, prefixes, accessors: users } in types {
             let target = match body {
                 Body::Register { layout, sites } => Target::Value(self.values.add(layout, sites)),
-                Body::Block { places, members } => self.block(info, places, members, &stems),
+                Body::Block { places, members } => self.block(info, places, members, &prefixes),
             };
             self.wanted.extend(stems.into_iter().map(|stem| (target, stem)));
             users.into_iter().for_each(|user| accessors[user].target = target);
@@ -146,6 +148,8 @@ struct SharedType<'a> {
     info: Option<&'a Info>,
     body: Body<'a>,
     stems: Vec<String>,
+    /// What the names of its members' types begin with.
+    prefixes: Vec<String>,
     accessors: Vec<usize>,
 }
 
@@ -159,6 +163,7 @@ impl SharedType<'_> {
             {
                 twin.body.merge(self.body);
                 twin.stems.extend(self.stems);
+                twin.prefixes.extend(self.prefixes);
                 twin.accessors.extend(self.accessors);
                 return;
             }
@@ -204,11 +209,13 @@ fn notes(entry: &Entry) -> Vec<Text> {
         .collect()
 }
 
-/// Groups the block's places by the slots that they have.
-fn presence(places: &[Place], slots: &[Slot], addresses: &HashSet<u64>) -> Vec<Presence> {
+/// Groups the block's places by the slots that they have. `existing` holds (parent, address).
+fn presence(places: &[Place], slots: &[Slot], existing: &HashSet<(u64, u64)>) -> Vec<Presence> {
     let mut groups: BTreeMap<Vec<u64>, Vec<Place>> = BTreeMap::new();
     for place in places {
-        let exists = |slot: &&Slot| addresses.contains(&place.address.wrapping_add(slot.offset));
+        let exists = |slot: &&Slot| {
+            existing.contains(&(place.address, place.address.wrapping_add(slot.offset)))
+        };
         let indexes = slots.iter().filter(exists).map(|slot| slot.index).collect();
         groups.entry(indexes).or_default().push(place.clone());
     }

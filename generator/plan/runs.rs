@@ -45,7 +45,12 @@ pub fn fold(members: Vec<Node<'_>>) -> Vec<Entry<'_>> {
         }
         for (pattern, mut elements) in candidates {
             elements.sort_by_key(|(index, _)| *index);
-            let length = run_length(&mut elements);
+            let mut length = run_length(&mut elements);
+            if length == 0 && elements.len() > 2 && (elements[0].0, elements[1].0) == (0, 1) {
+                // An odd element 0 does not undo the run from 1.
+                rest.push(elements.remove(0).1);
+                length = run_length(&mut elements);
+            }
             rest.extend(elements.drain(length..).map(|(_, node)| node));
             runs.extend(merge_run(&pattern, elements).map(|entry| (pattern, entry)));
         }
@@ -64,14 +69,16 @@ pub fn fold(members: Vec<Node<'_>>) -> Vec<Entry<'_>> {
 }
 
 /// A name's pattern and index. A declared element's number is its label, never its position:
-/// `GATE2` is `gate(2)` wherever it lies. Letters count from 0, and words are no index at all.
+/// `GATE2` is `gate(2)` wherever it lies. Letters from `A` count from 0, and other labels are names.
 fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
     let (before, after, index) = match &node.element {
         Some(element) if nth_number == 0 => {
             let (before, after) = element.template.split_once("%s")?;
             let index = element.label.parse::<u32>().ok().or_else(|| {
-                let letters = if element.position < 26 { 1 } else { 2 };
-                (element.label.len() == letters).then_some(element.position)
+                element
+                    .label
+                    .eq_ignore_ascii_case(&letters(element.position))
+                    .then_some(element.position)
             })?;
             (before, after, index)
         }
@@ -90,6 +97,12 @@ fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
         .then(|| ((before.to_owned(), after.to_owned()), index.into()))
 }
 
+/// `A` to `Z`, then `AA`, `AB`, ...
+fn letters(position: u32) -> String {
+    let before = (position / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (position % 26) as u8))
+}
+
 fn has_word(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_alphabetic())
 }
@@ -99,9 +112,7 @@ fn run_length<'a>(elements: &mut [(u64, Node<'a>)]) -> usize {
     if elements.windows(2).any(|pair| pair[0].0 == pair[1].0) {
         return 0;
     }
-    if elements.len() > SHORT_RUN {
-        drop_indexes_from_field_names(elements);
-    }
+    drop_indexes_from_field_names(elements);
     let mut outline = elements[0].1.body.outline();
     let mut fits = |node: &Node<'a>| {
         let fits = outline.can_merge(&node.body, MayLack::ArrayElements);
@@ -135,11 +146,14 @@ fn drop_indexes_from_field_names(elements: &mut [(u64, Node)]) {
         Body::Block { .. } => None,
     };
     let Some((first, plain)) = layout_of(&elements[0]) else { return };
-    if *first == plain || !elements.iter().all(|e| layout_of(e).is_some_and(|(_, l)| l == plain)) {
+    let is_alike = |element: &&(u64, Node)| layout_of(element).is_some_and(|(_, it)| it == plain);
+    let alike = if *first == plain { 0 } else { elements.iter().take_while(is_alike).count() };
+    // A short run keeps its own names, and so do its fields.
+    if alike <= SHORT_RUN {
         return;
     }
     let plain = Arc::new(plain);
-    for (_, node) in elements {
+    for (_, node) in &mut elements[..alike] {
         if let Body::Register { layout, .. } = &mut node.body {
             *layout = plain.clone();
         }
@@ -208,10 +222,12 @@ fn cluster<'a>(before: &str, mut slots: Vec<Slot>, runs: Vec<(String, Entry<'a>)
         slot.name = without(&slot.name, &runs[0].0);
     }
     let (mut places, mut members) = (BTreeMap::new(), Vec::new());
-    for (after, run) in runs {
+    for (after, mut run) in runs {
         let offset = run.slots[0].offset - start;
-        for place in run.body.places() {
-            places.entry(place.address - offset).or_insert_with(|| without(&place.path, &after));
+        for place in run.body.places_mut() {
+            let address = place.address - offset;
+            let parent = std::mem::replace(&mut place.parent, address);
+            places.entry((address, parent)).or_insert_with(|| without(&place.path, &after));
         }
         members.push(Node {
             name: after.into(),
@@ -221,7 +237,10 @@ fn cluster<'a>(before: &str, mut slots: Vec<Slot>, runs: Vec<(String, Entry<'a>)
             body: run.body,
         });
     }
-    let places = places.into_iter().map(|(address, path)| Place { address, path }).collect();
+    let places = places
+        .into_iter()
+        .map(|((address, parent), path)| Place { address, parent, path })
+        .collect();
     let body = Body::block(places, members);
     Entry {
         name: before.to_owned(),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::layout::{EnumLayout, Layout, Mode};
+use super::effects::Mode;
+use super::patterns::EnumLayout;
 use crate::model::{Device, Enumeration, Field, Info, Interrupt, Peripheral, Register, Text};
 
 pub struct Plan<'a> {
@@ -46,6 +47,8 @@ pub struct TypeName {
 #[derive(Clone, Debug)]
 pub struct Place {
     pub address: u64,
+    /// The address of the peripheral or cluster that holds it; a peripheral's own for itself.
+    pub parent: u64,
     /// Its dotted name: `CAN0.MB4`.
     pub path: Text,
 }
@@ -116,7 +119,6 @@ pub struct Presence {
 pub struct Site<'a> {
     pub place: Place,
     pub register: &'a Register,
-    pub layout: Arc<Layout>,
 }
 
 /// The type of a register's value.
@@ -140,6 +142,7 @@ pub struct ValueType<'a> {
     pub flags: Option<FlagSet>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FlagSet {
     pub mask: u64,
     pub reads_first: bool,
@@ -182,6 +185,8 @@ pub struct EnumType<'a> {
     /// The first field that uses it, and that field's values, for the docs.
     pub field: &'a Field,
     pub values: &'a Enumeration,
+    /// The other fields that use it, whose values may be described differently.
+    pub also: Vec<(&'a Field, &'a Enumeration)>,
 }
 
 /// The bits of the smallest unsigned integer that holds `width` bits.

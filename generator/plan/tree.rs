@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::effects::{Acting, ActingBytes, Effects};
 use super::layout::Layout;
 use super::shape::{Place, Site};
 use crate::model::{Element, Field, Info, Item, Peripheral, Register, Text};
@@ -46,8 +47,17 @@ impl<'a> Node<'a> {
 
 impl<'a> Body<'a> {
     pub fn of(peripheral: &'a Peripheral) -> Self {
-        let place = Place { address: peripheral.base, path: peripheral.info.name.clone() };
-        Builder::default().block(place, &peripheral.items)
+        let place = Place {
+            address: peripheral.base,
+            parent: peripheral.base,
+            path: peripheral.info.name.clone(),
+        };
+        Builder {
+            acting: ActingBytes::of(peripheral),
+            known: HashMap::new(),
+            distinct: HashSet::new(),
+        }
+        .block(place, &peripheral.items)
     }
 
     pub fn block(places: Vec<Place>, mut members: Vec<Node<'a>>) -> Self {
@@ -62,6 +72,13 @@ impl<'a> Body<'a> {
         match self {
             Self::Register { sites, .. } => Box::new(sites.iter().map(|site| &site.place)),
             Self::Block { places, .. } => Box::new(places.iter()),
+        }
+    }
+
+    pub fn places_mut(&mut self) -> Box<dyn Iterator<Item = &mut Place> + '_> {
+        match self {
+            Self::Register { sites, .. } => Box::new(sites.iter_mut().map(|site| &mut site.place)),
+            Self::Block { places, .. } => Box::new(places.iter_mut()),
         }
     }
 
@@ -170,19 +187,19 @@ fn members_can_merge(a: &[Node], b: &[Node], may_lack: MayLack) -> bool {
 /// A name that the elements of one array have in common.
 fn array_of(node: &Node) -> String {
     let name = node.element.as_ref().map_or(&node.name, |element| &element.template);
-    name.replace("%s", "").replace(|c: char| c.is_ascii_digit(), "")
+    let mut pattern: Vec<char> =
+        name.replace("%s", "0").chars().map(|c| if c.is_ascii_digit() { '#' } else { c }).collect();
+    pattern.dedup_by(|a, b| (*a, *b) == ('#', '#'));
+    String::from_iter(pattern)
 }
 
-#[derive(Default)]
 struct Builder {
+    acting: ActingBytes,
     /// By field list, for array elements, which share theirs.
-    known: HashMap<(*const Vec<Field>, Header), Arc<Layout>>,
+    known: HashMap<(*const Vec<Field>, u32, Effects), Arc<Layout>>,
     /// One copy of each layout, which makes most comparisons ones of pointers.
     distinct: HashSet<Arc<Layout>>,
 }
-
-type Header =
-    (u32, crate::model::Access, crate::model::WriteEffect, crate::model::ReadEffect, bool);
 
 impl Builder {
     fn block<'a>(&mut self, place: Place, items: &'a [Item]) -> Body<'a> {
@@ -194,28 +211,26 @@ impl Builder {
         let info = item.info();
         let place = Place {
             address: parent.address + item.offset(),
+            parent: parent.address,
             path: format!("{}.{}", parent.path, info.name).into(),
         };
         let body = match item {
             Item::Cluster(cluster) => self.block(place, &cluster.items),
             Item::Register(register) => {
-                let layout = self.layout(register);
-                Body::Register {
-                    layout: layout.clone(),
-                    sites: vec![Site { place, register, layout }],
-                }
+                let layout = self.layout(register, self.acting.under(register, place.address));
+                Body::Register { layout, sites: vec![Site { place, register }] }
             }
         };
         let (name, element) = (info.name.clone(), info.element.clone());
         Node { name, offset: item.offset(), element, info: Some(info), body }
     }
 
-    fn layout(&mut self, register: &Register) -> Arc<Layout> {
-        let Register { size, access, write_effect, read_effect, forbids_modify, .. } = *register;
-        let header = (size, access, write_effect, read_effect, forbids_modify);
-        let known =
-            self.known.entry((Arc::as_ptr(&register.fields), header)).or_insert_with(|| {
-                let layout = Arc::new(Layout::of(register));
+    fn layout(&mut self, register: &Register, acting: Acting) -> Arc<Layout> {
+        let known = self
+            .known
+            .entry((Arc::as_ptr(&register.fields), register.size, Effects::of(register, acting)))
+            .or_insert_with(|| {
+                let layout = Arc::new(Layout::of(register, acting));
                 self.distinct.get(&layout).cloned().unwrap_or_else(|| {
                     self.distinct.insert(layout.clone());
                     layout

@@ -189,7 +189,7 @@ setters!(mscm::Ocmdr: with_ocmpu 12 1 bool, with_ocmt 13 3 [Ocmt], with_ocmw 17 
         with_ocmsz 24 4 [Ocmsz], with_ocmszh 28 1 bool, with_v 31 1 bool);
 setters!(pcc::Ftfc: with_pr 31 1 bool);
 setters!(pcc::Dmamux: with_pr 31 1 bool);
-setters!(pcc::Ftm3: with_pr 31 1 bool);
+setters!(pcc::Lpspi: with_pr 31 1 bool);
 setters!(pcc::Lptmr0: with_pr 31 1 bool);
 getters!(pdb::Sc: swtrig 16 1 bool);
 setters!(pdb::Cnt: with_cnt 0 16 u16);

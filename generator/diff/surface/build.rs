@@ -228,4 +228,3 @@ fn enumeration(set: &plan::EnumType) -> Enum {
         other: set.layout.other.clone(),
     }
 }
-

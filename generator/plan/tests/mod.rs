@@ -1,5 +1,7 @@
 //! What is shared, what becomes an array, and what things are called.
 
+mod effects;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -209,4 +211,49 @@ fn a_scattered_run_has_both_indexes_and_names() {
     let registers = plain(&[("T0", 0), ("T1", 4), ("T2", 0x40), ("T3", 8), ("T4", 0x20)]);
     let routes = routes(&device(&[("P", &registers)]));
     assert_eq!((routes["P.t(2)"], routes["P.t2()"], routes.len()), (0x40, 0x40, 10));
+}
+
+#[test]
+fn a_wide_value_with_many_dont_care_bits_is_kept() {
+    let mut wide = with_values(field("WIDE", 0, 20), &["LOW", "ANY"]);
+    let values = &mut Arc::make_mut(&mut wide.enums[0]).values;
+    (values[0].dont_care, values[1].value, values[1].dont_care) = (0x7_FFFF, 0, 0xF_FFFF);
+    let layout = EnumLayout::of(&wide, &wide.enums[0]).unwrap();
+    assert_eq!((layout.variants[1].written, layout.other), (0x8_0000, None));
+}
+
+#[test]
+fn a_neighbour_s_register_does_not_lengthen_an_array() {
+    let long = plain(&[("M0", 0), ("M1", 4), ("M2", 8)]);
+    let mut device = device(&[("U0", &long[..2]), ("U1", &long)]);
+    device.peripherals[1].base = 8;
+    let routes = routes(&device);
+    assert!(routes.contains_key("U1.m(2)") && !routes.contains_key("U0.m(2)"));
+}
+
+#[test]
+fn an_odd_first_element_leaves_the_run_from_one() {
+    let mut registers = plain(&[("CH1", 4), ("CH2", 8)]);
+    registers.push(register("CH0", 0, &[field("A", 0, 1)]));
+    assert_routes(
+        &registers,
+        &[("ch0()", 0), ("ch(1)", 4), ("ch(2)", 8), ("ch1()", 4), ("ch2()", 8)],
+    );
+}
+
+#[test]
+fn twin_fields_are_named_whatever_their_order() {
+    let mut fields = [
+        with_values(field("F", 0, 2), &["LEFT", "RIGHT"]),
+        with_values(field("F", 0, 2), &["DOWN", "UP", "OFF"]),
+    ];
+    for _ in 0..2 {
+        let device = device(&[("P", &[register("R", 0, &fields)])]);
+        let plan = plan(&device, &mut Vec::new());
+        let planned = plan.modules[0].values[0].fields.iter();
+        let values: Vec<_> =
+            planned.map(|it| (&*it.stem, it.field.enums[0].values.len())).collect();
+        assert_eq!(values, [("f", 3), ("f_at_0", 2)]);
+        fields.reverse();
+    }
 }
