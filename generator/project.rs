@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::config::Config;
 use crate::diagnostic::{Error, Result};
 use crate::emit::Files;
-use crate::model::Device;
+use crate::model::{Device, Region, RegionKind};
 
 /// The folder of the firmware skeleton.
 pub const FIRMWARE: &str = "firmware";
@@ -20,7 +20,7 @@ fn quoted_path(path: &Path) -> String {
 }
 
 /// A `pacsmith.toml` with these settings, and the others as comments.
-pub fn config_file(config: &Config, crate_name: &str) -> Result<String> {
+pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> Result<String> {
     let output = config.output.as_deref().unwrap_or(Path::new(crate_name));
     let fixes: Vec<String> = config.fixes.iter().map(|fix| quoted_path(fix)).collect();
     let settings = [
@@ -35,7 +35,24 @@ pub fn config_file(config: &Config, crate_name: &str) -> Result<String> {
     let lines = settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
     Ok(include_str!("../templates/init/config.toml")
         .replace("@CRATE@", crate_name)
+        .replace("@MEMORY@", &memory_lines(device))
         .replace("@SETTINGS@", &lines.collect::<Vec<_>>().join("\n")))
+}
+
+/// The chip's map as comments, or else a map to fill in.
+fn memory_lines(device: &Device) -> String {
+    let example = [
+        Region::new("FLASH", RegionKind::Flash, 0, 256 << 10),
+        Region::new("RAM", RegionKind::Ram, 0x2000_0000, 16 << 10),
+    ];
+    let regions = if device.boot.regions.is_empty() { &example[..] } else { &device.boot.regions };
+    let line = |Region { name, kind, start, size, .. }: &Region| {
+        let kind = if *kind == RegionKind::Flash { "flash" } else { "ram" };
+        let size =
+            if size % 1024 == 0 { format!("\"{}K\"", size / 1024) } else { size.to_string() };
+        format!("# {name} = {{ kind = \"{kind}\", start = {start:#010x}, size = {size} }}")
+    };
+    regions.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// The skeleton's files, by their path in the project. The crate lies in `crate_folder`.

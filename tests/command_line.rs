@@ -11,6 +11,41 @@ fn pacsmith_in(folder: &Path, arguments: &[&str]) -> Run {
     run(pacsmith!().args(arguments).current_dir(folder))
 }
 
+/// Turns every setting that the config has as a comment on.
+fn enable_comments(folder: &Path) {
+    let config = read(&folder.join("pacsmith.toml"));
+    let is_setting = |line: &&str| line.contains(" = ") || *line == "[memory]";
+    let lines =
+        config.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
+    write(&folder.join("pacsmith.toml"), lines.collect::<Vec<_>>().join("\n"));
+    write(&folder.join("fixes.toml"), "");
+}
+
+#[test]
+fn init_shows_a_known_memory_map_as_it_is() {
+    let (project, svd) = (tempfile::tempdir().unwrap(), vendor_svd("S32K142"));
+    pacsmith_in(project.path(), &["init", svd.to_str().unwrap()]).succeeded();
+    pacsmith_in(project.path(), &["generate"]).succeeded();
+    enable_comments(project.path());
+    assert!(
+        read(&project.path().join("pacsmith.toml")).contains("start = 0x1fffc000, size = \"16K\"")
+    );
+    pacsmith_in(project.path(), &["check"]).succeeded();
+}
+
+#[test]
+fn no_skeleton_is_written_that_could_lock_the_chip() {
+    let project = tempfile::tempdir().unwrap();
+    write(
+        &project.path().join("chip.svd"),
+        read(&sample_svd()).replace("<name>TRIM<", "<name>FSEC<"),
+    );
+    pacsmith_in(project.path(), &["init", "chip.svd"]).succeeded();
+    enable_comments(project.path());
+    pacsmith_in(project.path(), &["init", "--firmware"]).exited(2).said("flash-config");
+    assert!(!project.path().join("firmware").exists());
+}
+
 #[test]
 fn init_writes_a_config_whose_comments_all_work() {
     let project = tempfile::tempdir().unwrap();
@@ -24,11 +59,7 @@ fn init_writes_a_config_whose_comments_all_work() {
     pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("[memory]");
     assert_eq!(read(&config), before);
 
-    let is_setting = |line: &&str| line.contains(" = ") || *line == "[memory]";
-    let enabled =
-        before.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
-    write(&config, enabled.collect::<Vec<_>>().join("\n"));
-    write(&folder.join("fixes.toml"), "");
+    enable_comments(folder);
     pacsmith_in(folder, &["init", "--firmware"]).succeeded();
     let before = tree(folder);
     pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("refusing to overwrite");

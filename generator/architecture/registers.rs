@@ -184,3 +184,29 @@ pub fn forbid_write_back(device: &mut Device) {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Info, Item, Peripheral};
+
+    #[test]
+    fn without_a_core_both_name_and_address_must_match() {
+        let register = |(name, offset)| {
+            Item::Register(Register {
+                info: Info::new(name, ""),
+                offset,
+                size: 32,
+                ..Register::default()
+            })
+        };
+        let items =
+            [("ICER1", 0x184), ("AIRCR", 0xD0C), ("ICER0", 0x800), ("OTHER", 0x180)].map(register);
+        let block = Peripheral { base: 0xE000_E000, items: items.into(), ..Peripheral::default() };
+        let mut device = Device { peripherals: vec![block], ..Device::default() };
+        forbid_write_back(&mut device);
+        let forbidden: Vec<bool> =
+            device.registers().map(|it| it.register.forbids_modify).collect();
+        assert_eq!(forbidden, [true, true, false, false]);
+    }
+}

@@ -44,7 +44,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     progress::end();
     if !has_config {
         let name = Package::new(&loaded.device, &config).name;
-        create(&Files::from([(FILE_NAME.to_owned(), project::config_file(&config, &name)?)]))?;
+        create(&Files::from([(
+            FILE_NAME.to_owned(),
+            project::config_file(&config, &loaded.device, &name)?,
+        )]))?;
     }
     if !args.firmware {
         report::print("Next: pacsmith generate\n")?;
@@ -52,6 +55,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let generated = generate(&mut loaded, &config, &mut timings)?;
     progress::end();
+    // The skeleton would link, and could lock the chip.
+    if let Some(finding) = loaded.findings.iter().find(|finding| finding.rule == "no-flash-config")
+    {
+        return Err(Error::new(finding.describe(&loaded.path)));
+    }
     let skeleton = project::firmware(&loaded.device, &generated.name, &generated.folder)?;
     output::write(&generated.folder, &generated.files, false)?;
     super::generate::report_findings(&loaded, &config);

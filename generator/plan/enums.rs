@@ -31,7 +31,7 @@ pub fn assign<'a>(
     let (mut enums, uses) = collect(values, register_stems);
     let qualified = uses
         .iter()
-        .flat_map(|each| each.registers.iter().map(|register| format!("{register}_{}", each.stem)));
+        .flat_map(|each| each.registers.iter().map(|register| qualify(register, &each.stem)));
     let wanted = |stem: String| (names::type_name(&stem), names::type_name(&(stem + "_enum")));
     let mut long_names = namespace.assign(qualified.map(wanted)).into_iter();
     let chosen = enums.iter().enumerate().filter_map(|(at, set)| {
@@ -54,6 +54,12 @@ pub fn assign<'a>(
         }
     }
     enums
+}
+
+/// `RccrScs`; but `BaudrateEnum`, where the register and its field have one name.
+fn qualify(register: &str, field: &str) -> String {
+    let repeats = register.strip_suffix(field).is_some_and(|before| before.ends_with('_'));
+    format!("{register}_{}", if repeats { "enum" } else { field })
 }
 
 /// The distinct enums, still without names, and their uses in the order of the fields.

@@ -39,7 +39,7 @@ pub fn part(plan: &Plan) -> Part {
         },
         features: vec![Feature::new(
             "rt",
-            "The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt.",
+            "The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt. The memory map is then yours, and so is any field that the chip reads from flash.",
             &["dep:cortex-m-rt", "cortex-m-rt/device"],
         )],
         dependencies: vec![
