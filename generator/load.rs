@@ -35,10 +35,12 @@ pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
     let (source, document) = timings
         .measure("read", || read::read(path, config.device.as_deref(), &mut findings))
         .map_err(|error| error.in_file(path))?;
+    // Lines count in the SVD, so for a pack that is the file to name.
+    let path = document.path_in_pack.clone().unwrap_or_else(|| path.to_owned());
     let device = timings
         .measure("resolve", || resolve::resolve(document, &mut findings))
-        .map_err(|error| error.in_file(path))?;
-    Ok(Loaded { path: path.to_owned(), source, device, findings })
+        .map_err(|error| error.in_file(&path))?;
+    Ok(Loaded { path, source, device, findings })
 }
 
 impl Loaded {

@@ -24,6 +24,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// JSON with the same meaning, in which such characters are escapes. By itself, JSON escapes only
+/// the lowest of them.
+pub fn printable_json(json: &str) -> String {
+    let (mut escaped, mut done) = (String::with_capacity(json.len()), 0);
+    for (at, found) in json.match_indices(is_unprintable) {
+        escaped.push_str(&json[done..at]);
+        escaped.extend(found.chars().map(|c| format!("\\u{:04x}", u32::from(c))));
+        done = at + found.len();
+    }
+    escaped + &json[done..]
+}
+
 /// Vendor text as one printable line. SVDs also spell a line break as a backslash and an `n`.
 pub fn one_line(text: &str) -> String {
     let text = text.replace("\\n", " ");

@@ -22,7 +22,7 @@
 //!
 //! # Features
 //!
-//! - `rt`: The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt.
+//! - `rt`: The vector table, `device.x` and the `#[interrupt]` attribute, for cortex-m-rt. The memory map is then yours, and so is any field that the chip reads from flash.
 //! - `startup`: All that a program needs to boot with `-Tlink.x`: `rt`, `memory.x`, the reset code and the start-up tables.
 //! - `skip-ram-fill`: Start-up does not fill RAM, so RAM outlives a reset.
 //! - `vector-table-in-ram`: Start-up copies the vector table to RAM, for `startup::set_handler`.

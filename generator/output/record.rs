@@ -51,8 +51,8 @@ impl Record {
         Whole { record, api }
             .serialize(&mut Serializer::with_formatter(&mut json, LinePerEntry::default()))
             .expect("strings and numbers are JSON");
-        files
-            .insert(RECORD_FILE.to_owned(), String::from_utf8(json).expect("JSON is UTF-8") + "\n");
+        let json = crate::text::printable_json(&String::from_utf8(json).expect("JSON is UTF-8"));
+        files.insert(RECORD_FILE.to_owned(), json + "\n");
     }
 
     /// The API in a record, unless it has none that this release can read.

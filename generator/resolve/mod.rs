@@ -20,19 +20,11 @@ use crate::model::Device;
 use crate::read::Document;
 
 pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<Device> {
-    resolve_in_place(&mut document, findings).map_err(|error| match &document.path_in_pack {
-        Some(path) => error.in_file(path),
-        None => error,
-    })?;
-    Ok(document.device)
-}
-
-fn resolve_in_place(document: &mut Document, findings: &mut Vec<Finding>) -> Result<()> {
     addresses::choose_bases(&mut document.peripherals, findings)?;
     let mut tree = tree::Tree::new(&document.peripherals);
     derive::derive_all(&mut tree, findings)?;
     census::check_size(&tree)?;
-    let (peripherals, interrupts) = build::build(&tree, document, findings)?;
+    let (peripherals, interrupts) = build::build(&tree, &document, findings)?;
     (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
     addresses::check_unit(document, findings)
 }
