@@ -26,5 +26,6 @@ pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<De
     census::check_size(&tree)?;
     let (peripherals, interrupts) = build::build(&tree, &document, findings)?;
     (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
-    addresses::check_unit(document, findings)
+    addresses::check_unit(&document, findings)?;
+    Ok(document.device)
 }
