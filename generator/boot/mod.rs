@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::config::{Config, FILE_NAME};
 use crate::diagnostic::{Finding, Level, Result};
-use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region};
+use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region, sector_of};
 use placement::Map;
 use settings::{Bytes, error_at};
 pub use settings::{MemoryConfig, StartupConfig};
@@ -65,7 +65,7 @@ pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Findin
     if device.boot.placement.is_none() {
         let message = missing_map(chip.and_then(profile::find).map(|(family, _)| family));
         findings.push(Finding::new(Level::Note, "no-memory-map", name, message));
-    } else if device.boot.flash_config.is_none() && has_flash_security(device) {
+    } else if device.boot.flash_config.is_none() && security_registers(device).next().is_some() {
         let message = "the chip has an FSEC register, so it probably reads a flash configuration \
                        field at reset, but `startup` would link code over that field; set \
                        `flash-config` in [startup], or place the field yourself";
@@ -87,7 +87,8 @@ fn address(config: &Config, setting: &Option<Spanned<Bytes>>, size: u64) -> Resu
     Ok(Some(address))
 }
 
-/// The code region must hold the vector table and then the whole field, or none of the field.
+/// The code region must hold the vector table and then the whole field, or leave the field's
+/// sector alone.
 fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
     let code = boot.placement.as_ref().and_then(|placement| boot.region(&placement.code));
     let (Some(code), Some(field)) = (code, boot.flash_config) else { return Ok(()) };
@@ -99,6 +100,21 @@ fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
             code.name
         );
         return Err(map.error_about(&code.name, message));
+    }
+    let sector = sector_of(field);
+    if code.shares_sector_with(field) && (code.start > sector.start || !touches_field) {
+        let lost =
+            if touches_field { "the boot vectors" } else { "that field, and secure the chip" };
+        let message = format!(
+            "{} has only a part of the sector {:#X}..{:#X}, which holds the flash configuration \
+             field: flashing a program would erase {lost}",
+            code.name, sector.start, sector.end
+        );
+        let help = format!(
+            "let it cover {:#X}..{end:#X} and more, or start it at {:#X} or above, after a bootloader",
+            sector.start, sector.end
+        );
+        return Err(map.error_about(&code.name, message).help(help));
     }
     Ok(())
 }
@@ -120,9 +136,11 @@ fn missing_map(family: Option<&profile::Family>) -> String {
     )
 }
 
-fn has_flash_security(device: &Device) -> bool {
-    let mut items = device.peripherals.iter().flat_map(|peripheral| &peripheral.items);
-    items.any(|item| &*item.info().name == "FSEC")
+/// The addresses of the registers that show the field's security byte.
+pub fn security_registers(device: &Device) -> impl Iterator<Item = u64> {
+    let is_fsec = |name: &str| name == "FSEC" || name.ends_with("_FSEC");
+    let found = device.registers().filter(move |located| is_fsec(&located.register.info.name));
+    found.map(|located| located.address)
 }
 
 #[cfg(test)]

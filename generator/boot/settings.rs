@@ -17,12 +17,36 @@ use crate::text;
 pub struct MemoryConfig(pub(super) BTreeMap<Spanned<String>, RegionConfig>);
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { start = 0x2000_0000, size = \"32K\" }")]
+#[serde(deny_unknown_fields, remote = "Self")]
 pub(super) struct RegionConfig {
     pub kind: Option<RegionKind>,
     pub start: Option<Bytes>,
     pub size: Option<Bytes>,
     pub fill: Option<bool>,
+}
+
+/// Takes only a table: the derived code would also read an array, as the keys in their order.
+impl<'de> Deserialize<'de> for RegionConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RegionVisitor)
+    }
+}
+
+struct RegionVisitor;
+
+impl<'de> de::Visitor<'de> for RegionVisitor {
+    type Value = RegionConfig;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "a memory region, which is a table such as { start = 0x2000_0000, size = \"32K\" }; \
+             top-level keys go above the first table",
+        )
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<RegionConfig, A::Error> {
+        RegionConfig::deserialize(de::value::MapAccessDeserializer::new(table))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

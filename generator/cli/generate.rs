@@ -11,6 +11,7 @@ use super::progress;
 use crate::config::Config;
 use crate::diagnostic::{Finding, Level, Result};
 use crate::generate::generate;
+use crate::lint;
 use crate::load::{Loaded, load};
 use crate::output::{self, Written};
 use crate::report::{self, Format, Outcome};
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         timings.measure("write", || output::write(folder, &generated.files, args.force))?;
     progress::end();
 
-    report_findings(&loaded, &config);
+    let warnings = report_findings(&loaded, &config);
     let Written { written, unchanged, removed, saved } = written;
     if let Some((paths, copies)) = &saved {
         let text = format!(
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<Outcome> {
                 "written": written,
                 "unchanged": unchanged,
                 "removed": removed,
-                "warnings": loaded.findings.iter().filter(|f| f.level > Level::Note).count(),
+                "warnings": warnings,
             });
             if args.timings {
                 body["timings"] = timings_json(&timings);
@@ -96,10 +97,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
-/// Prints what the user must act on, and one line for all the rest.
-pub fn report_findings(loaded: &Loaded, config: &Config) {
+/// Prints what the user must act on, and one line for all the rest. Returns the number of warnings.
+pub fn report_findings(loaded: &Loaded, config: &Config) -> usize {
+    // Of lint's own rules, this is the one that makes the generated code do harm.
+    let mut unmarked = Vec::new();
+    lint::find_unmarked_flags(&loaded.device, &mut unmarked);
     let is_urgent = |f: &&Finding| f.level == Level::Note || f.rule.starts_with("core-");
-    let findings = loaded.findings.iter().filter(|finding| !config.lint.allows(finding.rule));
+    let is_open = |finding: &&Finding| !config.lint.allows(finding.rule);
+    let findings = loaded.findings.iter().filter(is_open);
     let (mut shown, mut counted): (Vec<_>, Vec<_>) = findings.partition(is_urgent);
     // Notes say how to get more out of the file, so they come first and are never cut off.
     shown.sort_by_key(|finding| finding.level);
@@ -107,6 +112,8 @@ pub fn report_findings(loaded: &Loaded, config: &Config) {
     if counted.len() <= MOST_WARNINGS {
         shown.append(&mut counted);
     }
+    // These come by the hundred, and must not crowd the others out.
+    counted.extend(unmarked.iter().filter(is_open));
     for finding in shown {
         report::message(finding.level, &finding.describe(&loaded.path));
     }
@@ -120,6 +127,7 @@ pub fn report_findings(loaded: &Loaded, config: &Config) {
         );
         report::message(Level::Warning, &text);
     }
+    loaded.findings.iter().chain(&unmarked).filter(|finding| finding.level > Level::Note).count()
 }
 
 fn milliseconds(time: Duration) -> f64 {

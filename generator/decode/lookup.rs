@@ -2,8 +2,9 @@
 
 use super::number::Number;
 use crate::diagnostic::{Error, Result};
-use crate::map::covers;
-use crate::model::{Device, Info, Located};
+use crate::map::spelling::{run_together, spellings, underscored};
+use crate::map::{RustPaths, covers, refuse_unclear_index};
+use crate::model::{Device, Located};
 use crate::text;
 
 const MOST_CHOICES: usize = 20;
@@ -17,7 +18,17 @@ pub fn find<'a>(device: &'a Device, target: &str) -> Result<(Located<'a>, Vec<Lo
         let address = Number::parse(target)?.in_bits(64).unwrap_or_default();
         return by_address(registers, address);
     }
-    match by_name(&registers, target).as_slice() {
+    refuse_unclear_index(&registers, target)?;
+    let by_path = || RustPaths::of(device).registers(&registers, target);
+    // `sc1(0)` is SC1A even where there is an SC10.
+    let mut found = if target.contains('(') { by_path() } else { Vec::new() };
+    if found.is_empty() {
+        found = by_name(&registers, target);
+    }
+    if found.is_empty() && target.contains('[') {
+        found = by_path();
+    }
+    match found.as_slice() {
         [] => match Number::parse(target).ok().and_then(|number| number.in_bits(64)) {
             Some(address) => by_address(registers, address),
             None => Err(unknown(device, &registers, target)),
@@ -76,32 +87,6 @@ fn by_name<'r, 'a>(registers: &'r [Located<'a>], target: &str) -> Vec<&'r Locate
         }
     }
     Vec::new()
-}
-
-/// A register's names, fixed and the vendor's: in the device, in its peripheral, and alone.
-fn spellings(located: &Located) -> [Vec<String>; 3] {
-    let names = |info: &Info| {
-        Vec::from_iter([&info.name].into_iter().chain(&info.vendor_name).map(ToString::to_string))
-    };
-    let within = |inner: Vec<String>, outer: &Info| -> Vec<String> {
-        let outer = names(outer);
-        outer.iter().flat_map(|a| inner.iter().map(move |b| format!("{a}.{b}"))).collect()
-    };
-    let alone = names(&located.register.info);
-    let clusters = located.clusters.iter().rev().map(|cluster| &cluster.info);
-    let in_peripheral = clusters.fold(alone.clone(), within);
-    [within(in_peripheral.clone(), &located.peripheral.info), in_peripheral, alone]
-}
-
-/// `PORTD->PCR[15]` and `portd.pcr(15)` as `PORTD_PCR15`.
-fn underscored(name: &str) -> String {
-    let name = name.replace(['[', ']', '(', ')'], "").to_uppercase();
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_")
-}
-
-fn run_together(name: &str) -> String {
-    underscored(name).replace('_', "")
 }
 
 fn unknown(device: &Device, registers: &[Located], target: &str) -> Error {

@@ -4,13 +4,12 @@ use serde::Serialize;
 
 use super::span::{self, Span};
 use super::{Audit, FileFormat};
-use crate::model::FLASH_CONFIG_SIZE;
+use crate::model::{FLASH_CONFIG_SIZE, sector_of};
 
 const SUBJECT: &str = "flash configuration field";
 const SIZE: usize = FLASH_CONFIG_SIZE as usize;
+const FSEC_OFFSET: usize = 12;
 const ERASED: u8 = 0xFF;
-/// Flash is erased by sectors, which hold 2 KiB on some S32K1 chips and 4 KiB on others.
-const LARGEST_SECTOR: u64 = 0x1000;
 /// In each two-bit field of FSEC, only this pattern has the special meaning.
 const SPECIAL: u8 = 0b10;
 const RESET_PIN_ENABLE: u8 = 1 << 3;
@@ -70,12 +69,6 @@ impl FlashConfig {
     }
 }
 
-/// The addresses that are erased along with the field.
-pub fn sector_of(address: u64) -> Span {
-    let start = address - address % LARGEST_SECTOR;
-    start..start + LARGEST_SECTOR
-}
-
 pub fn check(audit: &mut Audit) -> Option<FlashConfig> {
     let Some(address) = audit.target.flash_config else {
         audit
@@ -90,13 +83,18 @@ pub fn check(audit: &mut Audit) -> Option<FlashConfig> {
         audit.skip("flash-config", reason);
         return None;
     }
+    if let Some(fsec) = audit.target.fsec.filter(|&fsec| fsec != address + FSEC_OFFSET as u64) {
+        check_other_layout(audit, fsec, &(address..address + FLASH_CONFIG_SIZE));
+        return None;
+    }
     let given: [_; SIZE] = std::array::from_fn(|index| audit.image.byte(address + index as u64));
     let config = FlashConfig::new(address, given.map(|byte| byte.unwrap_or(ERASED)));
     let field = address..address + FLASH_CONFIG_SIZE;
     let place = span::show(&field);
     if given.contains(&None) {
         // FSEC may be there and right, but whatever fills the gap decides the rest.
-        let rule = if given[12].is_some() { "misplaced-flash-config" } else { "secures-chip" };
+        let rule =
+            if given[FSEC_OFFSET].is_some() { "misplaced-flash-config" } else { "secures-chip" };
         let cause = match audit.image.format {
             FileFormat::Binary => "the file is truncated or has no field",
             _ => "the image has no whole field",
@@ -110,15 +108,32 @@ pub fn check(audit: &mut Audit) -> Option<FlashConfig> {
             return Some(config);
         }
     }
-    if let Some(name) = intruder(audit, &field) {
+    check_intruder(audit, &field);
+    judge(audit, &config);
+    Some(config)
+}
+
+/// Kinetis E orders the field's bytes differently, but its SEC bits mean the same.
+fn check_other_layout(audit: &mut Audit, address: u64, field: &Span) {
+    let fsec = audit.image.byte(address).unwrap_or(ERASED);
+    if fsec & 0b11 != SPECIAL {
+        let message = format!("FSEC at 0x{address:08X} is 0x{fsec:02X}: the chip would be secured");
+        audit.error("secures-chip", SUBJECT, message);
+    }
+    check_intruder(audit, field);
+    let reason = "the field is not in the S32K1's layout, so only FSEC's SEC bits were read";
+    audit.skip("flash-config", reason);
+}
+
+fn check_intruder(audit: &mut Audit, field: &Span) {
+    let place = span::show(field);
+    if let Some(name) = intruder(audit, field) {
         let message = format!(
             "`{name}` lies on the field at {place}, so each build sets the chip's security by \
             chance; with a generated crate, turn on its `startup` feature"
         );
         audit.error("misplaced-flash-config", SUBJECT, message);
     }
-    judge(audit, &config);
-    Some(config)
 }
 
 fn judge(audit: &mut Audit, config: &FlashConfig) {

@@ -6,7 +6,7 @@ use super::span::{self, Span};
 use crate::boot;
 use crate::config::{self, Config};
 use crate::diagnostic::{Error, Result};
-use crate::model::{Boot, Device, Region, RegionKind};
+use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region, RegionKind};
 use crate::text;
 
 pub struct Target {
@@ -14,6 +14,8 @@ pub struct Target {
     pub chip: Option<String>,
     pub regions: Vec<Region>,
     pub flash_config: Option<u64>,
+    /// Where in that field the SVD says that FSEC is.
+    pub fsec: Option<u64>,
     /// The start of the flash that programs are linked for.
     pub code_start: u64,
     /// Names by IRQ number; only an SVD gives them.
@@ -25,7 +27,15 @@ impl Target {
         let interrupts = device.interrupts.iter();
         let interrupts = interrupts.map(|it| (it.number.into(), it.info.name.to_string()));
         let chip = Some(device.info.name.to_string());
-        Self { interrupts: interrupts.collect(), ..Self::new(chip, device.boot.clone()) }
+        let mut boot = device.boot.clone();
+        // Naming the chip must not hide a fault that is found when none is named.
+        let mut fsec = None;
+        if boot.flash_config.is_none() && boot::security_registers(device).next().is_some() {
+            boot.flash_config = Self::any_known_chip().flash_config;
+            let field = boot.flash_config.map_or(0..0, |start| start..start + FLASH_CONFIG_SIZE);
+            fsec = boot::security_registers(device).find(|address| field.contains(address));
+        }
+        Self { interrupts: interrupts.collect(), fsec, ..Self::new(chip, boot) }
     }
 
     /// A built-in map, with the config's changes to it.
@@ -47,7 +57,8 @@ impl Target {
             return Ok(Self { flash_config: boot.flash_config.or(known.flash_config), ..known });
         }
         // The chip may be a known one all the same, and then its field must not go unchecked.
-        let is_in_map = |&field: &u64| boot.regions.iter().any(|region| region.contains(field));
+        let is_in_map =
+            |&field: &u64| boot.regions.iter().any(|region| region.shares_sector_with(field));
         boot.flash_config = boot.flash_config.or(known.flash_config.filter(is_in_map));
         Ok(Self::new(Some("the configured chip".to_owned()), boot))
     }
@@ -78,7 +89,7 @@ impl Target {
         let code = code.or(boot.regions.iter().find(|region| region.kind == RegionKind::Flash));
         let code_start = code.map_or(0, |region| region.start);
         let Boot { regions, flash_config, .. } = boot;
-        Self { chip, regions, flash_config, code_start, interrupts: BTreeMap::new() }
+        Self { chip, regions, flash_config, fsec: None, code_start, interrupts: BTreeMap::new() }
     }
 
     /// Whether all of the span is RAM; `None` where the map cannot tell.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::flash_config::sector_of;
 use super::image::{Elf, Symbol};
 use super::span::{self, Span};
 use super::{Audit, FileFormat};
 use crate::model::FLASH_CONFIG_SIZE;
+use crate::model::sector_of;
 
 /// What cortex-m-rt, NXP's SDK and RTD, CMSIS, IAR and Keil call the table's section.
 const SECTIONS: [&str; 9] = [

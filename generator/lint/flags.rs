@@ -1,11 +1,11 @@
 //! Fields whose description says that writing 1 clears them, and that are not marked so.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::rules::UNMARKED_ONE_TO_CLEAR;
 use crate::diagnostic::Finding;
-use crate::model::{Access, Device, Field, Info, Register, WriteEffect};
+use crate::model::{Access, Device, Field, Info, Located, Register, WriteEffect};
 use crate::text;
 
 /// Words that may stand between "write" and "1", or before the name of a thing.
@@ -55,23 +55,40 @@ const LONGEST_QUOTE: usize = 160;
 
 pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     // Array elements and derived registers share their fields, which are read only once.
-    let mut suspects: HashMap<*const Vec<Field>, Vec<(&Field, &str)>> = HashMap::new();
-    for located in device.registers() {
-        let Register { info, access, write_effect, fields, .. } = located.register;
-        if fields.is_empty()
-            && is_unmarked(*access, *write_effect)
-            && let Some(sentence) = claim(&info.description, &[&info.name])
-        {
-            findings.push(finding(located.path(), info, *access, sentence));
-        }
-        let fields = suspects.entry(Arc::as_ptr(fields)).or_insert_with(|| {
-            fields.iter().filter_map(|field| Some((field, claim_of(field, info)?))).collect()
-        });
-        for (field, sentence) in fields {
-            let subject = format!("{}.{}", located.path(), field.info.name);
-            findings.push(finding(subject, &field.info, field.access, sentence));
+    let mut suspects = HashMap::new();
+    for peripheral in &device.peripherals {
+        let registers = peripheral.registers();
+        let clearing = clearing_halves(&registers);
+        for located in &registers {
+            let Register { info, access, write_effect, fields, .. } = located.register;
+            let is_clearing = clearing.contains(&*info.name);
+            if fields.is_empty()
+                && is_unmarked(*access, *write_effect)
+                && let Some(sentence) = claim(&info.description, &[&info.name], is_clearing)
+            {
+                findings.push(finding(located.path(), info, *access, sentence));
+            }
+            let fields = suspects.entry((Arc::as_ptr(fields), is_clearing)).or_insert_with(|| {
+                let suspect = |field| Some((field, claim_of(field, info, is_clearing)?));
+                Vec::from_iter(fields.iter().filter_map(suspect))
+            });
+            for (field, sentence) in fields {
+                let subject = format!("{}.{}", located.path(), field.info.name);
+                findings.push(finding(subject, &field.info, field.access, sentence));
+            }
         }
     }
+}
+
+/// The names of the registers that undo what a twin sets, as INTENCLR does for INTENSET.
+fn clearing_halves<'a>(registers: &[Located<'a>]) -> HashSet<&'a str> {
+    let all = registers.iter().map(|located| &*located.register.info.name);
+    let setting: HashSet<&str> = all.clone().filter(|name| name.contains("SET")).collect();
+    let has_twin = |name: &&str| {
+        let mut words = ["CLR", "CLEAR"].into_iter().filter(|word| name.contains(word));
+        words.any(|word| setting.contains(&*name.replace(word, "SET")))
+    };
+    all.filter(has_twin).collect()
 }
 
 fn finding(subject: String, info: &Info, access: Access, sentence: &str) -> Finding {
@@ -86,22 +103,28 @@ fn is_unmarked(access: Access, effect: WriteEffect) -> bool {
     access.readable() && effect == WriteEffect::Store
 }
 
-fn claim_of<'a>(field: &'a Field, register: &Info) -> Option<&'a str> {
+fn claim_of<'a>(field: &'a Field, register: &Info, is_clearing: bool) -> Option<&'a str> {
     if !is_unmarked(field.access, field.write_effect) {
         return None;
     }
     let values = field.enums.iter().flat_map(|set| &set.values).map(|value| &value.info);
     let names = [&*field.info.name, &*register.name];
-    [&field.info].into_iter().chain(values).find_map(|info| claim(&info.description, &names))
+    [&field.info]
+        .into_iter()
+        .chain(values)
+        .find_map(|info| claim(&info.description, &names, is_clearing))
 }
 
 /// The sentence which says that writing 1 clears. `names` are those by which it may mean its field.
-fn claim<'a>(description: &'a str, names: &[&str]) -> Option<&'a str> {
-    description.split(['.', ';']).find(|sentence| {
+/// In the clearing half of a pair, whatever a write of 1 is said to do is a clearing.
+fn claim<'a>(description: &'a str, names: &[&str], is_clearing: bool) -> Option<&'a str> {
+    // `generate` runs this too, so most text must be passed over without being copied.
+    let mentions_write = |text: &str| ["rit", "RIT", "w1", "W1"].iter().any(|it| text.contains(it));
+    if !mentions_write(description) {
+        return None;
+    }
+    description.split(['.', ';']).filter(|sentence| mentions_write(sentence)).find(|sentence| {
         let sentence = sentence.to_lowercase().replace("\\n", " ").replace("1'b1", "1");
-        if !sentence.contains("writ") && !sentence.contains("w1") {
-            return false;
-        }
         let words = sentence.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ',');
         let words = words.flat_map(|word| word.split_inclusive(','));
         let words = words.flat_map(|word| match word.strip_suffix(',') {
@@ -109,13 +132,14 @@ fn claim<'a>(description: &'a str, names: &[&str]) -> Option<&'a str> {
             None => [word, ""],
         });
         let words: Vec<&str> = words.filter(|it| !it.is_empty() && !FILLERS.contains(it)).collect();
-        Sentence { words: &words, names }.says_one_clears()
+        Sentence { words: &words, names, is_clearing }.says_one_clears()
     })
 }
 
 struct Sentence<'a> {
     words: &'a [&'a str],
     names: &'a [&'a str],
+    is_clearing: bool,
 }
 
 impl Sentence<'_> {
@@ -128,9 +152,9 @@ impl Sentence<'_> {
             let before = &self.words[start.saturating_sub(LONGEST_LINK)..start];
             let after = &self.words[start + length..];
             let is_denied = before.iter().any(|word| NEGATIONS.contains(word));
-            !is_denied
-                && self.goes_to_itself(after)
-                && (self.then_clears(after) || self.is_means(before))
+            let clears_itself =
+                self.goes_to_itself(after) && (self.then_clears(after) || self.is_means(before));
+            !is_denied && (self.is_clearing || clears_itself)
         })
     }
 
@@ -226,7 +250,7 @@ mod tests {
             "To clear OVR, write logic 1 to OVR in the STAT register",
             "It stays set until a 1 is written to the bit",
         ] {
-            assert!(claim(description, &["OVR", "STAT"]).is_some(), "{description}");
+            assert!(claim(description, &["OVR", "STAT"], false).is_some(), "{description}");
         }
     }
 
@@ -249,7 +273,7 @@ mod tests {
             "It cannot be cleared by writing 1",
             "Cleared by a read. Writing 1 has no effect",
         ] {
-            assert_eq!(claim(description, &["OVR", "STAT"]), None);
+            assert_eq!(claim(description, &["OVR", "STAT"], false), None);
         }
     }
 }

@@ -20,6 +20,7 @@ use crate::model::{Device, Origin};
 use crate::{architecture, boot, plan, settle};
 
 pub use config::LintConfig;
+pub use flags::check as find_unmarked_flags;
 pub use rules::{Rule, all as all_rules, find as find_rule};
 pub use source::offsets;
 

@@ -58,8 +58,9 @@ pub const RESET_OUTSIDE_MASK: Rule = Rule::new(
 pub const UNMARKED_ONE_TO_CLEAR: Rule = Rule::new(
     "unmarked-one-to-clear",
     Level::Warning,
-    "A description says that writing 1 clears the field, but <modifiedWriteValues> does not. \
-     `modify` then writes a pending flag back and so clears it unasked. Mark the field \
+    "A description says that writing 1 clears the field, or that it acts in the clearing half of \
+     a pair such as INTENSET and INTENCLR, but <modifiedWriteValues> does not. `modify` then \
+     writes back each 1 that it read, and so clears it unasked. Mark the field \
      `one-to-clear` in a fix file. This rule reads English, so it cannot find every such field.",
 );
 pub const NO_INTERRUPTS: Rule = Rule::new(

@@ -1,24 +1,39 @@
 //! Choosing a part of the map by name, glob or address.
 
+use std::collections::HashSet;
+
 use wildmatch::WildMatch;
 
-use super::{Map, MappedPeripheral, MappedRegister, covers};
+use super::spelling::run_together;
+use super::{Map, MappedPeripheral, MappedRegister, RustPaths, covers, refuse_unclear_index};
 use crate::diagnostic::{Error, Result};
-use crate::model::{Info, Interrupt, Peripheral};
+use crate::model::{Info, Interrupt, Located, Peripheral};
 use crate::text;
 
 pub fn apply<'a>(whole: &Map<'a>, filter: &str) -> Result<Map<'a>> {
-    let name = filter.trim().replace(['[', ']', '(', ')'], "").replace("->", ".");
-    let address = name.to_ascii_lowercase().strip_prefix("0x").map(|hex| hex.replace('_', ""));
-    let found = match address.and_then(|hex| u64::from_str_radix(&hex, 16).ok()) {
-        Some(address) => Some(at_address(whole, address)).filter(is_filled),
-        // The strictest reading that finds something wins, so `PCR1` does not bring `PCR10` along.
-        None => [name.clone(), format!("*.{name}"), format!("*{name}*")]
-            .iter()
-            .map(|glob| named(whole, &Pattern::new(glob)))
-            .find(is_filled),
+    let wanted = filter.trim();
+    let address = wanted.to_ascii_lowercase().strip_prefix("0x").map(|hex| hex.replace('_', ""));
+    if let Some(address) = address.and_then(|hex| u64::from_str_radix(&hex, 16).ok()) {
+        let found = Some(at_address(whole, address)).filter(is_filled);
+        return found.ok_or_else(|| no_match(whole, filter));
+    }
+    let registers: Vec<Located> = whole.device.registers().collect();
+    refuse_unclear_index(&registers, wanted)?;
+    if let Some((without_field, _)) = wanted.rsplit_once('.') {
+        refuse_unclear_index(&registers, without_field)?;
+    }
+    let name = wanted.replace(['[', ']', '(', ')'], "").replace("->", ".");
+    let by_glob = |glob: String| Some(named(whole, &Pattern::new(&glob))).filter(is_filled);
+    let by_path = |bracket| {
+        wanted.contains(bracket).then(|| at_rust_path(whole, &registers, wanted)).filter(is_filled)
     };
-    found.ok_or_else(|| no_match(whole, filter))
+    // The strictest reading that finds something wins, so `PCR1` does not bring `PCR10` along.
+    by_path('(')
+        .or_else(|| by_glob(name.clone()))
+        .or_else(|| by_glob(format!("*.{name}")))
+        .or_else(|| by_path('['))
+        .or_else(|| by_glob(format!("*{name}*")))
+        .ok_or_else(|| no_match(whole, filter))
 }
 
 fn is_filled(map: &Map) -> bool {
@@ -43,6 +58,30 @@ fn at_address<'a>(whole: &Map<'a>, address: u64) -> Map<'a> {
         let registers = mapped.registers.iter().filter(|entry| covers(&entry.located, address));
         let registers: Vec<_> = registers.cloned().collect();
         (!registers.is_empty() || mapped.peripheral.base == address)
+            .then_some(MappedPeripheral { peripheral: mapped.peripheral, registers })
+    });
+    Map { device: whole.device, peripherals: peripherals.collect(), interrupts: Vec::new() }
+}
+
+/// The cluster, register or field that an expression of the generated crate leads to.
+fn at_rust_path<'a>(whole: &Map<'a>, registers: &[Located<'a>], path: &str) -> Map<'a> {
+    let paths = RustPaths::of(whole.device);
+    let (found, field) = match (paths.registers_within(registers, path), path.rsplit_once('.')) {
+        (found, Some((register, field))) if found.is_empty() => {
+            (paths.registers(registers, register), Some(run_together(field)))
+        }
+        (found, _) => (found, None),
+    };
+    let found: HashSet<_> = found.into_iter().map(Located::path).collect();
+    let select = |entry: &MappedRegister<'a>| {
+        let mut entry = found.contains(&entry.located.path()).then(|| entry.clone())?;
+        let Some(field) = &field else { return Some(entry) };
+        entry.fields.retain(|it| run_together(&it.info.name) == *field);
+        (!entry.fields.is_empty()).then_some(entry)
+    };
+    let peripherals = whole.peripherals.iter().filter_map(|mapped| {
+        let registers: Vec<_> = mapped.registers.iter().filter_map(select).collect();
+        (!registers.is_empty())
             .then_some(MappedPeripheral { peripheral: mapped.peripheral, registers })
     });
     Map { device: whole.device, peripherals: peripherals.collect(), interrupts: Vec::new() }

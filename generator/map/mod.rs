@@ -1,13 +1,18 @@
 //! The register map: the device, or a part of it, in the order of its addresses.
 
 mod filter;
+mod index;
 mod rows;
+mod rust_paths;
+pub mod spelling;
 
 use crate::diagnostic::Result;
 use crate::model::{Device, Field, Interrupt, Located, Peripheral, Register};
 use crate::text;
 
+pub use index::refuse_unclear_index;
 pub use rows::{Kind, Row};
+pub use rust_paths::RustPaths;
 
 pub struct Map<'a> {
     pub device: &'a Device,

@@ -1,7 +1,17 @@
 //! What start-up code must know about a chip.
 
+use std::ops::Range;
+
 /// The bytes of the flash configuration field.
 pub const FLASH_CONFIG_SIZE: u64 = 16;
+/// Flash is erased by sectors, which hold 2 KiB on some S32K1 chips and 4 KiB on others.
+const LARGEST_SECTOR: u64 = 0x1000;
+
+/// The addresses that are erased along with this one.
+pub fn sector_of(address: u64) -> Range<u64> {
+    let start = address - address % LARGEST_SECTOR;
+    start..start + LARGEST_SECTOR
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Boot {
@@ -68,6 +78,12 @@ impl Region {
 
     pub fn contains(&self, address: u64) -> bool {
         (self.start..self.end()).contains(&address)
+    }
+
+    /// Whether programming the region can erase `address`.
+    pub fn shares_sector_with(&self, address: u64) -> bool {
+        let sector = sector_of(address);
+        self.start < sector.end && sector.start < self.end()
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

@@ -1,8 +1,9 @@
 /* GNU ld sees the symbol only from before the INSERT below. */
 ASSERT(DEFINED(__flash_config)
-  || ORIGIN(FLASH) >= @FIELD_END@ || ORIGIN(FLASH) + LENGTH(FLASH) <= @FIELD@, "
+  || ORIGIN(FLASH) >= @SECTOR_END@ || ORIGIN(FLASH) + LENGTH(FLASH) <= @SECTOR@, "
 ERROR(startup): the flash configuration field is missing.
-FLASH covers @FIELD@, so memory.x must include flash_config.x before startup.x.");
+Flashing this program erases the sector that holds @FIELD@. Start FLASH at @SECTOR@ and include
+flash_config.x before startup.x, or start it at @SECTOR_END@ or above, after a bootloader.");
 
 /* What flash_config.x has not taken: above a bootloader, the field is the bootloader's. */
 SECTIONS

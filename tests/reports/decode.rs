@@ -1,6 +1,7 @@
 use pacsmith_test_support::{Run, pacsmith, read, run, vendor_svd};
 use serde_json::{Value, json};
 
+use crate::project::{Project, register};
 use crate::{file, fixture, squeezed};
 
 fn decode(register: &str, value: &str) -> Run {
@@ -146,4 +147,46 @@ fn s32k144_values_have_their_generated_names() {
     // The profile renames this register, and the vendor's name still finds it.
     let clock = decode("PCC.PCC_PORTD", "0xC0000000");
     assert!(clock.starts_with("PCC.PORTD = 0xC0000000 at 0x40065130"), "{clock}");
+}
+
+#[test]
+fn rust_paths_lead_where_they_do_in_the_crate() {
+    let cases = [
+        ("adc0.sc1(0)", "0x4003B000"),
+        ("s32k144_pac::ADC0.sc1(2)", "0x4003B008"),
+        ("ADC0->SC1[1]", "0x4003B004"),
+        ("DMA.tcd(1).csr()", "0x4000903C"),
+        ("DMA.dchpri(0)", "0x40008103"),
+        ("CAN0->MB[1].DATA0", "0x40024098"),
+    ];
+    for (path, address) in cases {
+        let arguments = ["--register", path, "--value=0", "--format=json"];
+        let decoded = run(pacsmith!("decode", vendor_svd("S32K144")).args(arguments));
+        assert_eq!(decoded.succeeded().json()["registers"][0]["address"], address, "{path}");
+    }
+}
+
+#[test]
+fn an_index_that_c_and_the_vendor_read_differently_gets_both_choices() {
+    let cases = [
+        ("DMA->DCHPRI[0]", "0x40008100  DMA.DCHPRI3", "0x40008103  DMA.DCHPRI0"),
+        ("IP_FTFC->FCCOB[10]", "0x4002000E  FTFC.FCCOB9", "0x4002000D  FTFC.FCCOBA"),
+        ("fprot[1]", "0x40020011  FTFC.FPROT2", "0x40020012  FTFC.FPROT1"),
+    ];
+    for (name, by_address, by_number) in cases {
+        run(pacsmith!("decode", vendor_svd("S32K116"), "--value=0", "--register", name))
+            .exited(2)
+            .said(&format!("{by_address}  (element"))
+            .said(&format!("{by_number}  (the vendor's"));
+    }
+}
+
+#[test]
+fn an_index_is_unclear_in_a_run_from_1_but_not_in_one_with_a_gap() {
+    let registers = [("CC1", 8), ("CC2", 12), ("P0", 16), ("P2", 24), ("P3", 28)];
+    let registers = registers.map(|(name, offset)| register(name, offset, "")).concat();
+    let svd = file("decode/runs.svd", Project::sound().with("<!--register-->", &registers).svd);
+    let decode = |name: &str| run(pacsmith!("decode", &svd, "--value=0", "--register", name));
+    decode("UART->CC[1]").exited(2).said("UART.CC2  (element 1").said("UART.CC1  (the vendor's");
+    decode("UART->P[2]").succeeded().printed("0x40001018");
 }

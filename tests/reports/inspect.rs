@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::firmware::{
     S32K144, assert_says, build, convert, expect_faults, in_each_format, rules_at, unchecked,
 };
+use crate::project::{Project, register, tag};
 use crate::{file, fixture, squeezed};
 
 #[test]
@@ -235,4 +236,33 @@ fn the_map_decides_what_fits() {
     let report = expect_faults(&far, &[], &["outside-memory", "table-outside-memory"]);
     assert_says(&report, "on any chip whose map is built in");
     run(pacsmith!("inspect", &elf, "--chip=S32K145")).exited(2).said("S32K144, ");
+}
+
+#[test]
+fn saying_more_about_the_chip_hides_no_securing_image() {
+    let (sound, securing) = (build("told-sound", &[]), build("told-securing", &["NO_FIELD"]));
+    for name in ["FSEC", "FTFA_FSEC"] {
+        let svd = Project::sound().with("<!--register-->", &register(name, 8, "")).svd;
+        let svd = file("inspect/secured.svd", svd);
+        let report = expect_faults(&sound, &["--svd", svd.to_str().unwrap()], &[]);
+        assert_eq!(report["flash_config"]["address"], "0x00000400");
+        run(pacsmith!("inspect", &securing, "--svd", svd)).exited(1).printed("secures-chip");
+    }
+    let config = file("inspect/past.toml", "[memory]\nflash = { start = 0x800, size = \"64K\" }");
+    let past = build("told-past", &["BASE=0x800", "NO_FIELD"]);
+    run(pacsmith!("inspect", past, "--config", config)).exited(1).printed("secures-chip");
+}
+
+#[test]
+fn fsec_is_read_where_the_svd_puts_it() {
+    let registers = tag("registers", register("FSEC", 0xE, &tag("size", 8)));
+    let field = tag("peripheral", tag("name", "NV") + &tag("baseAddress", 0x400) + &registers);
+    let svd = file("inspect/kinetis-e.svd", Project::sound().with("<!--peripheral-->", &field).svd);
+    let arguments = ["--svd", svd.to_str().unwrap()];
+    let bin = convert(&build("other-layout", &[]), "bin", &["-O", "binary"]);
+    assert_says(&expect_faults(&bin, &arguments, &["secures-chip"]), "0x0000040E is 0xFF");
+    let mut bytes = std::fs::read(bin).unwrap();
+    bytes.swap(0x40C, 0x40E);
+    let report = expect_faults(&file("inspect/kinetis-e.bin", bytes), &arguments, &[]);
+    assert!(unchecked(&report).contains(&"flash-config"));
 }

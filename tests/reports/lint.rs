@@ -1,6 +1,6 @@
 //! What lint does with its findings: snippets, bounds, marks, levels and formats.
 
-use pacsmith_test_support::{pacsmith, run};
+use pacsmith_test_support::{pacsmith, run, scratch};
 use serde_json::json;
 
 use crate::project::{Project, field, register, tag};
@@ -148,4 +148,30 @@ fn vendor_text_stays_inside_its_annotation_and_off_the_terminal() {
     }
     let path = crate::file("lint/a,line=1%.svd", &project.svd);
     run(pacsmith!("lint", path, "--format=github")).printed("/a%2Cline=1%25.svd,line=35,");
+}
+
+#[test]
+fn the_clearing_half_of_a_pair_is_reported_by_lint_and_counted_by_generate() {
+    let with_fields = |name: &str, offset, verb: &str| {
+        let says = format!("<description>Write '1' to {verb} the interrupt</description>");
+        let fields = (0..4).map(|bit| field(&format!("E{bit}"), &format!("{bit}:{bit}"), &says));
+        register(name, offset, &tag("fields", fields.collect::<String>()))
+    };
+    // Without a twin, a bit that disables something is an ordinary setting.
+    let registers = with_fields("INTENSET", 8, "enable")
+        + &with_fields("INTENCLR", 12, "disable")
+        + &with_fields("CLRMASK", 16, "disable");
+    let project = Project::sound().with("<!--register-->", &registers);
+    let generate = |name: &str| {
+        let folder = scratch(&format!("reports/lint/{name}"));
+        run(pacsmith!("generate", "--force", "--format=json").current_dir(folder)).succeeded()
+    };
+    project.lint("pair", &[]).exited(1).printed("UART.INTENCLR.E0: ").printed(": 4 warnings");
+    let generated = generate("pair").said("4 problems").said("(unmarked-one-to-clear)");
+    assert_eq!(generated.json()["warnings"], 4);
+
+    let fix = "[[fix]]\nfield = \"UART.INTENCLR.*\"\n\
+               reason = \"A 1 disables\"\nset.write-effect = \"one-to-clear\"";
+    project.with("#fix", fix).lint("marked-pair", &[]).succeeded();
+    assert_eq!(generate("marked-pair").stderr, "");
 }

@@ -170,3 +170,18 @@ fn s32k144_rows_agree_with_the_documented_ones() {
         .printed("reset,WDOG,CS,,0x00002980\n")
         .printed("irq,,,LPIT0_Ch0,48\n");
 }
+
+#[test]
+fn a_filter_may_be_a_rust_path_but_no_unclear_index() {
+    let map = |filter: &str| run(pacsmith!("map", vendor_svd("S32K116"), filter, "--format=csv"));
+    let values = |filter: &str, kind: &str| -> Vec<String> {
+        let csv = map(filter).succeeded().stdout;
+        let rows = csv.lines().filter(|row| row.starts_with(kind));
+        rows.map(|row| row.rsplit(',').next().unwrap().to_owned()).collect()
+    };
+    assert_eq!(values("DMA.tcd(0).csr()", "address"), ["0x4000901C"]);
+    assert_eq!(values("pac::ADC0.sc1(1).coco()", "mask"), ["0x00000080"]);
+    let cluster = values("dma.tcd(1)", "address");
+    assert_eq!([&cluster[0], cluster.last().unwrap()], ["0x40009020", "0x4000903E"]);
+    map("DMA->DCHPRI[0].CHPRI").exited(2).said("DMA.DCHPRI3").said("DMA.DCHPRI0");
+}

@@ -73,6 +73,10 @@ fn a_missing_field_does_not_link() {
     Program::with_items("no-include", &TINY, &["startup"], "")
         .memory(&memory)
         .refused("field is missing");
+    let past = memory.replace("ORIGIN = 0x00000000", "ORIGIN = 0x800");
+    Program::with_items("in-sector", &TINY, &["startup"], "")
+        .memory(&past)
+        .refused("erases the sector that holds 0x400");
 }
 
 #[test]

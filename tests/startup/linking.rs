@@ -12,8 +12,10 @@ pub const PLAIN_MEMORY: &str = "MEMORY\n{\n  FLASH : ORIGIN = 0, LENGTH = 128K\n
 #[test]
 fn a_crate_that_is_never_named_does_not_link() {
     let source = firmware("empty").replace("use pac as _;", "");
-    Program::new("unnamed", &TINY, &["startup"], &source)
-        .refused("never names the generated crate");
+    let program = Program::new("unnamed", &TINY, &["startup"], &source);
+    let said = program.refused("never names the generated crate").stderr;
+    let first = said.split("ERROR(").nth(1).unwrap();
+    assert!(first.contains("never names") && !said.contains("custom-flash-config"), "{said}");
 }
 
 #[test]

@@ -41,6 +41,22 @@ fn a_smaller_variant_above_a_bootloader_with_a_region_of_its_own() {
 }
 
 #[test]
+fn code_takes_the_fields_sector_from_its_start_or_leaves_it_alone() {
+    let with_flash = |flash: &str| {
+        generate("sector", &vendor_svd("S32K116"), &format!("[memory]\nflash = {{ {flash} }}")).0
+    };
+    for flash in ["start = 0x410", "start = 0x800", "start = 0xFFC", "size = 0x400"] {
+        with_flash(flash)
+            .exited(2)
+            .said("sector.toml:2:")
+            .said("secure the chip")
+            .said("at 0x1000");
+    }
+    with_flash("start = 0x100").exited(2).said("erase the boot vectors");
+    with_flash("start = 0x1000").succeeded();
+}
+
+#[test]
 fn flash_regions_are_as_large_as_the_chips() {
     for (pac, flash) in [(&*S32K144, 512), (&*S32K118, 256)] {
         assert_eq!(map_of(pac)[0], format!("FLASH : ORIGIN = 0x00000000, LENGTH = {flash}K"));
@@ -102,6 +118,8 @@ fn bad_settings_are_refused_with_their_line() {
         (region("start = 0x3000_0000"), 4, "both `start` and `size`"),
         (region("start = 0x3000_0000, sise = 8"), 4, "did you mean `size`"),
         ("extra = { start = 0x3000_0000, size = 8 }".into(), 4, "needs `kind"),
+        ("fixes = [\"a\"]".into(), 4, "top-level keys go above the first table"),
+        ("extra = [\"ram\", 0x3000_0000, 8, true]".into(), 4, "a table such as"),
         ("extra = 5".into(), 4, "a table such as"),
         (
             "otp = { kind = \"flash\", start = 0x10_0000, size = 8, fill = true }".into(),

@@ -1,7 +1,7 @@
 //! The linker scripts of the `startup` feature.
 
 use super::template;
-use crate::model::{Boot, FLASH_CONFIG_SIZE, Placement, Region, RegionKind};
+use crate::model::{Boot, FLASH_CONFIG_SIZE, Placement, Region, RegionKind, sector_of};
 
 /// Each script's name and text.
 pub fn scripts(boot: &Boot) -> Vec<(&'static str, String)> {
@@ -16,7 +16,12 @@ pub fn scripts(boot: &Boot) -> Vec<(&'static str, String)> {
     if let Some(field) = boot.flash_config {
         let at_field = |script: &str| {
             let end = format!("{:#X}", field + FLASH_CONFIG_SIZE);
-            script.replace("@FIELD@", &format!("{field:#X}")).replace("@FIELD_END@", &end)
+            let sector = sector_of(field);
+            script
+                .replace("@FIELD@", &format!("{field:#X}"))
+                .replace("@FIELD_END@", &end)
+                .replace("@SECTOR@", &format!("{:#X}", sector.start))
+                .replace("@SECTOR_END@", &format!("{:#X}", sector.end))
         };
         scripts.push(("flash_config.x", at_field(template!("flash_config.x"))));
         startup = startup + "\n" + &at_field(template!("no_flash_config.x"));
@@ -138,9 +143,10 @@ impl Map<'_> {
             }
         }
         let others = || self.regions.iter().filter(|region| region.name != self.placement.code);
-        // Constants in a bootloader's region would land on its flash configuration field.
-        let holds_field = |region: &Region| self.flash_config.is_some_and(|at| region.contains(at));
-        for region in others().filter(|r| r.kind == RegionKind::Flash && !holds_field(r)) {
+        // Constants in a bootloader's region would erase its flash configuration field.
+        let erases_field =
+            |region: &Region| self.flash_config.is_some_and(|at| region.shares_sector_with(at));
+        for region in others().filter(|r| r.kind == RegionKind::Flash && !erases_field(r)) {
             let (name, linked) = (section_of(region, "rodata"), &region.name);
             sections.push(format!("  {name} : {{ *({name} {name}.*); }} > {linked} AT> {linked}"));
         }
