@@ -9,6 +9,9 @@ use crate::config::Descriptions;
 use crate::model::{Field, ReadEffect, WriteEffect, low_bits};
 use crate::plan::{FieldType, Method, Module, PlannedField, ValueType, integer_bits};
 
+const STARTS_ACTION: &str = "Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` \
+    leave it out: name it to `clear`, or use its setter.";
+
 pub fn items(
     planned: &PlannedField,
     value: &ValueType,
@@ -48,7 +51,10 @@ pub fn items(
         });
     }
     if let Some(flag) = &planned.flag {
-        let doc = Doc::new(format!("Names [`{first}`](Self::{first}()) to `clear`."));
+        let mut doc = Doc::new(format!("Names [`{first}`](Self::{first}()) to `clear`."));
+        if planned.field.clear_starts_action {
+            doc.paragraph(STARTS_ACTION);
+        }
         let (name, mask) = (ident(flag), hex(planned.field.mask(), value.size));
         items.extend(quote!(#doc pub const #name: crate::Flags<Self> = crate::Flags(#mask);));
     }
@@ -147,6 +153,9 @@ fn doc(planned: &PlannedField, value: &ValueType, descriptions: Descriptions) ->
     facts.extend(
         [write_effect(field.write_effect), read_effect(field.read_effect)].map(String::from),
     );
+    if planned.flag.is_some() && field.clear_starts_action {
+        facts.push(STARTS_ACTION.to_owned());
+    }
     facts.extend(field.write_range.map(|(min, max)| format!("Write {min} to {max}.")));
     if planned.sources.len() < value.sites.len() {
         let places = planned.sources.iter().map(|&(at, _)| &value.sites[at].place);

@@ -27,7 +27,11 @@ pub fn items(value: &ValueType, module: &Module, descriptions: Descriptions) -> 
     let flags = value.flags.as_ref().map(|flags| {
         let (mask, reads_first) = (hex(flags.mask, value.size), flags.reads_first);
         let takes_mask = flags.takes_mask.then(|| quote!(, takes_mask = #bits));
-        quote!(flags!(#name, #mask, reads_first = #reads_first #takes_mask);)
+        let starters = (flags.starters != 0).then(|| {
+            let starters = hex(flags.starters, value.size);
+            quote!(, starters = #starters)
+        });
+        quote!(flags!(#name, #mask, reads_first = #reads_first #starters #takes_mask);)
     });
     let mut members = reset_constant(value);
     members.extend(value.fields.iter().map(|each| field::items(each, value, module, descriptions)));

@@ -4,6 +4,7 @@
 
 mod add;
 mod fault;
+mod interrupts;
 mod parse;
 mod pattern;
 mod profiles;
@@ -22,6 +23,7 @@ pub use profiles::profile_name;
 use crate::diagnostic::{Finding, Level, Result};
 use crate::model::Device;
 use crate::text;
+use interrupts::Clashes;
 use run::Author;
 
 /// Applies the device's built-in profile, and then the user's files in their order.
@@ -36,16 +38,28 @@ pub fn apply(
             apply_profile(device, name, source, findings)?;
         }
     }
-    files.iter().try_for_each(|path| apply_text(device, &text::read_file(path)?, path))
+    let mut clashes = Clashes::new(device);
+    for path in files {
+        apply_file(device, &text::read_file(path)?, path, &mut clashes)?;
+    }
+    clashes.refuse()
 }
 
 /// Applies a user's fix file. `path` is only for messages.
+#[cfg(any(test, fuzzing))]
 pub fn apply_text(device: &mut Device, source: &str, path: &Path) -> Result<()> {
+    let mut clashes = Clashes::new(device);
+    apply_file(device, source, path, &mut clashes)?;
+    clashes.refuse()
+}
+
+fn apply_file(device: &mut Device, source: &str, path: &Path, clashes: &mut Clashes) -> Result<()> {
     let fixes = parse::parse(source).map_err(|fault| fault.into_error(source, path))?;
     for fix in &fixes {
         if let Some(fault) = run::run(device, fix, Author::User).into_iter().next() {
             return Err(fault.into_error(source, path));
         }
+        clashes.follow(device, fix, source, path);
     }
     Ok(())
 }

@@ -256,7 +256,10 @@ impl Fix {
         self.set.iter().any(|setting| {
             matches!(
                 setting.property,
-                Property::WriteEffect(_) | Property::ReadEffect(_) | Property::ForbidModify(_)
+                Property::WriteEffect(_)
+                    | Property::ClearStartsAction(_)
+                    | Property::ReadEffect(_)
+                    | Property::ForbidModify(_)
             )
         })
     }

@@ -22,6 +22,7 @@ pub enum Property {
     ResetMask(u64),
     WriteFrom(u64),
     WriteEffect(WriteEffect),
+    ClearStartsAction(bool),
     ReadEffect(ReadEffect),
     ForbidModify(bool),
     WriteRange(Option<(u64, u64)>),
@@ -70,6 +71,7 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
             "width",
             "access",
             "write-effect",
+            "clear-starts-action",
             "read-effect",
             "write-range",
             "values",
@@ -103,6 +105,7 @@ fn parse(entry: Entry) -> Outcome<Property> {
         "reset-mask" => Property::ResetMask(entry.number()?),
         "write-from" => Property::WriteFrom(entry.number()?),
         "write-effect" => Property::WriteEffect(entry.word()?),
+        "clear-starts-action" => Property::ClearStartsAction(entry.boolean()?),
         "read-effect" => Property::ReadEffect(entry.word()?),
         "forbid-modify" => Property::ForbidModify(entry.boolean()?),
         "write-range" => Property::WriteRange(range(entry)?),
@@ -200,6 +203,7 @@ impl Property {
             Self::Width(_) => Self::Width(field.width),
             Self::Access(_) => Self::Access(field.access),
             Self::WriteEffect(_) => Self::WriteEffect(field.write_effect),
+            Self::ClearStartsAction(_) => Self::ClearStartsAction(field.clear_starts_action),
             Self::ReadEffect(_) => Self::ReadEffect(field.read_effect),
             Self::WriteRange(_) => Self::WriteRange(field.write_range),
             Self::Values(_) => Self::Values(names.collect()),
@@ -240,6 +244,7 @@ impl fmt::Display for Property {
                 write!(f, "{{{}}}", names.join(", "))
             }
             Self::ForbidModify(yes)
+            | Self::ClearStartsAction(yes)
             | Self::Fpu(yes)
             | Self::Mpu(yes)
             | Self::Vtor(yes)

@@ -79,7 +79,9 @@ pub fn join(
         if low.offset.checked_add(low.width) != Some(high.offset) {
             return fault(format!("{names} are not adjacent, so they cannot be joined"));
         }
-        let behaviour = |field: &Field| (field.access, field.write_effect, field.read_effect);
+        let behaviour = |field: &Field| {
+            (field.access, field.write_effect, field.clear_starts_action, field.read_effect)
+        };
         if behaviour(low) != behaviour(high) {
             return fault(format!("{names} differ in access or effects, so they cannot be joined"));
         }

@@ -25,6 +25,32 @@ pub fn select(
     parts: &[Part],
     kinds: &[Kind],
 ) -> Result<Vec<Path>, Miss> {
+    walk(root, pattern, parts, kinds).map_err(|Miss { fault, depth }| {
+        let fits = |text: &String| {
+            let patterns = Pattern::parse(text, pattern.at).unwrap_or_default();
+            patterns.first().is_some_and(|it| walk(root, it, &it.parts, kinds).is_ok())
+        };
+        let named: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
+        let named = named.join(".");
+        let fault = match with_other_separators(&named).find(fits) {
+            Some(text) if depth < parts.len() => {
+                fault.help(format!("did you mean `{text}{}`?", &pattern.text[named.len()..]))
+            }
+            _ => fault,
+        };
+        Miss { fault, depth }
+    })
+}
+
+/// The crate has `tcd(0).csr()` whether the SVD has `TCD0.CSR` or `TCD0_CSR`, and `c(0).sc()` for
+/// `C0SC`, so a dot is easily misplaced.
+fn with_other_separators(named: &str) -> impl Iterator<Item = String> {
+    [(".", "_"), (".", ""), ("_", ".")].into_iter().flat_map(move |(old, new)| {
+        named.rmatch_indices(old).map(move |(at, _)| [&named[..at], new, &named[at + 1..]].concat())
+    })
+}
+
+fn walk(root: Node, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Result<Vec<Path>, Miss> {
     let mut level = vec![(Path::new(), root)];
     for (depth, part) in parts.iter().enumerate() {
         if part.text == ANY_CLUSTERS {
@@ -39,7 +65,8 @@ pub fn select(
             next.extend(found.into_iter().map(longer));
         }
         if next.is_empty() {
-            return Err(Miss { fault: no_match(root, &level, pattern, depth), depth });
+            let kinds = if depth + 1 == parts.len() { kinds } else { &[] };
+            return Err(Miss { fault: no_match(root, &level, pattern, depth, kinds), depth });
         }
         level = next;
     }
@@ -94,10 +121,18 @@ fn matches(parent: Node, part: &Part, at: usize) -> Outcome<Vec<usize>> {
     }
 }
 
-fn no_match(root: Node, parents: &[(Path, Node)], pattern: &Pattern, depth: usize) -> Fault {
+/// Suggests only items of the given `kinds`, or any if there are none.
+fn no_match(
+    root: Node,
+    parents: &[(Path, Node)],
+    pattern: &Pattern,
+    depth: usize,
+    kinds: &[Kind],
+) -> Fault {
     let wanted = &pattern.parts[depth].text;
     let children = parents.iter().flat_map(|(_, parent)| parent.children());
-    let mut names: Vec<&str> = children.map(Node::name).collect();
+    let fits = |node: &Node| kinds.is_empty() || node.kind().is_some_and(|it| kinds.contains(&it));
+    let mut names: Vec<&str> = children.filter(fits).map(Node::name).collect();
     names.sort_by(|a, b| text::natural_order(a, b));
     names.dedup();
     let parent = root.dotted_name(&parents[0].0);

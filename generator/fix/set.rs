@@ -47,7 +47,7 @@ pub fn check_number(parent: Node, name: &str, number: u64, at: usize) -> Outcome
         Node::Field(field) => fits(number, field.width, at)?,
         _ => fits(number, 32, at)?,
     }
-    // Interrupts may trade numbers over several fixes; a conflict that remains is reported later.
+    // Interrupts may trade numbers over several fixes; `interrupts` judges the result.
     let has_it = |node: &Node| matches!(node, Node::Value(value) if value.value == number);
     match parent.children().filter(has_it).find(|other| other.name() != name) {
         Some(other) => Err(Fault::new(at, format!("{number} is already `{}`", other.name()))),
@@ -193,6 +193,11 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
                 needs_write_access(field.access, *effect, at)?;
                 field.write_effect = *effect;
             }
+            Property::ClearStartsAction(true) if !field.write_effect.is_flag() => {
+                return Err(Fault::new(at, "it is not a flag, so nothing clears it")
+                    .help("also set `write-effect` to `one-to-clear` or `zero-to-clear`"));
+            }
+            Property::ClearStartsAction(starts) => field.clear_starts_action = *starts,
             Property::ReadEffect(effect) => field.read_effect = *effect,
             Property::WriteRange(range) => {
                 fits(range.map_or(0, |(_, most)| most), field.width, at)?;

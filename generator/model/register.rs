@@ -51,6 +51,8 @@ pub struct Field {
     pub width: u32,
     pub access: Access,
     pub write_effect: WriteEffect,
+    /// Clearing this flag starts something, so only naming it may clear it. Only a fix sets this.
+    pub clear_starts_action: bool,
     pub read_effect: ReadEffect,
     /// The least and the greatest value that may be written (`writeConstraint`).
     pub write_range: Option<(u64, u64)>,

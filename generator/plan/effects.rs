@@ -161,5 +161,6 @@ fn flag_set(register: &Register, mode: Mode, acting: Acting, unreadable: u64) ->
     };
     let takes_mask =
         !has_settings || register.fields.iter().any(|field| is_flag(field) && field.width > 1);
-    (mask != 0).then_some(FlagSet { mask, reads_first, takes_mask })
+    let starters = bits_of(register, |field| is_flag(field) && field.clear_starts_action);
+    (mask != 0).then_some(FlagSet { mask, starters, reads_first, takes_mask })
 }

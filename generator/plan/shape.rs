@@ -145,6 +145,8 @@ pub struct ValueType<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FlagSet {
     pub mask: u64,
+    /// Those of the flags whose clearing starts an action.
+    pub starters: u64,
     pub reads_first: bool,
     /// Whether `clear` takes a plain bit mask as well.
     pub takes_mask: bool,

@@ -190,6 +190,7 @@ impl Builder<'_, '_> {
                     width: settings.bit_width.unwrap_or(0),
                     access: settings.defaults.access.unwrap_or(defaults.access),
                     write_effect: settings.write_effect.unwrap_or(defaults.write_effect),
+                    clear_starts_action: false,
                     read_effect: settings.read_effect.unwrap_or(defaults.read_effect),
                     write_range: settings.write_range.unwrap_or(defaults.write_range),
                     enums: enums.clone(),

@@ -28,7 +28,7 @@ fn flags_are_spared_and_one_driver_serves_every_instance() {
         .file("src/drivers.rs", include_str!("programs/drivers.rs"))
         .file("src/flags.rs", include_str!("programs/flags.rs"))
         .file("src/every_flag.rs", every_flag());
-    run(package.cargo().args(["test", "--lib"])).succeeded().printed("14 passed");
+    run(package.cargo().args(["test", "--lib"])).succeeded().printed("15 passed");
 }
 
 /// A call of `check` for each flag. The tables say which fields are flags, and the SVD as NXP wrote

@@ -1,6 +1,6 @@
 //! Each mistake in a user's fix file is an error at its line.
 
-use pacsmith_test_support::{pacsmith, run, scratch};
+use pacsmith_test_support::{pacsmith, run, scratch, vendor_svd};
 
 use crate::{file, fixes, fixture};
 
@@ -76,6 +76,55 @@ fn keys_that_do_not_go_together() {
             ("register = 'FAN.RPM'; rename = 'X_*' #!", "needs exactly one `*`"),
         ],
     );
+}
+
+#[test]
+fn only_a_flag_can_start_an_action_when_cleared() {
+    let body = "field = 'PUMP0.PUMP_CTRL.EN'; set.clear-starts-action = true #!";
+    refuses_fixes("starter", &[(body, "it is not a flag")]);
+}
+
+#[test]
+fn interrupts_left_with_one_number_or_one_name() {
+    let moved = "interrupt = 'FAN'; set.number = 3";
+    let cases = [
+        (
+            fixes(&[&format!("{moved} #!"), "interrupt = 'FAN'; set.description = 'Later'"]),
+            "leave the number 3 to the interrupts `FAN`, `PUMP0`",
+        ),
+        (fixes(&["interrupt = '*'; set.number = 9 #!"]), "leave the number 9"),
+        (
+            fixes(&[
+                moved,
+                "interrupt = 'FAN'; rename = 'PUMP0'",
+                "interrupt = 'FAN'; set.number = 4 #!",
+            ]),
+            "leave the name `PUMP0` to the interrupts 3, 4",
+        ),
+    ];
+    refuses("clash", cases);
+}
+
+#[test]
+fn a_misplaced_dot_is_pointed_out() {
+    for (index, (wrong, right)) in [
+        ("DMA.TCD*.CSR", "DMA.TCD*_CSR"),
+        ("FTM0.C2.SC", "FTM0.C2SC"),
+        ("CAN0.MB4_CS", "CAN0.MB4.CS"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let fix = fixes(&[&format!("register = '{wrong}'; set = {{}}")]);
+        run(pacsmith!(
+            "map",
+            vendor_svd("S32K116"),
+            "--fix",
+            file(&format!("dot{index}.toml"), fix)
+        ))
+        .exited(2)
+        .said(&format!("did you mean `{right}`?"));
+    }
 }
 
 #[test]

@@ -51,6 +51,29 @@ fn set_changes_what_the_globs_name_and_nothing_else() {
 }
 
 #[test]
+fn interrupts_trade_numbers_even_across_files() {
+    let first = file("swap1.toml", fixes(&["interrupt = 'FAN'; set.number = 3"]));
+    let second = file("swap2.toml", fixes(&["interrupt = 'PUMP0'; set.number = 4"]));
+    let [first, second] = [&first, &second].map(|path| path.to_str().unwrap());
+    let map = Map::of(&fixture("pump.svd"), &["--fix", first, "--fix", second]);
+    assert_eq!((map.interrupts["FAN"], map.interrupts["PUMP0"]), (3, 4));
+}
+
+#[test]
+fn the_vendors_two_names_for_an_interrupt_are_not_the_fixes_fault() {
+    let svd = read(&fixture("pump.svd")).replace("FAN</name><value>4", "FAN</name><value>3");
+    let fix = file("alias.toml", fixes(&["interrupt = 'FAN'; rename = 'Air'"]));
+    let map = Map::of(&file("alias.svd", svd), &["--fix", fix.to_str().unwrap()]);
+    assert_eq!(Vec::from_iter(map.interrupts), [("Air".to_owned(), 3)]);
+}
+
+#[test]
+fn a_read_write_register_keeps_its_read_only_fields() {
+    let map = fixed("widened", &["register = 'PUMP0.PUMP_STAT'; set.access = 'read-write'"]);
+    assert_eq!(map.get("PUMP0.PUMP_STAT.BUSY")["access"], "read-only");
+}
+
+#[test]
 fn a_registers_access_and_write_effect_reach_its_fields() {
     let map = fixed(
         "access",

@@ -169,3 +169,14 @@ fn nearly_every_value_has_a_short_real_name() {
 fn descriptions_alone_name_most_values() {
     assert!(share_of_real_names(&Map::of(&vendor_svd("S32K144"), &["--no-profile"])) > 0.9);
 }
+
+#[test]
+fn a_channels_activity_is_read_only_and_peripheral_clocks_have_their_names() {
+    for (chip, map) in all_files() {
+        assert_eq!(map.get("DMA.TCD3_CSR.ACTIVE")["access"], "read-only", "{chip}");
+        let values = map.get("PCC.LPUART0.PCS")["values"].as_array().unwrap();
+        let pll = if chip < "S32K14" { "Option6" } else { "SystemPll" };
+        let names = [1, 2, 3, 6].map(|number| values[number]["name"].as_str().unwrap());
+        assert_eq!(names, ["SystemOsc", "SlowIrc", "FastIrc", pll], "{chip}");
+    }
+}

@@ -23,11 +23,11 @@ extern "C" fn _start() -> ! {
     PCC.portc().modify(|r| r.with_cgc(true));
     PORTC.pcr(6).modify(|r| r.with_mux(port::Mux::Alt2));
     PORTC.pcr(7).modify(|r| r.with_mux(port::Mux::Alt2));
-    PCC.lpuart1().modify(|r| r.with_pcs(pcc::Pcs::Option1).with_cgc(true));
+    PCC.lpuart1().modify(|r| r.with_pcs(pcc::Pcs::SystemOsc).with_cgc(true));
     LPUART1.baud().write(|r| r.with_sbr(52).with_osr(lpuart::Osr::Ratio16));
     LPUART1.ctrl().modify(|r| r.with_te(true).with_re(true));
 
-    PCC.lpit().modify(|r| r.with_pcs(pcc::Pcs::Option6).with_cgc(true));
+    PCC.lpit().modify(|r| r.with_pcs(pcc::Pcs::SystemPll).with_cgc(true));
     LPIT0.mcr().write(|r| r.with_m_cen(true));
     LPIT0.tval(0).write(|r| r.with_tmr_val(40_000_000));
     LPIT0.tctrl(0).modify(|r| r.with_t_en(true));

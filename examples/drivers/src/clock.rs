@@ -5,9 +5,9 @@
 use s32k144_pac::{SCG, scg};
 
 pub const CORE_HZ: u32 = 80_000_000;
-/// SOSCDIV2_CLK, which is a peripheral's clock option 1.
+/// SOSCDIV2_CLK, which a peripheral selects with `Pcs::SystemOsc`.
 pub const OSCILLATOR_HZ: u32 = 8_000_000;
-/// SPLLDIV2_CLK, which is a peripheral's clock option 6.
+/// SPLLDIV2_CLK, which a peripheral selects with `Pcs::SystemPll`.
 pub const PLL_PERIPHERAL_HZ: u32 = 40_000_000;
 
 /// Far more than the few milliseconds that a crystal needs.

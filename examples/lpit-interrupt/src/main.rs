@@ -22,7 +22,7 @@ fn main() -> ! {
     PTD.pddr().modify(|r| r.with_pdd(r.pdd() | LEDS));
 
     // A peripheral's clock is chosen while its gate is closed.
-    PCC.lpit().modify(|r| r.with_pcs(pcc::Pcs::Option6));
+    PCC.lpit().modify(|r| r.with_pcs(pcc::Pcs::SystemPll));
     PCC.lpit().modify(|r| r.with_cgc(true));
     LPIT0.mcr().write(|r| r.with_m_cen(true));
     // The timers' registers need four of the LPIT's clocks to wake.

@@ -20,7 +20,7 @@ fn main() -> ! {
         PORTC.pcr(pin).modify(|r| r.with_mux(port::Mux::Alt2));
     }
     // A peripheral's clock is chosen while its gate is closed.
-    PCC.lpuart1().modify(|r| r.with_pcs(pcc::Pcs::Option1));
+    PCC.lpuart1().modify(|r| r.with_pcs(pcc::Pcs::SystemOsc));
     PCC.lpuart1().modify(|r| r.with_cgc(true));
 
     let mut uart = Uart::new(LPUART1, clock::OSCILLATOR_HZ, 9600).expect("8 MHz gives 9600 baud");

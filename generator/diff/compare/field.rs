@@ -76,6 +76,11 @@ impl<'a> Comparison<'a, '_> {
             self.log.add(Silent, "write-range", "values that may be written", item);
         }
         self.write_effect(&subject, was.write_effect, is.write_effect);
+        if was.flag && is.flag && was.clear_starts_action != is.clear_starts_action {
+            let verb = if is.clear_starts_action { "leave out" } else { "include" };
+            let message = format!("`Flags::ALL` and `Flags::set_in` now {verb} the flag");
+            self.log.add(Silent, "write-effect", &message, Item::new(&subject));
+        }
         self.read_effect(&subject, was.read_effect, is.read_effect);
         let is_same = (was.at, was.write_effect) == (is.at, is.write_effect);
         if is_same { 0 } else { was.mask() | is.mask() }

@@ -213,6 +213,7 @@ fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
         getter: planned.getter.is_some(),
         setter: planned.setter.is_some(),
         flag: planned.flag.is_some(),
+        clear_starts_action: planned.flag.is_some() && field.clear_starts_action,
         gets: enum_of(&planned.getter),
         sets: enum_of(&planned.setter),
     }

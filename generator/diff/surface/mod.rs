@@ -146,6 +146,9 @@ pub struct Field {
     /// Whether a constant names it to `clear`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flag: bool,
+    /// Whether `Flags::ALL` and `Flags::set_in` leave the flag out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clear_starts_action: bool,
     /// The enum that the getter gives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gets: Option<String>,

@@ -199,6 +199,9 @@ pub const OF_FIELDS: &[Edit] = edits! {
         let effect = it.pick([Store, OneToClear, OneToSet, OneToToggle, ZeroToClear, ZeroToSet, Clear])?;
         it.field(|f, _| when(f.access.writable() && f.write_effect != effect, || f.write_effect = effect))
     };
+    "clearing starts an action", Silent "write-effect", |it| {
+        it.field(|f, _| when(f.write_effect.is_flag(), || f.clear_starts_action = true))
+    };
     "read effect", Silent "read-effect", |it| {
         it.field(|f, _| when(f.access.readable(), || f.read_effect = ReadEffect::Clear))
     };

@@ -24,7 +24,7 @@ pub fn part(plan: &Plan) -> Part {
         template!("map.rs"),
         template!("memory.rs"),
         template!("trace.rs"),
-        ("tables.rs", tables::file(plan.device)),
+        ("tables.rs", tables::file(plan)),
         ("fields.rs", fields::file(plan)),
     ];
     if plan.device.cpu.architecture().is_some() {

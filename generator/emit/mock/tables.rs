@@ -1,13 +1,14 @@
 //! The tables from which the mock knows the device. What is alike is listed once.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::fill;
 use crate::architecture;
 use crate::model::{
-    Access, Architecture, Device, Enumeration, Field, Located, ReadEffect, Register, WriteEffect,
+    Access, Architecture, Enumeration, Field, Located, ReadEffect, Register, WriteEffect,
 };
+use crate::plan::Plan;
 use crate::plan::variant_names::variant_names;
 use crate::text;
 
@@ -46,11 +47,32 @@ struct Tables {
     blocks: Table,
     /// Array elements and derived registers share their list of fields, so it is described once.
     known_layouts: HashMap<(*const Vec<Field>, u32, Access, ReadEffect, WriteEffect), usize>,
+    /// The value type of each register that has the same bytes as another.
+    view_types: HashMap<(u64, *const Register), String>,
+    /// Which layouts are for one such type alone.
+    typed_layouts: BTreeMap<usize, String>,
 }
 
-pub fn file(device: &Device) -> String {
+fn view_types(plan: &Plan) -> HashMap<(u64, *const Register), String> {
+    let mut views = HashMap::<_, Vec<_>>::new();
+    for module in &plan.modules {
+        for value in &module.values {
+            for site in &value.sites {
+                let key = (site.place.address, std::ptr::from_ref(site.register));
+                views.entry((key.0, value.size)).or_default().push((key, module, value));
+            }
+        }
+    }
+    let shared = views.into_values().filter(|views| views.len() > 1).flatten();
+    shared
+        .map(|(key, module, value)| (key, format!("{}::{}", module.name, value.ident.name)))
+        .collect()
+}
+
+pub fn file(plan: &Plan) -> String {
+    let device = plan.device;
     let core = device.cpu.architecture();
-    let mut tables = Tables::default();
+    let mut tables = Tables { view_types: view_types(plan), ..Tables::default() };
     tables.values.index_of_slice(Vec::new());
     let mut peripherals = String::new();
     // The order of the SVD must not show in the crate.
@@ -69,13 +91,19 @@ pub fn file(device: &Device) -> String {
         let name = literal(&peripheral.info.name);
         peripherals += &format!("    ({name}, {:#X}, {block}),\n", peripheral.base);
     }
-    let Tables { kinds, values, layouts, blocks, .. } = tables;
+    let Tables { kinds, values, layouts, blocks, typed_layouts, .. } = tables;
+    let row = |(layout, path)| format!("({layout}, super::type_name::<crate::{path}>),");
+    let types = if typed_layouts.is_empty() {
+        String::new()
+    } else {
+        fill(typed_layouts.into_iter().map(row))
+    };
     let used = ["OnRead", "OnWrite"].into_iter().filter(|name| kinds.text.contains(name));
     let effects: String = used.map(|name| format!("{name}, ")).collect();
     format!(
         "//! The device as data. The row types in `map` say what each column is.
 
-use super::map::{{FieldRow, Kind, {effects}PeripheralRow, RegisterRow, ValueRow}};
+use super::map::{{FieldRow, Kind, {effects}PeripheralRow, RegisterRow, TypeRow, ValueRow}};
 
 pub const BIG_ENDIAN: bool = {};
 {}
@@ -84,6 +112,8 @@ pub static PERIPHERALS: &[PeripheralRow] = &[\n{peripherals}];
 pub static BLOCKS: &[&[RegisterRow]] = &[\n{}];
 
 pub static LAYOUTS: &[&[FieldRow]] = &[\n{}];
+
+pub static TYPES: &[TypeRow] = &[\n{types}];
 
 pub static KINDS: &[Kind] = &[\n{}];
 
@@ -103,17 +133,27 @@ impl Tables {
         let Register { size, access, read_effect, write_effect, reset, fields, .. } =
             located.register;
         let key = (std::sync::Arc::as_ptr(fields), *size, *access, *read_effect, *write_effect);
-        let layout = match self.known_layouts.get(&key) {
-            Some(&layout) => layout,
-            None => self.layout(located.register),
+        let view = (located.address, std::ptr::from_ref(located.register));
+        let layout = match (self.view_types.get(&view).cloned(), self.known_layouts.get(&key)) {
+            (Some(path), _) => {
+                let layout = self.layout(located.register, &format!("/* {path} */ "));
+                self.typed_layouts.insert(layout, path);
+                layout
+            }
+            (None, Some(&layout)) => layout,
+            (None, None) => {
+                let layout = self.layout(located.register, "");
+                self.known_layouts.insert(key, layout);
+                layout
+            }
         };
-        self.known_layouts.insert(key, layout);
         let (name, offset) = (literal(&located.name()), located.address - located.peripheral.base);
         let reset = reset.map_or(0, |reset| reset.value & located.register.mask());
         format!("({name}, {}, {}, {}, {layout})", number(offset), size / 8, number(reset))
     }
 
-    fn layout(&mut self, register: &Register) -> usize {
+    /// Layouts with different labels stay apart, even if their fields are alike.
+    fn layout(&mut self, register: &Register, label: &str) -> usize {
         let Register { size: width, access, write_effect, .. } = *register;
         let whole = Field { width, access, write_effect, ..Field::default() };
         let mut fields: Vec<&Field> = register.fields.iter().collect();
@@ -121,7 +161,8 @@ impl Tables {
             fields.push(&whole);
         }
         fields.sort_by_key(|field| (field.offset, field.width, &field.info.name));
-        let rows = fields.into_iter().map(|field| self.field(register, field)).collect();
+        let mut rows: Vec<_> = fields.into_iter().map(|it| self.field(register, it)).collect();
+        rows[0].insert_str(0, label);
         self.layouts.index_of_slice(rows)
     }
 

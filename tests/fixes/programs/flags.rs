@@ -101,3 +101,16 @@ fn write_does_not_lift_the_timers_write_protection() {
     pac::FTM0.mode().write(|r| r.with_ftmen(true));
     assert_eq!(chip.trace(), [Access::write_at(0x4003_8054, 1_u32)]);
 }
+
+#[test]
+fn only_naming_its_flag_launches_a_flash_command() {
+    use pac::ftfc::Fstat;
+
+    let (chip, fstat) = (Chip::new(), pac::FTFC.fstat());
+    chip.set(fstat, |r| r.with_ccif(true).with_accerr(true));
+    fstat.clear(Flags::set_in(fstat.read()));
+    fstat.clear(Flags::ALL);
+    fstat.clear(Fstat::CCIF);
+    fstat.write(|r| r.with_ccif(true));
+    assert_eq!(chip.trace().written(fstat), [0x20, 0x70, 0x80, 0x80].map(Fstat::from_bits));
+}

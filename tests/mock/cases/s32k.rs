@@ -114,3 +114,21 @@ fn the_s32k118_has_a_mock_too() {
 fn armv6_m_refuses_the_byte_store_of_nxps_routine() {
     s32k118::mock::Chip::new().write_at(0xE000_E401, 0x40u8);
 }
+
+#[test]
+fn a_trace_names_and_decodes_the_view_that_was_used() {
+    let chip = Chip::new();
+    pac::CAN0.mb(1).cs().write(|r| r.with_code(1));
+    // The payload words of all sizes of mailbox have one type.
+    pac::CAN0.mb64(0).data(2).write(|r| r.with_byte_0(1));
+    pac::DMA.tcd(0).citer_elinkyes().write(|r| r.with_linkch(1));
+    let trace = chip.trace();
+    assert_eq!(
+        trace.to_string(),
+        "write CAN0.MB1.CS = 0x01000000 { CODE: 1 }\n\
+         write CAN0.MB16_0.DATA2/CAN0.MB32_0.DATA2/CAN0.MB64_0.DATA2 = 0x01000000 { BYTE_0: 1 }\n\
+         write DMA.TCD0_CITER_ELINKYES = 0x0200 { LINKCH: 1 }\n"
+    );
+    assert_eq!(trace[0], trace[1]);
+    assert_eq!(trace[0], pac::mock::Access::write_at(0x4002_4090, 0x0100_0000_u32));
+}
