@@ -119,7 +119,7 @@ fn code_with_the_right_mask_can_still_be_wrong() {
 
 #[test]
 fn the_real_loads_and_stores_are_observed() {
-    edited_sample("load", &[["register.rs", "pub fn read(", "load(self.0)", "load(self.0 + 4)"]])
+    edited_sample("load", &[["register.rs", "pub fn read(", "place!(self)", "self.0 + 4"]])
         .exited(1)
         .printed("KILN0.stat() has 0x40000004 and `read` accesses 32 bits at 0x40000008");
     edited_sample("store", &[["access.rs", "fn store", "*mut W)", "*mut W).add(1)"]])
