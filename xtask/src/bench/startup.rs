@@ -18,7 +18,7 @@ pub fn report() -> Result {
     let counts = output(cargo(&root().join("tests/emulator")).args(["run", "--", "count"]))?;
     let counts: serde_json::Map<_, _> = serde_json::from_str(&counts)?;
     let mut rows = Vec::new();
-    for (target, routines) in &counts {
+    for (target, routines) in counts.iter().filter(|(_, routines)| routines.is_object()) {
         for (key, name, most) in FIGURES {
             let figures = ROUTINES.map(|routine| routines[routine][key].as_f64());
             let decimals = if most < 1.0 { 3 } else { 0 };
