@@ -11,7 +11,8 @@ SECTIONS
 
 _stext = ALIGN(ABSOLUTE(0x410), MAX(ALIGNOF(.text), 4));
 
-ASSERT(SIZEOF(.flash_config) >= 16, "
+/* Where the crate is not linked at all, startup.x reports that. */
+ASSERT(!DEFINED(__startup) || SIZEOF(.flash_config) >= 16, "
 ERROR(startup): the flash configuration field is missing.
 With the `custom-flash-config` feature, the program must use the `flash_config!` macro.");
 

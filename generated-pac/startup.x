@@ -159,9 +159,10 @@ ERROR(startup): every RAM region must start and end at a multiple of 4.");
 
 /* GNU ld sees the symbol only from before the INSERT below. */
 ASSERT(DEFINED(__flash_config)
-  || ORIGIN(FLASH) >= 0x410 || ORIGIN(FLASH) + LENGTH(FLASH) <= 0x400, "
+  || ORIGIN(FLASH) >= 0x1000 || ORIGIN(FLASH) + LENGTH(FLASH) <= 0x0, "
 ERROR(startup): the flash configuration field is missing.
-FLASH covers 0x400, so memory.x must include flash_config.x before startup.x.");
+Flashing this program erases the sector that holds 0x400. Start FLASH at 0x0 and include
+flash_config.x before startup.x, or start it at 0x1000 or above, after a bootloader.");
 
 /* What flash_config.x has not taken: above a bootloader, the field is the bootloader's. */
 SECTIONS

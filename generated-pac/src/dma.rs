@@ -142,6 +142,8 @@ impl Dma {
     /// `DCHPRI0` to `DCHPRI15`: Channel n Priority Register
     ///
     /// Offset 0x103 for the first, 8 bits, read-write, reset values differ. `n` is 0 to 15. Any other index panics.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias("DCHPRI", "DCHPRI0"))]
     #[inline(always)]
     #[track_caller]
@@ -2442,6 +2444,8 @@ value!(TcdSoff, u16, ReadWrite);
 write_from!(TcdSoff, 0x0000);
 impl TcdSoff {
     /// Source address signed offset. Bits 15:0, read-write.
+    ///
+    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "SOFF")]
     #[inline(always)]
     pub const fn soff(self) -> u16 {
@@ -2606,6 +2610,8 @@ impl TcdNbytesMloffyes {
         Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
     }
     /// Bits 29:10, read-write.
+    ///
+    /// SVD fix: Signed, in two's complement: cast a negative offset to u32, and keep its low 20 bits.
     #[doc(alias = "MLOFF")]
     #[inline(always)]
     pub const fn mloff(self) -> u32 {
@@ -2652,6 +2658,8 @@ value!(TcdSlast, u32, ReadWrite);
 write_from!(TcdSlast, 0x0000_0000);
 impl TcdSlast {
     /// Last Source Address Adjustment. Bits 31:0, read-write.
+    ///
+    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "SLAST")]
     #[inline(always)]
     pub const fn slast(self) -> u32 {
@@ -2696,6 +2704,8 @@ value!(TcdDoff, u16, ReadWrite);
 write_from!(TcdDoff, 0x0000);
 impl TcdDoff {
     /// Destination Address Signed Offset. Bits 15:0, read-write.
+    ///
+    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "DOFF")]
     #[inline(always)]
     pub const fn doff(self) -> u16 {
@@ -2800,6 +2810,8 @@ value!(TcdDlastsga, u32, ReadWrite);
 write_from!(TcdDlastsga, 0x0000_0000);
 impl TcdDlastsga {
     /// DLASTSGA. Bits 31:0, read-write.
+    ///
+    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "DLASTSGA")]
     #[inline(always)]
     pub const fn dlastsga(self) -> u32 {
@@ -2895,17 +2907,13 @@ impl TcdCsr {
     pub const fn with_majorelink(self, value: bool) -> Self {
         Self((self.0 & !0x0020) | ((value as u16) << 5))
     }
-    /// Channel Active. Bit 6, read-write.
+    /// Channel Active. Bit 6, read-only.
+    ///
+    /// SVD fix: A status bit: the engine sets and clears it, and NXP's drivers only read it.
     #[doc(alias = "ACTIVE")]
     #[inline(always)]
     pub const fn active(self) -> bool {
         self.0 & 0x0040 != 0
-    }
-    /// Sets [`active`](Self::active()).
-    #[must_use]
-    #[inline(always)]
-    pub const fn with_active(self, value: bool) -> Self {
-        Self((self.0 & !0x0040) | ((value as u16) << 6))
     }
     /// Channel Done. Bit 7, read-write.
     ///

@@ -47,6 +47,8 @@ impl Ftfc {
     ///
     /// Offset 0x07 for the first, 8 bits, read-write, reset 0x00. `n` is 0 to 9. Any other index panics.
     ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
     /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
     #[doc(alias("FCCOB", "FCCOB0"))]
     #[inline(always)]
@@ -73,6 +75,8 @@ impl Ftfc {
     ///
     /// Offset 0x0c, 8 bits, read-write, reset 0x00.
     ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
     /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
     #[doc(alias = "FCCOBB")]
     #[inline(always)]
@@ -83,6 +87,8 @@ impl Ftfc {
     ///
     /// Offset 0x0d, 8 bits, read-write, reset 0x00.
     ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
     /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
     #[doc(alias = "FCCOBA")]
     #[inline(always)]
@@ -92,6 +98,8 @@ impl Ftfc {
     /// `FPROT0` to `FPROT3`: Program Flash Protection Registers
     ///
     /// Offset 0x13, in steps of -0x1, 8 bits, read-write, reset value unknown. `n` is 0 to 3. Any other index panics.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias("FPROT", "FPROT0"))]
     #[inline(always)]
     #[track_caller]
@@ -102,6 +110,8 @@ impl Ftfc {
     /// `FPROT0`: Program Flash Protection Registers
     ///
     /// Offset 0x13, 8 bits, read-write, reset value unknown.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias = "FPROT0")]
     #[inline(always)]
     pub const fn fprot0(self) -> crate::Reg<Fprot0> {
@@ -110,6 +120,8 @@ impl Ftfc {
     /// `FPROT1`: Program Flash Protection Registers
     ///
     /// Offset 0x12, 8 bits, read-write, reset value unknown.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias = "FPROT1")]
     #[inline(always)]
     pub const fn fprot1(self) -> crate::Reg<Fprot1> {
@@ -118,6 +130,8 @@ impl Ftfc {
     /// `FPROT2`: Program Flash Protection Registers
     ///
     /// Offset 0x11, 8 bits, read-write, reset value unknown.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias = "FPROT2")]
     #[inline(always)]
     pub const fn fprot2(self) -> crate::Reg<Fprot2> {
@@ -126,6 +140,8 @@ impl Ftfc {
     /// `FPROT3`: Program Flash Protection Registers
     ///
     /// Offset 0x10, 8 bits, read-write, reset value unknown.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     #[doc(alias = "FPROT3")]
     #[inline(always)]
     pub const fn fprot3(self) -> crate::Reg<Fprot3> {
@@ -180,7 +196,7 @@ impl Ftfc {
 pub struct Fstat(u8);
 value!(Fstat, u8, ReadWrite, active = 0xf0, idle = 0x00);
 write_from!(Fstat, 0x00);
-flags!(Fstat, 0xf0, reads_first = false, takes_mask = u8);
+flags!(Fstat, 0xf0, reads_first = false, starters = 0x80, takes_mask = u8);
 impl Fstat {
     /// The value after reset.
     ///
@@ -249,7 +265,7 @@ impl Fstat {
     }
     /// Names [`rdcolerr`](Self::rdcolerr()) to `clear`.
     pub const RDCOLERR: crate::Flags<Self> = crate::Flags(0x40);
-    /// Command Complete Interrupt Flag. Bit 7, read-write. Writing 1 clears it.
+    /// Command Complete Interrupt Flag. Bit 7, read-write. Writing 1 clears it. Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` leave it out: name it to `clear`, or use its setter.
     ///
     /// SVD fix: Writing 1 clears this flag, and that launches the flash command in FCCOB.
     #[doc(alias = "CCIF")]
@@ -264,6 +280,8 @@ impl Fstat {
         Self((self.0 & !0x80) | ((value as u8) << 7))
     }
     /// Names [`ccif`](Self::ccif()) to `clear`.
+    ///
+    /// Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` leave it out: name it to `clear`, or use its setter.
     pub const CCIF: crate::Flags<Self> = crate::Flags(0x80);
 }
 

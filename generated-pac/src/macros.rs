@@ -68,10 +68,15 @@ macro_rules! write_from {
 }
 
 /// Offers `clear` for the flags in `$mask`, and with `takes_mask` also for a plain integer.
+/// Clearing one of the `starters` starts an action.
 macro_rules! flags {
-    ($name:ident, $mask:literal, reads_first = $reads_first:literal $(, takes_mask = $bits:ty)?) => {
+    (
+        $name:ident, $mask:literal, reads_first = $reads_first:literal
+        $(, starters = $starters:literal)? $(, takes_mask = $bits:ty)?
+    ) => {
         impl crate::register::HasFlags for $name {
             const FLAGS: Self::Bits = $mask;
+            const PLAIN_FLAGS: Self::Bits = $mask $(& !$starters)?;
             const READS_FIRST: bool = $reads_first;
         }
 

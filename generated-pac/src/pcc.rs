@@ -502,7 +502,7 @@ impl Lpspi {
     pub const RESET: Self = Self(0x8000_0000);
     /// Peripheral Clock Source Select. Bits 26:24, read-write.
     ///
-    /// SVD fix: The SVD names these values only by number.
+    /// SVD fix: Named after the clock, which arrives through its DIV1 or DIV2 divider in the SCG.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -580,7 +580,7 @@ impl Lptmr0 {
     }
     /// Peripheral Clock Source Select. Bits 26:24, read-write.
     ///
-    /// SVD fix: The SVD names these values only by number.
+    /// SVD fix: Named after the clock, which arrives through its DIV1 or DIV2 divider in the SCG.
     #[doc(alias = "PCS")]
     #[inline(always)]
     pub const fn pcs(self) -> Pcs {
@@ -626,17 +626,17 @@ pub enum Pcs {
     /// `0`: Clock is off.
     Off = 0,
     /// `1`: Clock option 1
-    Option1 = 1,
+    SystemOsc = 1,
     /// `2`: Clock option 2
-    Option2 = 2,
+    SlowIrc = 2,
     /// `3`: Clock option 3
-    Option3 = 3,
+    FastIrc = 3,
     /// `4`: Clock option 4
     Option4 = 4,
     /// `5`: Clock option 5
     Option5 = 5,
     /// `6`: Clock option 6
-    Option6 = 6,
+    SystemPll = 6,
     /// `7`: Clock option 7
     Option7 = 7,
 }
@@ -647,12 +647,12 @@ impl Pcs {
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Off,
-            1 => Self::Option1,
-            2 => Self::Option2,
-            3 => Self::Option3,
+            1 => Self::SystemOsc,
+            2 => Self::SlowIrc,
+            3 => Self::FastIrc,
             4 => Self::Option4,
             5 => Self::Option5,
-            6 => Self::Option6,
+            6 => Self::SystemPll,
             _ => Self::Option7,
         }
     }

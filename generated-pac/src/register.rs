@@ -11,6 +11,21 @@ use core::ops::BitOr;
 pub use crate::access::Word;
 use crate::access::{load, store};
 
+/// What `load` and `store` get: the address, or for the mock the register, whose type tells it
+/// which view of the address is in use. A function would make an unoptimised build larger.
+#[cfg(not(feature = "mock"))]
+macro_rules! place {
+    ($register:ident) => {
+        $register.0
+    };
+}
+#[cfg(feature = "mock")]
+macro_rules! place {
+    ($register:ident) => {
+        $register
+    };
+}
+
 /// The value of a register.
 pub trait Value: Copy {
     /// An integer as wide as the register.
@@ -51,6 +66,9 @@ pub trait HasFlags: Value {
     /// The bits of all the flags.
     #[doc(hidden)]
     const FLAGS: Self::Bits;
+    /// The bits of those whose clearing starts no action.
+    #[doc(hidden)]
+    const PLAIN_FLAGS: Self::Bits;
     /// Whether clearing must read first: to keep other bits, or because the hardware asks for it.
     #[doc(hidden)]
     const READS_FIRST: bool;
@@ -113,7 +131,7 @@ impl<T: Value> Reg<T> {
         T::Access: CanRead,
     {
         // SAFETY: only this crate makes a `Reg`, and only for an aligned register of `T`'s width.
-        T::from_word(unsafe { load(self.0) })
+        T::from_word(unsafe { load(place!(self)) })
     }
 
     /// Writes exactly `value`, with one store.
@@ -126,7 +144,7 @@ impl<T: Value> Reg<T> {
         T::Access: CanWrite,
     {
         // SAFETY: as in `read`.
-        unsafe { store(self.0, value.to_word()) }
+        unsafe { store(place!(self), value.to_word()) }
     }
 
     /// Writes what `change` makes of this register's reset value, with one store.
@@ -140,7 +158,7 @@ impl<T: Value> Reg<T> {
     {
         let value = change(T::write_start(self.0));
         // SAFETY: as in `read`.
-        unsafe { store(self.0, value.to_word()) }
+        unsafe { store(place!(self), value.to_word()) }
     }
 
     /// Like [`write`](Self::write), but every setting that `change` does not name becomes 0.
@@ -165,9 +183,9 @@ impl<T: Value> Reg<T> {
         T::Access: CanModify,
     {
         // SAFETY: as in `read`.
-        let value = change(without_effects(T::from_word(unsafe { load(self.0) })));
+        let value = change(without_effects(T::from_word(unsafe { load(place!(self)) })));
         // SAFETY: as in `read`.
-        unsafe { store(self.0, value.to_word()) }
+        unsafe { store(place!(self), value.to_word()) }
     }
 
     /// Clears these flags, and changes nothing else.
@@ -181,12 +199,12 @@ impl<T: Value> Reg<T> {
     {
         let harmless = if T::READS_FIRST {
             // SAFETY: as in `read`.
-            without_effects(T::from_word(unsafe { load(self.0) })).to_word()
+            without_effects(T::from_word(unsafe { load(place!(self)) })).to_word()
         } else {
             T::IDLE
         };
         // SAFETY: as in `read`.
-        unsafe { store(self.0, harmless ^ flags.into().0) }
+        unsafe { store(place!(self), harmless ^ flags.into().0) }
     }
 }
 
@@ -202,16 +220,18 @@ pub fn without_effects<T: Value>(value: T) -> T {
 pub struct Flags<T: Value>(pub(crate) T::Bits);
 
 impl<T: HasFlags> Flags<T> {
-    /// Every flag of the register.
-    pub const ALL: Self = Self(T::FLAGS);
+    /// Every flag of the register, except those whose clearing starts an action.
+    pub const ALL: Self = Self(T::PLAIN_FLAGS);
 
     /// The flags that are set in `value`. Clearing them loses none that came after the read.
+    ///
+    /// A flag whose clearing starts an action is left out, as in [`ALL`](Self::ALL).
     #[inline(always)]
     pub fn set_in(value: T) -> Self {
-        Self(value.to_word() & T::FLAGS)
+        Self(value.to_word() & T::PLAIN_FLAGS)
     }
 
-    /// The flags at these bits of the register.
+    /// The flags at these bits of the register, even one whose clearing starts an action.
     ///
     /// A bit that is not a flag panics in a debug build, and is ignored in a release build.
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::vec::Vec;
 
-use super::map::{Direction, Span};
+use super::map::Span;
 use super::memory::{Memory, blend};
 use super::processor::Processor;
 use super::{Access, Chip, Trace};
@@ -57,8 +57,10 @@ fn attached(closures: &[Rc<Closure>], span: Span) -> Vec<Rc<Closure>> {
 }
 
 impl Chip {
+    /// Makes the read, whose bits are not known yet, and gives them.
     #[track_caller]
-    pub(super) fn read(&self, span: Span) -> u64 {
+    pub(super) fn read(&self, mut access: Access) -> u64 {
+        let span = access.span;
         self.0.borrow().memory.check(span, "read");
         let closures = attached(&self.0.borrow().on_read, span);
         for closure in closures {
@@ -72,7 +74,7 @@ impl Chip {
                 was_queued = true;
             }
         }
-        let access = Access { direction: Direction::Read, span, bits: memory.read(span) };
+        access.bits = memory.read(span);
         trace.0.push(access);
         if !was_queued {
             polling.count(access);
@@ -81,12 +83,13 @@ impl Chip {
     }
 
     #[track_caller]
-    pub(super) fn write(&self, span: Span, bits: u64) {
+    pub(super) fn write(&self, access: Access) {
+        let Access { span, bits, .. } = access;
         let closures = {
             let State { memory, processor, on_write, trace, polling, .. } =
                 &mut *self.0.borrow_mut();
             memory.check(span, "write");
-            trace.0.push(Access { direction: Direction::Write, span, bits });
+            trace.0.push(access);
             polling.writes += 1;
             processor.write(memory, span, bits);
             attached(on_write, span)
@@ -140,7 +143,7 @@ impl Polling {
             "the driver seems to poll {} for ever: it has read it {times} times, last as\n    \
              {read}\nGive it what it waits for with `chip.set`, `chip.queue` or `chip.on_write`, \
              or allow more reads with `chip.set_poll_limit`.",
-            read.span
+            read.name()
         );
     }
 }

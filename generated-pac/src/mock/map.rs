@@ -18,6 +18,8 @@ pub type RegisterRow = (&'static str, u64, u8, u64, usize);
 /// A field's name, lowest bit, width, index into `KINDS`, and indexes into `VALUES` for reading and
 /// for writing. A register without fields has one with no name.
 pub type FieldRow = (&'static str, u8, u8, usize, usize, usize);
+/// An index into `LAYOUTS`, and what names its value type. Only for registers that share bytes.
+pub type TypeRow = (usize, fn() -> &'static str);
 /// A pattern, its don't-care bits and its name.
 pub type ValueRow = (u64, u64, &'static str);
 
@@ -75,6 +77,8 @@ pub struct Register {
     pub span: Span,
     pub reset: u64,
     pub fields: Arc<[Field]>,
+    /// The name of its value's type, where that is needed to tell it from another view.
+    pub value_type: Option<&'static str>,
 }
 
 impl Register {
@@ -108,7 +112,9 @@ static REGISTERS: LazyLock<Vec<Register>> = LazyLock::new(|| {
     for &(peripheral, base, block) in tables::PERIPHERALS {
         for &(name, offset, bytes, reset, layout) in tables::BLOCKS[block] {
             let (span, fields) = (Span { address: base + offset, bytes }, layouts[layout].clone());
-            registers.push(Register { peripheral, name: name.into(), span, reset, fields });
+            let value_type = tables::TYPES.iter().find(|row| row.0 == layout).map(|row| row.1());
+            let name = name.into();
+            registers.push(Register { peripheral, name, span, reset, fields, value_type });
         }
     }
     registers.sort_by_key(|register| register.span.cell());
@@ -174,8 +180,7 @@ impl Span {
     }
 
     /// `LPUART1.STAT`, with the address if it is not just that register.
-    pub fn name(self, direction: Direction) -> String {
-        let views = self.views(direction);
+    pub fn name(self, views: &[&Register]) -> String {
         let names: Vec<_> =
             views.iter().map(|it| std::format!("{}.{}", it.peripheral, it.name)).collect();
         let (names, place) = (names.join("/"), self.place());
@@ -193,6 +198,6 @@ impl Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name(Direction::Read))
+        f.write_str(&self.name(&self.views(Direction::Read)))
     }
 }

@@ -92,13 +92,13 @@ impl Chip {
     /// Reads by address, as firmware does through a pointer. It is an access like any other.
     #[track_caller]
     pub fn read_at<W: Word>(&self, address: usize) -> W {
-        W::truncate(self.read(Span::at::<W>(address)))
+        W::truncate(self.read(Access::read_at(address, W::ZERO)))
     }
 
     /// Writes by address, as firmware does through a pointer. It is an access like any other.
     #[track_caller]
     pub fn write_at<W: Word>(&self, address: usize, bits: W) {
-        self.write(Span::at::<W>(address), bits.into());
+        self.write(Access::write_at(address, bits));
     }
 
     /// The accesses so far.
@@ -154,13 +154,32 @@ fn value_of<T: Value>(bits: u64) -> T {
     T::from_word(Word::truncate(bits))
 }
 
+/// Where an access goes: to an address, or to a register.
+pub(crate) trait Place {
+    /// The address, and for a register the name of its value's type.
+    fn locate(self) -> (usize, Option<&'static str>);
+}
+
+impl Place for usize {
+    fn locate(self) -> (usize, Option<&'static str>) {
+        (self, None)
+    }
+}
+
+impl<T: Value> Place for Reg<T> {
+    fn locate(self) -> (usize, Option<&'static str>) {
+        (self.as_ptr() as usize, Some(type_name::<T>()))
+    }
+}
+
 /// Takes the place of the volatile load.
 ///
 /// # Safety
 ///
-/// Any address is safe here. The signature is that of the real load.
-pub(crate) unsafe fn load<W: Word>(address: usize) -> W {
-    Chip::current(format_args!("{}", Span::at::<W>(address))).read_at(address)
+/// Any address is safe here. It is `unsafe` because the real load is.
+pub(crate) unsafe fn load<W: Word>(place: impl Place) -> W {
+    let access = Access::new(Direction::Read, place, W::ZERO);
+    W::truncate(Chip::current(format_args!("{}", access.span)).read(access))
 }
 
 /// Takes the place of the volatile store.
@@ -168,8 +187,9 @@ pub(crate) unsafe fn load<W: Word>(address: usize) -> W {
 /// # Safety
 ///
 /// As for [`load`].
-pub(crate) unsafe fn store<W: Word>(address: usize, bits: W) {
-    Chip::current(format_args!("{}", Span::at::<W>(address))).write_at(address, bits);
+pub(crate) unsafe fn store<W: Word>(place: impl Place, bits: W) {
+    let access = Access::new(Direction::Write, place, bits);
+    Chip::current(format_args!("{}", access.span)).write(access);
 }
 
 /// Whether this is the first call for this thread's chip.

@@ -3,41 +3,62 @@
 //! The record of what a driver did.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use std::vec::Vec;
 
-use super::map::{Direction, Field, Span};
+use super::Place;
+use super::map::{Direction, Field, Register, Span};
 use crate::register::{Reg, Value, Word};
 
 /// One load or store. Two are equal if direction, address, width and value are.
 ///
 /// It prints with the vendor's names, and with the fields that are not 0:
 /// `write PORTD.PCR15 = 0x00000100 { MUX: Gpio }`. `{:#}` prints every field.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Eq)]
 pub struct Access {
     pub(super) direction: Direction,
     pub(super) span: Span,
     pub(super) bits: u64,
+    /// The name of the type that it was made with, which only decides how it prints.
+    value_type: Option<&'static str>,
+}
+
+impl PartialEq for Access {
+    fn eq(&self, other: &Self) -> bool {
+        (self.direction, self.span, self.bits) == (other.direction, other.span, other.bits)
+    }
+}
+
+impl Hash for Access {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.direction, self.span, self.bits).hash(state);
+    }
 }
 
 impl Access {
+    pub(super) fn new<W: Word>(direction: Direction, place: impl Place, bits: W) -> Self {
+        let (address, value_type) = place.locate();
+        Self { direction, span: Span::at::<W>(address), bits: bits.into(), value_type }
+    }
+
     /// A read of the register that gave `value`.
     pub fn read<T: Value>(register: Reg<T>, value: T) -> Self {
-        Self::read_at(register.as_ptr() as usize, value.to_word())
+        Self::new(Direction::Read, register, value.to_word())
     }
 
     /// A write of `value` to the register.
     pub fn write<T: Value>(register: Reg<T>, value: T) -> Self {
-        Self::write_at(register.as_ptr() as usize, value.to_word())
+        Self::new(Direction::Write, register, value.to_word())
     }
 
     /// A read at this address, as wide as `W`, that gave `bits`.
     pub fn read_at<W: Word>(address: usize, bits: W) -> Self {
-        Self { direction: Direction::Read, span: Span::at::<W>(address), bits: bits.into() }
+        Self::new(Direction::Read, address, bits)
     }
 
     /// A write of `bits` to this address, as wide as `W`.
     pub fn write_at<W: Word>(address: usize, bits: W) -> Self {
-        Self { direction: Direction::Write, ..Self::read_at(address, bits) }
+        Self::new(Direction::Write, address, bits)
     }
 
     /// Whether it is a store, and not a load.
@@ -60,6 +81,19 @@ impl Access {
         self.bits
     }
 
+    /// The registers that it may have gone through.
+    fn views(self) -> Vec<&'static Register> {
+        let is_used = |it: &&Register| {
+            it.span == self.span && self.value_type.is_some() && it.value_type == self.value_type
+        };
+        let used: Vec<_> = self.span.neighbours().iter().filter(is_used).collect();
+        if used.is_empty() { self.span.views(self.direction) } else { used }
+    }
+
+    pub(super) fn name(self) -> std::string::String {
+        self.span.name(&self.views())
+    }
+
     fn print_field(self, f: &mut fmt::Formatter<'_>, field: &Field) -> fmt::Result {
         let bits = (self.bits & field.mask()) >> field.offset;
         let values = if self.is_write() { field.write_values } else { field.read_values };
@@ -73,11 +107,10 @@ impl Access {
 
 impl fmt::Display for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { direction, span, bits } = *self;
+        let (Self { span, bits, .. }, views) = (*self, self.views());
         let verb = if self.is_write() { "write" } else { "read" };
         let digits = 2 * usize::from(span.bytes);
-        write!(f, "{verb} {} = 0x{bits:0digits$X}", span.name(direction))?;
-        let views = span.views(direction);
+        write!(f, "{verb} {} = 0x{bits:0digits$X}", span.name(&views))?;
         let Some(register) = views.first().filter(|it| it.span == span) else { return Ok(()) };
         let mut any = false;
         for field in register.fields.iter().filter(|field| !field.name.is_empty()) {

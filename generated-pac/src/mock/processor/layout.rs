@@ -163,7 +163,8 @@ fn register(
     span: Span,
     fields: impl IntoIterator<Item = Field>,
 ) -> Register {
-    Register { peripheral, name: name.into(), span, reset: 0, fields: fields.into_iter().collect() }
+    let fields = fields.into_iter().collect();
+    Register { peripheral, name: name.into(), span, reset: 0, fields, value_type: None }
 }
 
 fn field(name: &str, offset: u8, width: u8, kind: Kind) -> Field {
