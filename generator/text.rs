@@ -38,6 +38,10 @@ pub fn printable_json(json: &str) -> String {
 
 /// Vendor text as one printable line. SVDs also spell a line break as a backslash and an `n`.
 pub fn one_line(text: &str) -> String {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'\\';
+    if text.bytes().all(is_plain) && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
     let text = text.replace("\\n", " ");
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }

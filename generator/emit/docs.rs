@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use super::syntax::DOC_LINE_BREAK;
 use crate::config::Descriptions;
 use crate::model::Text;
 use crate::plan::Place;
@@ -46,21 +47,23 @@ impl Doc {
 
     /// The comment as that of the enclosing file.
     pub fn inner(&self) -> TokenStream {
-        let lines = self.spaced_lines();
-        quote!(#(#![doc = #lines])*)
+        let text = self.text().into_iter();
+        quote!(#(#![doc = #text])*)
     }
 
-    fn spaced_lines(&self) -> impl Iterator<Item = String> {
-        self.lines
-            .iter()
-            .map(|line| if line.is_empty() { String::new() } else { format!(" {line}") })
+    /// All lines as one attribute's text, since parsing attributes is most of what formatting costs.
+    fn text(&self) -> Option<String> {
+        let spaced =
+            |line: &String| if line.is_empty() { String::new() } else { format!(" {line}") };
+        let lines: Vec<String> = self.lines.iter().map(spaced).collect();
+        (!lines.is_empty()).then(|| lines.join(DOC_LINE_BREAK))
     }
 }
 
 impl ToTokens for Doc {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let lines = self.spaced_lines();
-        tokens.extend(quote!(#(#[doc = #lines])*));
+        let text = self.text().into_iter();
+        tokens.extend(quote!(#(#[doc = #text])*));
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::fill;
 use crate::architecture;
 use crate::model::{
-    Access, Architecture, Enumeration, Field, Located, ReadEffect, Register, WriteEffect,
+    Access, Architecture, Enumeration, Field, Located, ReadEffect, Register, Usage, WriteEffect,
 };
 use crate::plan::Plan;
 use crate::plan::variant_names::variant_names;
@@ -168,8 +168,9 @@ impl Tables {
 
     fn field(&mut self, register: &Register, field: &Field) -> String {
         let kind = self.kinds.index_of(kind(register, field));
-        let [read, write] =
-            [field.read_enum(), field.write_enum()].map(|set| self.values(field, set));
+        let read = self.values(field, field.read_enum());
+        let has_one_set = matches!(&field.enums[..], [set] if set.usage == Usage::ReadWrite);
+        let write = if has_one_set { read } else { self.values(field, field.write_enum()) };
         let Field { info, offset, width, .. } = field;
         format!("({}, {offset}, {width}, {kind}, {read}, {write})", literal(&info.name))
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use pacsmith_test_support::{M4, cargo, root, tree, vendor_svd, write};
 
-use super::measure::{Cost, median};
+use super::measure::{Cost, compare};
 use super::{folder, table, verdict};
 use crate::shell::{self, Result, execute, output};
 
@@ -96,36 +96,50 @@ struct Figures {
     checking: Cost,
 }
 
-fn figures(tool: Tool) -> Result<Figures> {
-    eprintln!("measuring {}", tool.name());
-    let (ours, svd) = (tool == Tool::Pacsmith, vendor_svd("S32K144"));
-    let generating =
-        median(if ours { 11 } else { 5 }, || tool.command(&svd, &folder(tool.name())))?;
-    let pac = tool.s32k144()?;
-    let root_file = pac.join(if tool == Tool::Svd2rust { "lib.rs" } else { "src/lib.rs" });
-    if tool == Tool::Svd2rust {
-        // Its output is one line. An empty config keeps this project's style out of the count.
-        write(&pac.join("rustfmt.toml"), "");
-        output(Command::new("rustfmt").arg("--edition=2021").arg(&root_file))?;
+impl Tool {
+    fn root_file(self) -> PathBuf {
+        folder(self.name()).join(if self == Self::Svd2rust { "lib.rs" } else { "src/lib.rs" })
     }
-    let sources = tree(&pac).into_iter().filter(|(path, _)| path.ends_with(".rs"));
-    let lines = sources.flat_map(|(_, text)| text).filter(|&byte| byte == b'\n').count() as f64;
-    let check = || {
-        fs::File::options()
-            .write(true)
-            .open(&root_file)?
-            .set_modified(std::time::SystemTime::now())?;
-        let mut check = cargo(&pac);
-        check.args(["check", "--target", M4, "--features", &tool.features().join(",")]);
+
+    /// Generates the crate, and counts its lines of Rust.
+    fn lines(self) -> Result<f64> {
+        let pac = self.s32k144()?;
+        if self == Self::Svd2rust {
+            // Its output is one line. An empty config keeps this project's style out of the count.
+            write(&pac.join("rustfmt.toml"), "");
+            output(Command::new("rustfmt").arg("--edition=2021").arg(self.root_file()))?;
+        }
+        let sources = tree(&pac).into_iter().filter(|(path, _)| path.ends_with(".rs"));
+        Ok(sources.flat_map(|(_, text)| text).filter(|&byte| byte == b'\n').count() as f64)
+    }
+
+    /// The command that checks the generated crate from scratch.
+    fn check(self) -> Result<Command> {
+        let root_file = fs::File::options().write(true).open(self.root_file())?;
+        root_file.set_modified(std::time::SystemTime::now())?;
+        let mut check = cargo(&folder(self.name()));
+        check.args(["check", "--target", M4, "--features", &self.features().join(",")]);
         Ok(check)
-    };
+    }
+}
+
+fn figures() -> Result<[Figures; 3]> {
+    eprintln!("generating and checking three crates");
+    let svd = vendor_svd("S32K144");
+    let generating = compare(9, Tool::ALL, |tool| tool.command(&svd, &folder(tool.name())))?;
+    let lines = Tool::ALL.into_iter().map(Tool::lines).collect::<Result<Vec<_>>>()?;
     // The first check builds the dependencies, which are not the crate's cost.
-    median(1, check)?;
-    Ok(Figures { generating, lines, checking: median(3, check)? })
+    compare(1, Tool::ALL, Tool::check)?;
+    let checking = compare(3, Tool::ALL, Tool::check)?;
+    Ok([0, 1, 2].map(|at| Figures {
+        generating: generating[at],
+        lines: lines[at],
+        checking: checking[at],
+    }))
 }
 
 pub fn report() -> Result {
-    let all = Tool::ALL.into_iter().map(figures).collect::<Result<Vec<_>>>()?;
+    let all = figures()?;
     let row = |name: &str,
                decimals: usize,
                figure: fn(&Figures) -> f64,

@@ -16,19 +16,33 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
-/// The median of each figure over `runs` runs of what `prepare` gives.
-pub fn median(runs: usize, mut prepare: impl FnMut() -> Result<Command>) -> Result<Cost> {
-    let costs = (0..runs).map(|_| once(prepare()?)).collect::<Result<Vec<_>>>()?;
+/// The median cost of the command that `prepare` gives for each subject. The subjects take turns,
+/// so that a slow spell of the machine meets them all.
+pub fn compare<T: Copy, const N: usize>(
+    runs: usize,
+    subjects: [T; N],
+    mut prepare: impl FnMut(T) -> Result<Command>,
+) -> Result<[Cost; N]> {
+    let mut costs = subjects.map(|_| Vec::new());
+    for _ in 0..runs {
+        for (subject, costs) in subjects.into_iter().zip(&mut costs) {
+            costs.push(once(prepare(subject)?)?);
+        }
+    }
+    Ok(costs.map(|costs| median(&costs)))
+}
+
+fn median(costs: &[Cost]) -> Cost {
     let middle = |figure: fn(&Cost) -> f64| {
         let mut figures: Vec<f64> = costs.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);
-        figures[runs / 2]
+        figures[costs.len() / 2]
     };
-    Ok(Cost {
+    Cost {
         seconds: middle(|cost| cost.seconds),
         cpu_seconds: middle(|cost| cost.cpu_seconds),
         megabytes: middle(|cost| cost.megabytes),
-    })
+    }
 }
 
 fn once(mut command: Command) -> Result<Cost> {

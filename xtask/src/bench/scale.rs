@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pacsmith_test_support::{read, vendor_svd, write};
 
 use super::generators::Tool;
-use super::measure::median;
+use super::measure::compare;
 use super::{folder, table, verdict};
 use crate::shell::Result;
 
@@ -41,11 +41,9 @@ fn device(copies: u8) -> Result<PathBuf> {
 }
 
 pub fn report() -> Result {
-    let cost = |copies| {
-        let svd = device(copies)?;
-        median(5, || Tool::Pacsmith.command(&svd, &folder("scaled")))
-    };
-    let (one, ten) = (cost(1)?, cost(10)?);
+    let svds = [device(1)?, device(10)?];
+    let [one, ten] =
+        compare(9, svds.each_ref(), |svd| Tool::Pacsmith.command(svd, &folder("scaled")))?;
     let row = |name: &str, decimals: usize, one: f64, ten: f64| {
         let larger = format!("{ten:.decimals$} ({:.1}×)", ten / one);
         vec![
