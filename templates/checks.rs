@@ -1,7 +1,7 @@
 //! The checks that setters and indexed accessors make.
-#![allow(dead_code, reason = "a chip need not have arrays, or fields of every width")]
 
 /// Panics, or fails to compile in a `const`, unless this instance has what was asked for.
+#[allow(dead_code, reason = "a chip need not have arrays")]
 #[inline(always)]
 #[track_caller]
 pub(crate) const fn exists(exists: bool) {
@@ -32,6 +32,7 @@ macro_rules! does_not_fit {
 macro_rules! fitters {
     ($($fit:ident $within:ident $integer:ty),*) => {$(
         /// `value`, cut to the field's `mask` so that it never spills into a neighbour.
+        #[allow(dead_code, reason = "a chip need not have fields of every width")]
         #[inline]
         #[track_caller]
         pub(crate) const fn $fit(value: $integer, mask: $integer) -> $integer {
@@ -42,6 +43,7 @@ macro_rules! fitters {
         }
 
         /// `value`, checked against the range that the vendor allows for the field.
+        #[allow(dead_code, reason = "a chip need not have fields of every width")]
         #[inline]
         #[track_caller]
         pub(crate) const fn $within(value: $integer, min: $integer, max: $integer) -> $integer {

@@ -1,5 +1,4 @@
 //! `Debug` and `defmt::Format` for handles, registers and values.
-#![allow(unused_macros, reason = "a chip need not have every kind of register")]
 
 use crate::register::{Flags, Reg, Value};
 
@@ -38,6 +37,7 @@ number!(Reg<T>, "Reg", register => register.as_ptr() as usize as u64, T);
 number!(Flags<T>, "Flags", flags => widen(flags.0), T);
 
 /// Prints a handle as its address.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! address {
     ($module:ident, $name:ident) => {
         number!(crate::$module::$name, stringify!($name), handle => handle.as_ptr() as usize as u64);
@@ -45,6 +45,7 @@ macro_rules! address {
 }
 
 /// Prints a value through its getters, or as a number if it has none.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! fields {
     ($module:ident, $name:ident) => {
         number!(crate::$module::$name, stringify!($name), value => widen(value.bits()));

@@ -1,7 +1,7 @@
 //! What all handles and register values have in common.
-#![allow(unused_macros, reason = "a chip need not have every kind of register")]
 
 /// Makes `$name` the handle of a peripheral or a cluster.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! handle {
     ($name:ident) => {
         impl $name {
@@ -15,6 +15,7 @@ macro_rules! handle {
 }
 
 /// Makes `$name` the value of a register. `modify` writes `idle` to the `active` bits.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! value {
     ($name:ident, $bits:ty, $access:ident $(, active = $active:literal, idle = $idle:literal)?) => {
         impl $name {
@@ -54,6 +55,7 @@ macro_rules! value {
 }
 
 /// Offers `write`, which starts from `$start` in every register of the type.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! write_from {
     ($name:ident, $start:literal) => {
         impl crate::register::HasReset for $name {
@@ -67,6 +69,7 @@ macro_rules! write_from {
 
 /// Offers `clear` for the flags in `$mask`, and with `takes_mask` also for a plain integer.
 /// Clearing one of the `starters` starts an action.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! flags {
     (
         $name:ident, $mask:literal, reads_first = $reads_first:literal
@@ -90,6 +93,7 @@ macro_rules! flags {
 
 /// Gives an enum its `bits`. It must be `repr($bits)`, with each pattern as a discriminant, and
 /// with `$other` as the variant for the patterns that are not listed.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! enum_bits {
     ($name:ident, $bits:ty $(, $other:ident)?) => {
         impl $name {
@@ -107,6 +111,7 @@ macro_rules! enum_bits {
 }
 
 /// Defines the token of the peripheral `$name`, whose handle is a `$handle`.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! token {
     ($name:ident, $handle:ty) => {
         #[doc = concat!("Ownership of [`", stringify!($name), "`](const@crate::", stringify!($name), ").")]

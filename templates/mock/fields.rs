@@ -1,8 +1,8 @@
 //! The methods that only the hardware has use for, and so a test that plays it: setters for
 //! read-only fields, and getters for write-only ones.
-#![allow(unused_macros, reason = "a chip need not have every kind of field")]
 
 /// Each field is `method lowest_bit width type`, where an enum's type is in brackets.
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! setters {
     ($module:ident::$value:ident: $($name:ident $offset:literal $width:literal $ty:tt),*) => {
         impl crate::$module::$value {$(
@@ -18,6 +18,7 @@ macro_rules! setters {
     };
 }
 
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! getters {
     ($module:ident::$value:ident: $($name:ident $offset:literal $width:literal $ty:tt),*) => {
         impl crate::$module::$value {$(
@@ -30,6 +31,7 @@ macro_rules! getters {
     };
 }
 
+#[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! field {
     (type $module:ident [$name:ident]) => {
         crate::$module::$name
