@@ -6,7 +6,7 @@ use crate::config::{Config, Descriptions};
 use crate::diagnostic::{Error, Result};
 use crate::emit::Files;
 use crate::timings::Timings;
-use crate::{generate, load, output};
+use crate::{generate, load, output, text};
 
 /// The settings from which a crate is generated.
 #[derive(Clone, Debug)]
@@ -96,8 +96,8 @@ impl Generated {
     /// ```
     ///
     /// It also tells cargo which files to watch and where the linker scripts are. The crate's
-    /// manifest needs the dependencies and the features of a generated one, except `startup`,
-    /// which needs the generated build script.
+    /// manifest needs the dependencies of a generated one, and may offer any of its features but
+    /// `startup`, which needs the generated build script.
     ///
     /// # Errors
     ///
@@ -116,6 +116,12 @@ impl Generated {
         }
         for warning in &self.warnings {
             println!("cargo:warning={warning}");
+        }
+        // The code tests for features that this manifest need not offer.
+        let manifest: toml::Table =
+            text::parse_toml(&self.files["Cargo.toml"], "Cargo.toml".as_ref())?;
+        for feature in manifest["features"].as_table().into_iter().flat_map(toml::Table::keys) {
+            println!("cargo:rustc-check-cfg=cfg(feature, values({feature:?}))");
         }
         println!("cargo:rustc-link-search={}", folder.display());
         Ok(())
