@@ -1,8 +1,10 @@
 //! Whether ten times the device costs ten times as much.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
-use pacsmith_test_support::{read, vendor_svd, write};
+use pacsmith_test_support::{read, vendor_svd};
 
 use super::generators::Tool;
 use super::measure::compare;
@@ -15,7 +17,10 @@ fn device(copies: u8) -> Result<PathBuf> {
     let svd = read(&vendor_svd("S32K144")).replace("\r\n", "\n");
     let (head, rest) = svd.split_once("<peripherals>").ok_or("the SVD has no peripherals")?;
     let (peripherals, tail) = rest.split_once("</peripherals>").ok_or("the SVD is cut off")?;
-    let mut text = head.replace("<name>S32K144<", "<name>SCALED<") + "<peripherals>";
+    // Streamed, because Linux counts this process's own peak memory into that of its children.
+    let path = folder("scale").join(format!("{copies}.svd"));
+    let mut file = File::create(&path)?;
+    write!(file, "{}<peripherals>", head.replace("<name>S32K144<", "<name>SCALED<"))?;
     for copy in 0..copies {
         let letter = char::from(b'A' + copy);
         let on_bus = peripherals
@@ -25,7 +30,7 @@ fn device(copies: u8) -> Result<PathBuf> {
             let mut pieces = peripheral.split("<interrupt>");
             let mut renamed = pieces.next().unwrap_or_default().to_owned();
             renamed.extend(pieces.filter_map(|piece| Some(piece.split_once("</interrupt>")?.1)));
-            text += &renamed
+            let renamed = renamed
                 .replacen("<name>", &format!("<name>{letter}_"), 1)
                 .replace("<groupName>", &format!("<groupName>{letter}_"))
                 .replace(
@@ -33,10 +38,10 @@ fn device(copies: u8) -> Result<PathBuf> {
                     &format!("<register>\n          <name>{letter}_"),
                 )
                 .replace("<baseAddress>0x400", &format!("<baseAddress>0x4{copy:x}0"));
+            file.write_all(renamed.as_bytes())?;
         }
     }
-    let path = folder("scale").join(format!("{copies}.svd"));
-    write(&path, text + "</peripherals>" + tail);
+    write!(file, "</peripherals>{tail}")?;
     Ok(path)
 }
 
