@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::text;
+use crate::base::timings::Timings;
 use crate::config::{Config, Descriptions};
-use crate::diagnostic::{Error, Result};
-use crate::emit::Files;
-use crate::timings::Timings;
-use crate::{generate, load, output, text};
+use crate::output;
+use crate::pipeline::generate::{self, Crate};
+use crate::pipeline::warnings::warnings;
 
 /// The settings from which a crate is generated.
 #[derive(Clone, Debug)]
@@ -49,13 +52,11 @@ impl Generator {
     ///
     /// If an input cannot be read, or no correct crate can be made from it.
     pub fn generate(&self) -> Result<Generated> {
-        let (config, timings) = (&self.config, &mut Timings::default());
-        let mut loaded = load::load(config, timings)?;
-        let files = generate::generate(&mut loaded, config, timings)?.files;
-        let warnings =
-            loaded.findings.iter().map(|finding| finding.describe(&loaded.path)).collect();
+        let config = &self.config;
+        let Crate { loaded, files, .. } = generate::generate(config, &mut Timings::default())?;
+        let warnings = warnings(&loaded, config, usize::MAX).into_iter().map(|(_, line)| line);
         let inputs = config.path.iter().chain(&config.svd).chain(&config.fixes).cloned().collect();
-        Ok(Generated { files, warnings, inputs })
+        Ok(Generated { files, warnings: warnings.collect(), inputs })
     }
 }
 
@@ -73,7 +74,8 @@ impl Generated {
         self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
-    /// What was left out or corrected on the way, one line each.
+    /// What was left out or corrected on the way, one line each, and then a line that counts the
+    /// flags that the SVD does not mark. What `[lint]` allows is not among them.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }

@@ -13,36 +13,25 @@
 #![warn(missing_docs)]
 
 mod api;
-mod architecture;
-mod boot;
+mod base;
+mod chips;
 #[doc(hidden)]
 pub mod cli;
 mod config;
-mod decode;
-mod diagnostic;
-mod diff;
 mod emit;
-mod fix;
-#[cfg(any(test, fuzzing))]
-#[doc(hidden)]
-pub mod fuzzing;
-mod generate;
-mod inspect;
-mod lint;
-mod load;
-mod map;
+mod input;
 mod model;
 mod output;
+mod passes;
+mod pipeline;
 mod plan;
-mod project;
-mod read;
 mod report;
-mod resolve;
-mod settle;
-mod text;
-mod timings;
-mod verify;
+mod tools;
+mod view;
 
 pub use api::{Generated, Generator};
+pub use base::diagnostic::Error;
 pub use config::Descriptions;
-pub use diagnostic::Error;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub use pipeline::fuzzing;

@@ -2,11 +2,10 @@
 
 use super::input::CrateInput;
 use super::progress;
-use crate::diagnostic::Result;
-use crate::diff::drift::{Drift, render};
-use crate::generate::generate;
-use crate::load::load;
+use crate::base::diagnostic::Result;
+use crate::pipeline::generate::generate;
 use crate::report::{self, Format, Outcome};
+use crate::tools::diff::drift::Drift;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -28,17 +27,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let config = args.input.config()?;
-    let mut timings = progress::timings();
-    let mut loaded = load(&config, &mut timings)?;
-    let generated = generate(&mut loaded, &config, &mut timings)?;
-    let drift = Drift::of(&generated.folder, &generated.files, &generated.surface)?;
+    let generated = generate(&config, &mut progress::timings())?;
+    let drift = Drift::of(&generated.package.folder, &generated.files, &generated.surface)?;
     progress::end();
 
-    let folder = generated.folder.to_string_lossy();
+    let folder = generated.package.folder.to_string_lossy();
     let repair = repair_command(drift.needs_force);
     match args.format {
-        Format::Text => report::print(&render::text(&drift, &folder, &repair))?,
-        Format::Json => report::print_json("check", &render::json(&drift, &folder, &repair))?,
+        Format::Text => report::print(&report::check::text(&drift, &folder, &repair))?,
+        Format::Json => {
+            report::print_json("check", &report::check::json(&drift, &folder, &repair))?
+        }
     }
     Ok(Outcome::found_if(!drift.files.is_empty()))
 }

@@ -1,10 +1,11 @@
 //! `pacsmith decode`.
 
 use super::input::Input;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
+use crate::base::timings::Timings;
+use crate::pipeline::load;
 use crate::report::{self, Format, Outcome};
-use crate::timings::Timings;
-use crate::{decode, load};
+use crate::tools::decode;
 
 const AFTER_HELP: &str = "\
 Examples:

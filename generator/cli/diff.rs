@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use super::input::DeviceOptions;
 use super::progress;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::timings::Timings;
 use crate::config::Config;
-use crate::diagnostic::{Error, Result};
-use crate::diff::{Class, Diff, Side, render};
-use crate::generate;
-use crate::load::load;
+use crate::pipeline::load::load;
 use crate::report::{self, Outcome};
-use crate::timings::Timings;
+use crate::tools::diff::{Class, Diff, Side};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -75,9 +74,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let diff = Diff::between(&old?, &new?);
     progress::end();
     match args.format {
-        Format::Text => report::print(&render::text(&diff))?,
-        Format::Json => report::print_json("diff", &render::json(&diff))?,
-        Format::Markdown => report::print(&render::markdown(&diff))?,
+        Format::Text => report::print(&report::diff::text(&diff))?,
+        Format::Json => report::print_json("diff", &report::diff::json(&diff))?,
+        Format::Markdown => report::print(&report::diff::markdown(&diff))?,
     }
     let mildest = match args.fail_on {
         FailOn::Silent => Class::Silent,
@@ -91,7 +90,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn side(config: &Config) -> Result<Side> {
     let device = load(config, &mut Timings::default())?.device;
-    Side::of(&device, &generate::options(&device, config))
+    Side::of(&device, config)
 }
 
 impl Args {

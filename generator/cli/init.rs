@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::input::Input;
 use super::progress;
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
 use crate::config::FILE_NAME;
-use crate::diagnostic::{Error, Result};
-use crate::emit::{Files, Package};
-use crate::generate::generate;
-use crate::load::load;
+use crate::output;
+use crate::pipeline::generate::{Crate, from_loaded};
+use crate::pipeline::load::load;
+use crate::plan::Package;
 use crate::report::{self, Outcome};
-use crate::{output, project};
+use crate::tools::init;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,32 +42,33 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut config = args.input.config()?;
     config.output = args.output.or(config.output);
     let mut timings = progress::timings();
-    let mut loaded = load(&config, &mut timings)?;
+    let loaded = load(&config, &mut timings)?;
     progress::end();
     if !has_config {
         let name = Package::new(&loaded.device, &config).name;
         create(&Files::from([(
             FILE_NAME.to_owned(),
-            project::config_file(&config, &loaded.device, &name)?,
+            init::config_file(&config, &loaded.device, &name)?,
         )]))?;
     }
     if !args.firmware {
         report::print("Next: pacsmith generate\n")?;
         return Ok(Outcome::Clean);
     }
-    let generated = generate(&mut loaded, &config, &mut timings)?;
+    let generated = from_loaded(loaded, &config, &mut timings)?;
+    let Crate { loaded, package, files, .. } = &generated;
     progress::end();
     // The skeleton would link, and could lock the chip.
     if let Some(finding) = loaded.findings.iter().find(|finding| finding.rule == "no-flash-config")
     {
         return Err(Error::new(finding.describe(&loaded.path)));
     }
-    let skeleton = project::firmware(&loaded.device, &generated.name, &generated.folder)?;
-    output::write(&generated.folder, &generated.files, false)?;
-    super::generate::report_findings(&loaded, &config);
-    report::print(&format!("Generated {}\n", generated.name))?;
+    let skeleton = init::firmware(&loaded.device, &package.name, &package.folder)?;
+    let written = output::write(&package.folder, files, false)?;
+    report::generate::messages(&generated, &written, &config);
+    report::print(&format!("Generated {}\n", package.name))?;
     create(&skeleton)?;
-    report::print(&format!("Next: cd {} && cargo build\n", project::FIRMWARE))?;
+    report::print(&format!("Next: cd {} && cargo build\n", init::FIRMWARE))?;
     Ok(Outcome::Clean)
 }
 

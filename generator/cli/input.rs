@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::diagnostic::Result;
 use crate::config::{self, Config, CrateName, Descriptions};
-use crate::diagnostic::Result;
 
 /// Everything but the SVD that decides what the device is.
 #[derive(clap::Args, Clone, Default)]

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::input::DeviceOptions;
-use crate::decode::Number;
-use crate::diagnostic::Result;
-use crate::inspect::{self, Image, Target};
-use crate::load;
+use crate::base::diagnostic::Result;
+use crate::base::number::Number;
+use crate::base::timings::Timings;
+use crate::pipeline::load;
 use crate::report::{self, Format, Outcome};
-use crate::timings::Timings;
+use crate::tools::inspect::{self, Image, Target};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -1,12 +1,13 @@
 //! `pacsmith lint`.
 
 use super::input::Input;
-use crate::diagnostic::{Error, Level, Result};
-use crate::lint::{self, Rule};
-use crate::load;
+use crate::base::diagnostic::{Error, Level, Result};
+use crate::base::rules::{self, Rule};
+use crate::base::timings::Timings;
+use crate::pipeline::load;
 use crate::report::lint::{GITHUB_LIMITS, JSON_LIMITS, NO_LIMITS, TEXT_LIMITS};
 use crate::report::{self, Outcome};
-use crate::timings::Timings;
+use crate::tools::lint;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -48,10 +49,10 @@ enum Format {
 
 pub fn run(Args { format, all, explain, list_rules, input }: Args) -> Result<Outcome> {
     if let Some(id) = explain {
-        return print_rules(&[lint::find_rule(&id).map_err(Error::new)?], format);
+        return print_rules(&[rules::find(&id).map_err(Error::new)?], format);
     }
     if list_rules {
-        return print_rules(&lint::all_rules(), format);
+        return print_rules(&rules::all(), format);
     }
     let config = input.config()?;
     let found = lint::lint(load::as_written(&config, &mut Timings::default())?, &config)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 
 use super::Cli;
-use crate::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Result};
 use crate::report::{self, Outcome};
 
 /// Print completions for a shell

@@ -5,11 +5,11 @@ use std::path::Path;
 use clap::builder::Resettable;
 
 use super::input::Input;
-use crate::diagnostic::{Error, Result};
-use crate::load;
-use crate::map::Map;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::timings::Timings;
+use crate::pipeline::load;
 use crate::report::{self, Outcome};
-use crate::timings::Timings;
+use crate::view::map::Map;
 
 const AFTER_HELP: &str = "\
 Examples:

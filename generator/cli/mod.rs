@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::diagnostic::Level;
+use crate::base::diagnostic::Level;
 use crate::report::{self, Outcome};
 
 const AFTER_HELP: &str = "\

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
-use crate::timings::Timings;
+use crate::base::timings::Timings;
 
 /// A run that is over by then never shows the line.
 const QUIET_TIME: Duration = Duration::from_millis(500);

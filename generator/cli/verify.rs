@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::input::CrateInput;
 use super::progress;
-use crate::diagnostic::Result;
-use crate::emit::Package;
-use crate::load::load;
+use crate::base::diagnostic::Result;
+use crate::pipeline::load::load;
+use crate::plan::Package;
 use crate::report::{self, Format, Outcome};
-use crate::verify::{render, verify};
+use crate::tools::verify::verify;
 
 const AFTER_HELP: &str = "\
 This compiles the crate's source with rustc and runs it on this machine. The S32K1 tables are built
@@ -41,14 +41,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     config.verify.against = args.against.or(config.verify.against);
     config.verify.excuses.extend(args.excuses);
     let device = load(&config, &mut progress::timings())?.device;
-    let folder =
-        config.output.clone().unwrap_or_else(|| Package::new(&device, &config).name.into());
+    let folder = Package::new(&device, &config).folder;
     progress::show("compile and run the crate");
     let verification = verify(&device, &folder, &config.verify)?;
     progress::end();
     match args.format {
-        Format::Text => report::print(&render::text(&verification))?,
-        Format::Json => report::print_json("verify", &render::json(&verification))?,
+        Format::Text => report::print(&report::verify::text(&verification))?,
+        Format::Json => report::print_json("verify", &report::verify::json(&verification))?,
     }
     Ok(Outcome::found_if(verification.has_failed()))
 }

@@ -1,6 +1,7 @@
 //! What is known about the processor core.
 
-use super::{Origin, Text};
+use super::Text;
+use crate::base::source::Origin;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cpu {

@@ -3,6 +3,7 @@
 //! `derivedFrom` and inherited properties are gone, and arrays are spelt out, one item for each
 //! element. Names are the vendor's; nothing here knows about XML or about Rust.
 
+pub mod arm;
 mod boot;
 mod cpu;
 mod register;
@@ -15,15 +16,10 @@ pub use cpu::*;
 pub use register::*;
 pub use walk::*;
 
+use crate::base::source::Origin;
+
 /// Text that array elements and derived items share. It is empty where the vendor gave none.
 pub type Text = Arc<str>;
-
-/// Where an item stands in the SVD, counted from 1. Line 0 marks an item that a fix added.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Origin {
-    pub line: u32,
-    pub column: u32,
-}
 
 /// What every named item has.
 #[derive(Clone, Debug, Default, PartialEq)]

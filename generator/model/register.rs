@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Info, Text};
+use crate::base::number::low_bits;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Register {
@@ -227,9 +228,4 @@ impl ReadEffect {
             Self::Consume => "consume",
         }
     }
-}
-
-/// A mask of the lowest `count` bits, or of all 64 if `count` is larger.
-pub fn low_bits(count: u32) -> u64 {
-    u64::MAX.checked_shl(count).map_or(u64::MAX, |high| !high)
 }

@@ -12,10 +12,10 @@ use serde_json::Serializer;
 use serde_json::ser::Formatter;
 use sha2::{Digest, Sha256};
 
-use crate::diagnostic::{Error, Result};
-use crate::diff::Surface;
-use crate::emit::Files;
-use crate::model::Origin;
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::source::Origin;
+use crate::view::surface::Surface;
 
 pub const RECORD_FILE: &str = "pacsmith-record.json";
 const FORMAT_VERSION: u32 = 1;
@@ -51,7 +51,8 @@ impl Record {
         Whole { record, api }
             .serialize(&mut Serializer::with_formatter(&mut json, LinePerEntry::default()))
             .expect("strings and numbers are JSON");
-        let json = crate::text::printable_json(&String::from_utf8(json).expect("JSON is UTF-8"));
+        let json =
+            crate::base::text::printable_json(&String::from_utf8(json).expect("JSON is UTF-8"));
         files.insert(RECORD_FILE.to_owned(), json + "\n");
     }
 

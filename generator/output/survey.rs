@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::record::{RECORD_FILE, Record, with_unix_line_ends};
-use crate::diagnostic::{Error, Result};
-use crate::emit::Files;
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
 
 pub struct Survey {
     /// The folder's record, if it has a usable one.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::record::RECORD_FILE;
 use super::survey::{Change, Difference, Survey};
-use crate::diagnostic::{Error, Result};
-use crate::emit::Files;
-use crate::text::count;
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::text::count;
 
 #[derive(Debug, Default)]
 pub struct Written {

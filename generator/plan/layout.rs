@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::effects::{Acting, Effects};
 use super::patterns::EnumLayout;
-use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect, low_bits};
+use crate::base::number::low_bits;
+use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {

@@ -7,6 +7,7 @@ mod enums;
 mod layout;
 mod module;
 pub mod names;
+mod options;
 mod patterns;
 mod runs;
 mod shape;
@@ -21,11 +22,12 @@ mod walk;
 use rayon::prelude::*;
 
 pub use effects::Mode;
+pub use options::{Options, Package};
 pub use patterns::EnumLayout;
 pub use shape::*;
 pub use walk::*;
 
-use crate::diagnostic::Finding;
+use crate::base::diagnostic::Finding;
 use crate::model::Device;
 
 pub fn plan<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Plan<'a> {

@@ -1,7 +1,8 @@
 //! An enum's variants as bit patterns, which may have don't-care bits and may overlap.
 
 use super::variant_names::variant_names;
-use crate::model::{Enumeration, Field, Text, low_bits};
+use crate::base::number::low_bits;
+use crate::model::{Enumeration, Field, Text};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct EnumLayout {

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::names::{self, Namespace};
 use super::shape::Instance;
 use super::tree::{Body, MayLack};
-use crate::diagnostic::{Finding, Level};
+use crate::base::diagnostic::{Finding, Level};
+use crate::base::names::natural_order;
 use crate::model::{Device, Peripheral};
-use crate::text::natural_order;
 
 /// The peripherals of one type.
 pub struct Class<'a> {

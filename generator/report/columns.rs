@@ -5,8 +5,8 @@ use std::fmt;
 use anstyle::Style;
 use serde::{Serialize, Serializer};
 
+use crate::base::text;
 use crate::model::Field;
-use crate::text;
 
 pub const BOLD: Style = Style::new().bold();
 

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::columns::{BOLD, Hex, align, bit_range, brief};
 use super::map::reset_text;
-use crate::decode::{DecodedField, View};
+use crate::base::text::one_line;
 use crate::model::Info;
-use crate::text::one_line;
+use crate::tools::decode::{DecodedField, View};
 
 pub fn text(views: &[View]) -> String {
     views.iter().map(view_text).collect::<Vec<_>>().join("\n")

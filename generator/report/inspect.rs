@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use super::columns::{BOLD, Hex, table};
 use super::label;
-use crate::inspect::{
+use crate::base::text::{count, one_line};
+use crate::tools::inspect::{
     CopyRange, FileFormat, FlashConfig, Image, Inspection, Security, Span, Table, Tables, Target,
     Usage, Vector, VectorTable, show,
 };
-use crate::text::{count, one_line};
 
 pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> String {
     let format = match image.format {

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::columns::{BOLD, table};
 use super::{label, snippet};
-use crate::diagnostic::{Finding, Level};
-use crate::lint::{Entry, Group, Report, Rule, offsets};
-use crate::text::{count, one_line};
+use crate::base::diagnostic::{Finding, Level};
+use crate::base::rules::Rule;
+use crate::base::text::{count, one_line};
+use crate::tools::lint::{Entry, Group, Report, offsets};
 
 /// How many of a rule's entries each format shows without `--all`: open ones, and mended ones.
 pub type Limits = (usize, usize);
@@ -104,7 +105,8 @@ fn level_name(level: Level) -> &'static str {
 
 /// Workflow commands, which GitHub shows at their lines in a pull request.
 pub fn github(report: &Report, limits: Limits) -> String {
-    let data = |text: &str| crate::text::printable(text).replace('%', "%25").replace('\n', "%0A");
+    let data =
+        |text: &str| crate::base::text::printable(text).replace('%', "%25").replace('\n', "%0A");
     let path = report.path.strip_prefix(".").unwrap_or(&report.path).to_string_lossy();
     let path = path.replace(std::path::MAIN_SEPARATOR, "/");
     let file = data(&path).replace(':', "%3A").replace(',', "%2C");

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::columns::{BOLD, Hex, align, bit_range, brief, table};
-use crate::diagnostic::{Error, Result};
-use crate::map::{Kind, Map, MappedPeripheral, MappedRegister, Row, known_reset};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::text::one_line;
 use crate::model::{Access, EnumValue, Field, Info, ReadEffect, Register, Usage, WriteEffect};
 use crate::plan::variant_names::variant_names;
-use crate::text::one_line;
+use crate::view::map::{Kind, Map, MappedPeripheral, MappedRegister, Row, known_reset};
 
 /// The map for people. `with_values` lists each field's named values as well.
 pub fn text(map: &Map, with_values: bool) -> String {

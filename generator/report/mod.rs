@@ -1,18 +1,22 @@
 //! Printing: results to stdout, messages to stderr.
 
-pub mod columns;
+pub mod check;
+mod columns;
 pub mod decode;
+pub mod diff;
+pub mod generate;
 pub mod inspect;
 pub mod lint;
 pub mod map;
 mod snippet;
+pub mod verify;
 
 use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::diagnostic::{Error, Level, Result};
+use crate::base::diagnostic::{Error, Level, Result};
 
 /// The version of every JSON report. Within one version, keys are only ever added.
 const JSON_VERSION: u32 = 1;
@@ -62,13 +66,14 @@ pub fn print_json(command: &str, body: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(&report)
         .map_err(|error| Error::new(format!("cannot write the result: {error}")))?;
     // JSON escapes only the lowest control characters by itself.
-    print(&(crate::text::printable(&json).into_owned() + "\n"))
+    print(&(crate::base::text::printable(&json).into_owned() + "\n"))
 }
 
 /// Prints `warning: text` to stderr.
 pub fn message(level: Level, text: &str) {
     // With stderr closed there is nowhere left to complain.
-    let _ = writeln!(anstream::stderr(), "{}: {}", label(level), crate::text::printable(text));
+    let _ =
+        writeln!(anstream::stderr(), "{}: {}", label(level), crate::base::text::printable(text));
 }
 
 /// The level's name, in its colour.

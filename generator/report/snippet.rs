@@ -2,9 +2,9 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level as Kind, Origin as Place, Renderer, Snippet};
 
-use crate::diagnostic::{Finding, Level};
-use crate::model::Origin;
-use crate::text::{one_line, printable};
+use crate::base::diagnostic::{Finding, Level};
+use crate::base::source::Origin;
+use crate::base::text::{one_line, printable};
 
 const MOST_LINES: usize = 6;
 /// In characters. A file may be one line of many megabytes.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{vendor, words};
+use crate::base::text;
 use crate::model::{EnumValue, Field};
-use crate::text;
 
 const MOST_WORDS: usize = 7;
 const MOST_LETTERS: usize = 36;

@@ -1,0 +1,41 @@
+//! The numbers in names, and the loose ways in which people spell a name.
+
+use std::cmp::Ordering;
+
+/// The runs of digits, and what stands between them.
+pub fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let is_digit = name.chars().next()?.is_ascii_digit();
+        let end = name.find(|c: char| c.is_ascii_digit() != is_digit).unwrap_or(name.len());
+        let (piece, rest) = name.split_at(end);
+        name = rest;
+        Some(piece)
+    })
+}
+
+/// Orders names as people do: `UART2` before `UART10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    let key = |piece| (if is_number(piece) { str::len(piece) } else { usize::MAX }, piece);
+    pieces(a).map(key).cmp(pieces(b).map(key))
+}
+
+/// Whether one of the `pieces` is a run of digits.
+pub fn is_number(piece: &str) -> bool {
+    piece.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The name in lower case and without punctuation, which vendor and Rust spellings share.
+pub fn letters_and_digits(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// `PORTD->PCR[15]` and `portd.pcr(15)` as `PORTD_PCR15`.
+pub fn underscored(name: &str) -> String {
+    let name = name.replace(['[', ']', '(', ')'], "").to_uppercase();
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
+pub fn run_together(name: &str) -> String {
+    underscored(name).replace('_', "")
+}

@@ -1,0 +1,98 @@
+//! Small helpers for text that came from outside.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::base::diagnostic::{Error, Result};
+use crate::base::source::Origin;
+
+/// Whether a character could drive a terminal or reorder the text around it.
+fn is_unprintable(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with every character that could drive a terminal replaced by U+FFFD.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.contains(is_unprintable) {
+        text.replace(is_unprintable, "\u{FFFD}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// JSON with the same meaning, in which such characters are escapes. By itself, JSON escapes only
+/// the lowest of them.
+pub fn printable_json(json: &str) -> String {
+    let (mut escaped, mut done) = (String::with_capacity(json.len()), 0);
+    for (at, found) in json.match_indices(is_unprintable) {
+        escaped.push_str(&json[done..at]);
+        escaped.extend(found.chars().map(|c| format!("\\u{:04x}", u32::from(c))));
+        done = at + found.len();
+    }
+    escaped + &json[done..]
+}
+
+/// Vendor text as one printable line. SVDs also spell a line break as a backslash and an `n`.
+pub fn one_line(text: &str) -> String {
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'\\';
+    if text.bytes().all(is_plain) && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
+    let text = text.replace("\\n", " ");
+    printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
+}
+
+/// The candidate that `wanted` is most likely a misspelling of.
+pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = wanted.to_lowercase();
+    let distance = |name: &str| strsim::damerau_levenshtein(&wanted, &name.to_lowercase());
+    let (distance, name) = candidates.into_iter().map(|name| (distance(name), name)).min()?;
+    (distance <= wanted.len().div_ceil(2)).then_some(name)
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The line and column of a byte offset.
+pub fn origin_of(text: &str, offset: usize) -> Origin {
+    let before = text.get(..offset).unwrap_or(text);
+    let last_line = before.rsplit('\n').next().unwrap_or_default();
+    Origin {
+        line: before.matches('\n').count() as u32 + 1,
+        column: last_line.chars().count() as u32 + 1,
+    }
+}
+
+/// Reads a text file that is UTF-8, or UTF-16 with a byte order mark.
+pub fn read_file(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let origin = origin_of(&text, text.find('\u{FFFD}').unwrap_or(0));
+        return Err(Error::new("this is not UTF-8; save the file as UTF-8")
+            .in_file(path)
+            .at(origin));
+    }
+    Ok(text.into_owned())
+}
+
+/// Parses TOML, with the place and cause of any fault.
+pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    toml::from_str(text).map_err(|fault| {
+        let origin = fault.span().map(|span| origin_of(text, span.start)).unwrap_or_default();
+        let error = Error::new(fault.message()).in_file(path).at(origin);
+        // serde quotes the unknown key first, and then the keys that it knows.
+        let mut quoted = fault.message().split('`').skip(1).step_by(2);
+        match quoted.next().and_then(|unknown| nearest(unknown, quoted)) {
+            Some(key) if fault.message().starts_with("unknown") => {
+                error.help(format!("did you mean `{key}`?"))
+            }
+            _ => error,
+        }
+    })
+}

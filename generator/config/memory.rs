@@ -1,0 +1,111 @@
+//! The `[memory]` and `[startup]` tables of `pacsmith.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, de};
+use toml::Spanned;
+
+use crate::base::diagnostic::Error;
+use crate::base::text;
+use crate::config::Config;
+use crate::model::RegionKind;
+
+/// Changes to the memory map, by region name.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(transparent)]
+pub struct MemoryConfig(pub BTreeMap<Spanned<String>, RegionConfig>);
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, remote = "Self")]
+pub struct RegionConfig {
+    pub kind: Option<RegionKind>,
+    pub start: Option<Bytes>,
+    pub size: Option<Bytes>,
+    pub fill: Option<bool>,
+}
+
+/// Takes only a table: the derived code would also read an array, as the keys in their order.
+impl<'de> Deserialize<'de> for RegionConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RegionVisitor)
+    }
+}
+
+struct RegionVisitor;
+
+impl<'de> de::Visitor<'de> for RegionVisitor {
+    type Value = RegionConfig;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "a memory region, which is a table such as { start = 0x2000_0000, size = \"32K\" }; \
+             top-level keys go above the first table",
+        )
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<RegionConfig, A::Error> {
+        RegionConfig::deserialize(de::value::MapAccessDeserializer::new(table))
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct StartupConfig {
+    pub code_region: Option<Spanned<String>>,
+    pub data_region: Option<Spanned<String>>,
+    pub ramfunc_region: Option<Spanned<String>>,
+    pub flash_config: Option<Spanned<Bytes>>,
+    pub watchdog: Option<Spanned<Bytes>>,
+}
+
+/// An address or a size: an integer, or a string such as `"28K"` or `"0x7000"`.
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes(pub u64);
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(BytesVisitor)
+    }
+}
+
+struct BytesVisitor;
+
+impl de::Visitor<'_> for BytesVisitor {
+    type Value = Bytes;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a 32-bit number of bytes, such as 0x7000, \"28K\" or \"1M\"")
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Bytes, E> {
+        let bytes = u32::try_from(value).map(|bytes| Bytes(bytes.into()));
+        bytes.map_err(|_| E::invalid_value(de::Unexpected::Signed(value), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Bytes, E> {
+        let bytes = parse_bytes(value).map(|bytes| Bytes(bytes.into()));
+        bytes.ok_or_else(|| E::invalid_value(de::Unexpected::Str(value), &self))
+    }
+}
+
+fn parse_bytes(text: &str) -> Option<u32> {
+    let text = text.replace('_', "").to_ascii_uppercase();
+    let units =
+        [("K", 10), ("KB", 10), ("KIB", 10), ("M", 20), ("MB", 20), ("MIB", 20), ("", 0u32)];
+    let (digits, shift) =
+        units.iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?.trim(), shift)))?;
+    let number = match digits.strip_prefix("0X") {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    number.ok()?.checked_mul(1 << shift)
+}
+
+/// An error at the place of `setting` in the config file.
+pub fn error_at<T>(config: &Config, setting: &Spanned<T>, message: String) -> Error {
+    let error = Error::new(message);
+    let Some(path) = &config.path else { return error };
+    let origin = text::read_file(path).map(|text| text::origin_of(&text, setting.span().start));
+    error.in_file(path).at(origin.unwrap_or_default())
+}

@@ -1,0 +1,203 @@
+//! Doc comments. All text from outside goes through here, and comes out as plain text.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::syntax::DOC_LINE_BREAK;
+use crate::base::names::natural_order;
+use crate::base::text::one_line;
+use crate::config::Descriptions;
+use crate::model::Text;
+use crate::plan::Place;
+
+/// A doc comment, built from paragraphs of Markdown.
+#[derive(Default)]
+pub struct Doc {
+    lines: Vec<String>,
+}
+
+impl Doc {
+    pub fn new(first_paragraph: impl Into<String>) -> Self {
+        let mut doc = Self::default();
+        doc.paragraph(first_paragraph);
+        doc
+    }
+
+    /// Adds one line of Markdown as a paragraph, unless it is empty.
+    pub fn paragraph(&mut self, markdown: impl Into<String>) {
+        self.lines([markdown.into()].into_iter().filter(|line| !line.is_empty()));
+    }
+
+    /// Adds lines that belong together, such as a list.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = String>) {
+        let mut lines = lines.into_iter().peekable();
+        if lines.peek().is_some() && !self.lines.is_empty() {
+            self.lines.push(String::new());
+        }
+        self.lines.extend(lines);
+    }
+
+    /// Adds the reasons of fixes, each once.
+    pub fn notes<'a>(&mut self, notes: impl IntoIterator<Item = &'a Text>) {
+        for note in notes.into_iter().collect::<BTreeSet<_>>() {
+            self.paragraph(format!("SVD fix: {}", escape(note)));
+        }
+    }
+
+    /// The comment as that of the enclosing file.
+    pub fn inner(&self) -> TokenStream {
+        let text = self.text().into_iter();
+        quote!(#(#![doc = #text])*)
+    }
+
+    /// All lines as one attribute's text, since parsing attributes is most of what formatting costs.
+    fn text(&self) -> Option<String> {
+        let spaced =
+            |line: &String| if line.is_empty() { String::new() } else { format!(" {line}") };
+        let lines: Vec<String> = self.lines.iter().map(spaced).collect();
+        (!lines.is_empty()).then(|| lines.join(DOC_LINE_BREAK))
+    }
+}
+
+impl ToTokens for Doc {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let text = self.text().into_iter();
+        tokens.extend(quote!(#(#[doc = #text])*));
+    }
+}
+
+impl Descriptions {
+    /// As much of a description as this setting keeps, as Markdown.
+    pub(super) fn text(self, description: &str) -> String {
+        let line = one_line(description);
+        if self == Self::Titles && !is_title(&line) { String::new() } else { escape(&line) }
+    }
+
+    /// "`NAME`: description", or the name alone.
+    pub(super) fn headline(self, name: &str, description: &str) -> String {
+        match self.text(description) {
+            text if text.is_empty() || description == name => code(name),
+            text => format!("{}: {text}", code(name)),
+        }
+    }
+}
+
+/// Whether a line is the short name of a thing, and not a sentence about it.
+fn is_title(line: &str) -> bool {
+    let most_words = if line.ends_with('.') { 4 } else { 8 };
+    line.len() <= 64 && !line.contains(". ") && line.split(' ').count() <= most_words
+}
+
+/// Text as one line of Markdown that shows exactly that text.
+pub fn escape(text: &str) -> String {
+    let line = one_line(text);
+    let mut markdown = String::with_capacity(line.len() + 8);
+    for word in line.split(' ') {
+        let is_first = markdown.is_empty();
+        if !is_first {
+            markdown.push(' ');
+        }
+        if word.contains("://") {
+            // rustdoc warns about an address in running text.
+            markdown.push_str(&code(word));
+            continue;
+        }
+        let is_alphanumeric =
+            |at: usize| word.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        for (at, c) in word.char_indices() {
+            let is_markup = match c {
+                '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '~' | '|' | '&' => true,
+                '_' => at == 0 || !is_alphanumeric(at - 1) || !is_alphanumeric(at + 1),
+                // These begin a heading or a list.
+                '#' | '-' | '+' | '=' => is_first && at == 0,
+                '.' | ')' => is_first && at + 1 == word.len() && word[..at].parse::<u64>().is_ok(),
+                _ => false,
+            };
+            if is_markup {
+                markdown.push('\\');
+            }
+            markdown.push(c);
+        }
+    }
+    markdown
+}
+
+/// What a text says, without its letter case, its punctuation and the numbers in `own_name`.
+pub fn gist(text: &str, own_name: &str) -> Vec<u8> {
+    let is_index =
+        |piece: &[u8]| piece[0].is_ascii_digit() && pieces(own_name).any(|own| own == piece);
+    let kept = pieces(text).filter(|piece| !is_index(piece)).flatten();
+    kept.filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect()
+}
+
+/// A name as a Markdown code span.
+pub fn code(name: &str) -> String {
+    match one_line(name).replace('`', "'") {
+        name if name.is_empty() => "(no name)".to_owned(),
+        name => format!("`{name}`"),
+    }
+}
+
+/// The attribute that lets rustdoc's search find the item `ident` by the vendor's names.
+pub fn aliases<'a>(ident: &str, names: impl IntoIterator<Item = &'a str>) -> TokenStream {
+    let is_usable = |name: &&str| {
+        !name.is_empty()
+            && *name != ident
+            && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
+    };
+    let names: Vec<&str> =
+        names.into_iter().filter(is_usable).collect::<BTreeSet<_>>().into_iter().collect();
+    match names[..] {
+        [] => TokenStream::new(),
+        [name] => quote!(#[doc(alias = #name)]),
+        _ => quote!(#[doc(alias(#(#names),*))]),
+    }
+}
+
+/// The places' names, with numbered runs shortened: "`A.R0` to `A.R3`, `B.R1`".
+pub fn places<'a>(places: impl IntoIterator<Item = &'a Place>) -> String {
+    let mut paths: Vec<&str> = places.into_iter().map(|place| &*place.path).collect();
+    paths.sort_by(|a, b| natural_order(a, b));
+    paths.dedup();
+    let runs = paths.chunk_by(|a, b| follows(a, b)).map(|run| match run {
+        [first, _, .., last] => format!("{} to {}", code(first), code(last)),
+        _ => run.iter().map(|path| code(path)).collect::<Vec<_>>().join(", "),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
+/// The numbers of a text, and what stands between them.
+fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+}
+
+/// Whether `next` is `name` with one of its numbers one higher.
+fn follows(name: &str, next: &str) -> bool {
+    let number = |piece: &[u8]| std::str::from_utf8(piece).ok()?.parse::<u32>().ok().map(u64::from);
+    let (ours, theirs) = (Vec::from_iter(pieces(name)), Vec::from_iter(pieces(next)));
+    let mut changes = ours.iter().zip(&theirs).filter(|(a, b)| a != b);
+    let is_step = |(a, b): (&&[u8], &&[u8])| number(a).is_some_and(|a| number(b) == Some(a + 1));
+    ours.len() == theirs.len() && changes.next().is_some_and(is_step) && changes.next().is_none()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_escaped() {
+        assert_eq!(escape("a[0] <b>\n\n    c_d _e_"), r"a\[0\] \<b\> c_d \_e\_");
+        assert_eq!(escape("1. see http://a.b/c"), r"1\. see `http://a.b/c`");
+        assert_eq!(escape("- ```rust"), r"\- \`\`\`rust");
+    }
+
+    #[test]
+    fn titles_leave_sentences_out() {
+        let text = |description| Descriptions::Titles.text(description);
+        assert_eq!(text("Kiln Overheat Flag"), "Kiln Overheat Flag");
+        assert_eq!(text("Set while the kiln is too hot."), "");
+        assert_eq!(text("Too hot. Open the door"), "");
+    }
+}

@@ -1,0 +1,3 @@
+//! The formats that describe a chip. Each gives a `Device`.
+
+pub mod svd;

@@ -1,0 +1,4 @@
+//! SVD files, alone or in a pack.
+
+pub mod read;
+pub mod resolve;

@@ -1,0 +1,114 @@
+//! Reads a whole SVD: the device's own tags, and its peripherals piece by piece.
+
+use rayon::prelude::*;
+use roxmltree::Node;
+
+use super::definition::{read_default, read_list};
+use super::document::Document;
+use super::lines::Lines;
+use super::outline::outline;
+use super::reader::{Cut, Reader, tag};
+use super::values;
+use crate::base::diagnostic::{Finding, Result};
+use crate::model::{Cpu, Text};
+
+pub fn parse(text: &str, findings: &mut Vec<Finding>) -> Result<Document> {
+    let (outline, lines) = rayon::join(|| outline(text), || Lines::new(text));
+    let outline = outline?;
+
+    let ends = outline.pieces.first().zip(outline.pieces.last());
+    let cut = ends.map(|(first, last)| Cut { at: first.start, resumes: last.end });
+    let cut = cut.unwrap_or_default();
+    let mut reader = Reader::new(&lines, cut);
+    let frame = [&text[..cut.at], &text[cut.resumes..]].concat();
+    let frame = reader.parse(&frame)?;
+    let mut document = device(&mut reader, frame.root_element())?;
+    findings.append(&mut reader.findings);
+
+    let pieces = outline.pieces.par_iter().map(|piece| {
+        let cut = Cut { at: outline.start_tags.len(), resumes: piece.start };
+        let mut reader = Reader::new(&lines, cut);
+        let xml = [&outline.start_tags, &text[piece.clone()], &outline.end_tags].concat();
+        let mut peripherals = Vec::new();
+        for list in reader.parse(&xml)?.root_element().children() {
+            read_list(&mut reader, list, &mut peripherals)?;
+        }
+        Ok((peripherals, reader.findings))
+    });
+    // The first fault in the file is the one to report, whichever thread met its own first.
+    let pieces: Vec<Result<_>> = pieces.collect();
+    let mut later_lists = std::mem::take(&mut document.peripherals);
+    for piece in pieces {
+        let (mut peripherals, mut noticed) = piece?;
+        document.peripherals.append(&mut peripherals);
+        findings.append(&mut noticed);
+    }
+    document.peripherals.append(&mut later_lists);
+    if document.peripherals.is_empty() {
+        return Err(reader.error(frame.root_element(), "the device has no <peripheral>"));
+    }
+    Ok(document)
+}
+
+fn device(reader: &mut Reader, node: Node) -> Result<Document> {
+    if tag(node) != "device" {
+        let message = format!("this is not an SVD: it begins with <{}>, not <device>", tag(node));
+        return Err(reader.error(node, message).help("name an .svd or a .pack file"));
+    }
+    let mut document = Document::default();
+    let (mut name, mut unit, mut cpu) = (None, None, None);
+    let [mut description, mut vendor, mut version, mut license] = [const { None }; 4];
+    reader.each_child(node, |reader, tag, child| {
+        match tag {
+            "name" => reader.set(&mut name, child, values::name)?,
+            "description" => reader.set_prose(&mut description, child),
+            "vendor" => reader.set_prose(&mut vendor, child),
+            "version" => reader.set_prose(&mut version, child),
+            "licenseText" => reader.set_prose(&mut license, child),
+            "cpu" if child.first_element_child().is_some() => {
+                let facts = read_cpu(reader, child)?;
+                if cpu.is_none() {
+                    document.device.cpu = Cpu { origin: reader.origin(child), ..facts.clone() };
+                }
+                reader.agree(&mut cpu, facts, child)?;
+            }
+            "width" => reader.set(&mut document.bus_bits, child, values::small_number)?,
+            "addressUnitBits" => {
+                reader.set(&mut unit, child, values::small_number)?;
+                document.address_unit = unit.map(|bits| (bits, reader.origin(child)));
+            }
+            "peripherals" => read_list(reader, child, &mut document.peripherals)?,
+            _ => read_default(reader, child, &mut document.defaults)?,
+        }
+        Ok(())
+    })?;
+    let device = &mut document.device;
+    device.info.name = name.ok_or_else(|| reader.error(node, "the <device> has no <name>"))?;
+    device.info.description = description.unwrap_or_default();
+    device.info.origin = reader.origin(node);
+    device.vendor = vendor.unwrap_or_default();
+    device.version = version.unwrap_or_default();
+    device.license = license.as_deref().map(with_line_breaks).unwrap_or_default();
+    Ok(document)
+}
+
+fn read_cpu(reader: &mut Reader, node: Node) -> Result<Cpu> {
+    let (mut cpu, mut name, mut big_endian) = (Cpu::default(), None, None);
+    reader.each_child(node, |reader, tag, child| match tag {
+        "name" => reader.set(&mut name, child, values::name),
+        "endian" => reader.set(&mut big_endian, child, values::is_big_endian),
+        "nvicPrioBits" => reader.set(&mut cpu.priority_bits, child, values::small_number),
+        "fpuPresent" => reader.set(&mut cpu.fpu, child, values::boolean),
+        "mpuPresent" => reader.set(&mut cpu.mpu, child, values::boolean),
+        "vtorPresent" => reader.set(&mut cpu.vtor, child, values::boolean),
+        _ => Ok(()),
+    })?;
+    Ok(Cpu { name: name.unwrap_or_default(), big_endian: big_endian == Some(true), ..cpu })
+}
+
+/// A licence spells a line break as a backslash and an `n`, often just before a real one.
+fn with_line_breaks(license: &str) -> Text {
+    let lines = license.lines().map(str::trim);
+    let lines = lines.flat_map(|line| line.strip_suffix("\\n").unwrap_or(line).split("\\n"));
+    lines.map(str::trim).collect::<Vec<_>>().join("\n").into()
+}

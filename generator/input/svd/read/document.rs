@@ -1,0 +1,123 @@
+//! What an SVD says, as it says it: nothing is inherited or spelt out yet.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::base::source::Origin;
+use crate::model::{Access, Device, Enumeration, Interrupt, ReadEffect, Text, Usage, WriteEffect};
+
+#[derive(Debug, Default)]
+pub struct Document {
+    /// The device's own facts, without peripherals and interrupts.
+    pub device: Device,
+    pub defaults: Defaults,
+    /// `<width>`: the width of the bus.
+    pub bus_bits: Option<u32>,
+    /// `<addressUnitBits>`.
+    pub address_unit: Option<(u32, Origin)>,
+    pub peripherals: Vec<Definition>,
+    /// The SVD's path through its pack, where it came from one.
+    pub path_in_pack: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    Peripheral,
+    Cluster,
+    Register,
+    Field,
+    Enumeration,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Peripheral => "peripheral",
+            Self::Cluster => "cluster",
+            Self::Register => "register",
+            Self::Field => "field",
+            Self::Enumeration => "enumeration",
+        }
+    }
+}
+
+/// Anything that can have a `derivedFrom`.
+#[derive(Debug, Default)]
+pub struct Definition {
+    pub kind: Kind,
+    /// Empty only for an enumeration.
+    pub name: Text,
+    pub origin: Origin,
+    pub derived_from: Option<Text>,
+    pub settings: Settings,
+    pub children: Vec<Definition>,
+    pub interrupts: Vec<Interrupt>,
+    /// A second `<baseAddress>` that differs from the first.
+    pub rival_base: Option<(u64, Origin)>,
+}
+
+/// What a derived item takes from its source unless it says otherwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub description: Option<Text>,
+    /// A peripheral's base, a cluster's or register's offset, or a field's lowest bit.
+    pub offset: Option<u64>,
+    pub bit_width: Option<u32>,
+    pub defaults: Defaults,
+    pub write_effect: Option<WriteEffect>,
+    pub read_effect: Option<ReadEffect>,
+    /// `Some(None)` is a `<writeConstraint>` of another kind than a range.
+    pub write_range: Option<Option<(u64, u64)>>,
+    pub dim: Option<u32>,
+    pub increment: Option<u64>,
+    pub labels: Option<Arc<Labels>>,
+    pub group_name: Option<Text>,
+    pub struct_name: Option<Text>,
+    pub usage: Option<Usage>,
+    pub values: Option<Arc<Enumeration>>,
+}
+
+/// The properties that pass from each level to the registers inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Defaults {
+    pub size: Option<u32>,
+    pub access: Option<Access>,
+    pub reset_value: Option<u64>,
+    pub reset_mask: Option<u64>,
+}
+
+impl Defaults {
+    pub fn or(self, outer: Self) -> Self {
+        Self {
+            size: self.size.or(outer.size),
+            access: self.access.or(outer.access),
+            reset_value: self.reset_value.or(outer.reset_value),
+            reset_mask: self.reset_mask.or(outer.reset_mask),
+        }
+    }
+}
+
+/// `<dimIndex>`. A range is not spelt out, since it may be huge.
+#[derive(Debug, PartialEq)]
+pub enum Labels {
+    Range { first: u32, last: u32 },
+    List(Vec<Text>),
+}
+
+impl Labels {
+    pub fn count(&self) -> u64 {
+        match self {
+            Self::Range { first, last } => u64::from(last - first) + 1,
+            Self::List(labels) => labels.len() as u64,
+        }
+    }
+
+    /// The label at a position below `count`.
+    pub fn at(&self, position: u32) -> Text {
+        match self {
+            Self::Range { first, .. } => (first + position).to_string().into(),
+            Self::List(labels) => labels[position as usize].clone(),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The limits on input. docs/input.md states each of them.
+
+use crate::base::diagnostic::Error;
+
+const MIB: u64 = 1024 * 1024;
+
+/// The size of an SVD, on disk or unpacked.
+pub const FILE_BYTES: u64 = 256 * MIB;
+/// The size of an SVD that comes through a pipe, which shows its size only by being read.
+pub const STREAM_BYTES: u64 = 128 * MIB;
+/// The unpacked size of a pack's .pdsc, and the size of the archive's list of files.
+pub const PACK_INDEX_BYTES: u64 = 16 * MIB;
+/// The text that a DOCTYPE's entities stand for, over all their uses.
+pub const ENTITY_BYTES: usize = 4 * MIB as usize;
+/// One tag with its attributes.
+pub const TAG_BYTES: usize = 4096;
+pub const NAME_BYTES: usize = 256;
+pub const XML_DEPTH: usize = 64;
+/// Comments count too.
+pub const XML_ELEMENTS: usize = 8_000_000;
+/// The CDATA sections in one text, which the parser joins by copying the text for each.
+pub const CDATA_SECTIONS: usize = 64;
+pub const CLUSTER_DEPTH: usize = 32;
+pub const DIM: u32 = 65_536;
+/// Registers, clusters and peripherals, with arrays and `derivedFrom` spelt out.
+pub const REGISTERS: u64 = 1_000_000;
+pub const FIELDS: u64 = 4_000_000;
+pub const ENUM_VALUES: u64 = 16_000_000;
+/// The values in derived enumerations that differ from their source, and so cannot share it.
+pub const COPIED_ENUM_VALUES: u64 = 500_000;
+
+/// The error for an input past a limit: `exceeded("<dim> is 70000", DIM)`.
+pub fn exceeded(what: impl AsRef<str>, limit: impl std::fmt::Display) -> Error {
+    Error::new(format!("{}; the limit is {limit}", what.as_ref()))
+}
+
+pub fn too_large(what: &str, limit: u64) -> Error {
+    exceeded(format!("{what} is too large"), format!("{} MiB", limit / MIB))
+}

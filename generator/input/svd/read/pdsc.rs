@@ -1,0 +1,196 @@
+//! A pack's description: its devices, and each one's SVD, memory and core.
+//!
+//! A device inherits from its family and subfamily, and a variant from its device, as the
+//! Open-CMSIS-Pack specification lays down.
+
+use std::collections::HashSet;
+
+use roxmltree::Node;
+
+use super::lines::Lines;
+use super::outline::outline;
+use super::reader::{Cut, Reader, quoted, tag};
+use super::{rules, values};
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::names::natural_order;
+use crate::base::text::{nearest, one_line};
+use crate::model::{Cpu, Device, Region, RegionKind};
+
+/// What the description says of the chosen device.
+pub struct Chosen {
+    pub name: String,
+    /// The SVD's path, counted from the description's folder.
+    pub svd: String,
+    regions: Vec<Region>,
+    cpu: Cpu,
+}
+
+impl Chosen {
+    /// Adds the memory map, and the facts about the core that the SVD lacks.
+    pub fn complete(self, device: &mut Device) {
+        device.boot.regions = self.regions;
+        let cpu = &mut device.cpu;
+        if cpu.name.is_empty() {
+            cpu.name = self.cpu.name;
+            cpu.big_endian |= self.cpu.big_endian;
+        }
+        cpu.fpu = cpu.fpu.or(self.cpu.fpu);
+        cpu.mpu = cpu.mpu.or(self.cpu.mpu);
+    }
+}
+
+/// A device or variant, and one of its cores where it has several.
+struct Choice<'x, 'i> {
+    name: String,
+    node: Node<'x, 'i>,
+    core: Option<&'x str>,
+}
+
+impl<'x, 'i> Choice<'x, 'i> {
+    /// The tags of this name that apply, the innermost level's first.
+    fn tags(&self, name: &'static str) -> impl Iterator<Item = Node<'x, 'i>> {
+        let core = self.core;
+        let applies = move |node: &Node| {
+            let owner = node.attribute("Pname");
+            tag(*node) == name && (core.is_none() || owner.is_none() || owner == core)
+        };
+        self.node.ancestors().flat_map(|level| level.children()).filter(applies)
+    }
+
+    fn attribute(&self, tag: &'static str, name: &str) -> Option<&'x str> {
+        self.tags(tag).find_map(|node| node.attribute(name))
+    }
+}
+
+pub fn choose(bytes: Vec<u8>, wanted: Option<&str>, findings: &mut Vec<Finding>) -> Result<Chosen> {
+    // Only names and numbers are taken from this file, so repairs to its prose are of no interest.
+    let text = super::xml_text(bytes, &mut Vec::new())?;
+    outline(&text)?;
+    let lines = Lines::new(&text);
+    let mut reader = Reader::new(&lines, Cut::default());
+    let tree = reader.parse(&text)?;
+    let choice = pick(tree.root_element(), wanted)?;
+    let svd = choice.attribute("debug", "svd").ok_or_else(|| {
+        reader.error(choice.node, format!("the pack names no SVD for {}", choice.name))
+    })?;
+    let has = |name| {
+        let value = choice.attribute("processor", name)?;
+        Some(!matches!(value, "0" | "false" | "NO_FPU" | "NO_MPU"))
+    };
+    let cpu = Cpu {
+        name: values::unbroken(choice.attribute("processor", "Dcore").unwrap_or_default()),
+        fpu: has("Dfpu"),
+        mpu: has("Dmpu"),
+        big_endian: choice.attribute("processor", "Dendian") == Some("Big-endian"),
+        ..Cpu::default()
+    };
+    let regions = regions(&mut reader, &choice)?;
+    // Origins count the SVD's lines, so these have none.
+    findings.extend(reader.findings.into_iter().map(|finding| finding.at(Default::default())));
+    Ok(Chosen { name: choice.name, svd: super::pack::portable(svd), regions, cpu })
+}
+
+/// Finds the device that `wanted` names: `NAME`, or `NAME:CORE` where it has several cores.
+fn pick<'x, 'i>(package: Node<'x, 'i>, wanted: Option<&str>) -> Result<Choice<'x, 'i>> {
+    let lists = package.children().filter(|node| tag(*node) == "devices");
+    let named = lists.flat_map(|list| list.descendants()).filter_map(|node| match tag(node) {
+        "device" => Some((node.attribute("Dname")?, node)),
+        "variant" => Some((node.attribute("Dvariant")?, node)),
+        _ => None,
+    });
+    let devices: Vec<(&str, Node)> = named.collect();
+    let (wanted_device, wanted_core) = match wanted.and_then(|wanted| wanted.split_once(':')) {
+        Some((device, core)) => (Some(device), Some(core)),
+        None => (wanted, None),
+    };
+    if devices.is_empty() {
+        return Err(Error::new("the pack describes no device").help("use a device family pack"));
+    }
+    let names: Vec<&str> = devices.iter().map(|(name, _)| *name).collect();
+    let (name, node) = devices[select("device", "", &names, wanted_device)?];
+    let name = values::unbroken(name);
+
+    let mut choice = Choice { name: name.to_string(), node, core: None };
+    let mut cores: Vec<_> =
+        choice.tags("processor").filter_map(|processor| processor.attribute("Pname")).collect();
+    cores.sort_unstable();
+    cores.dedup();
+    if !cores.is_empty() {
+        choice.core = Some(cores[select("core", &format!("{name}:"), &cores, wanted_core)?]);
+    } else if let Some(core) = wanted_core {
+        let error = Error::new(format!("{name} has no core named {}", quoted(core)));
+        return Err(error.help(format!("use --device {name}")));
+    }
+    Ok(choice)
+}
+
+/// The position of `wanted` among `names`, or of the only name; otherwise an error that lists them.
+fn select(noun: &str, prefix: &str, names: &[&str], wanted: Option<&str>) -> Result<usize> {
+    let problem = match wanted {
+        None if names.len() == 1 => return Ok(0),
+        None => format!("the pack has more than one {noun}"),
+        Some(wanted) => {
+            let exact = names.iter().position(|name| *name == wanted);
+            let loose = || names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+            if let Some(position) = exact.or_else(loose) {
+                return Ok(position);
+            }
+            let meant = nearest(wanted, names.iter().copied());
+            let hint = meant
+                .map(|name| format!(" (did you mean {}?)", one_line(name)))
+                .unwrap_or_default();
+            format!("the pack has no {noun} {}{hint}", quoted(wanted))
+        }
+    };
+    let mut names: Vec<_> = names.iter().map(|name| one_line(name)).collect();
+    names.sort_by(|a, b| natural_order(a, b));
+    names.dedup();
+    let list: String = names.iter().map(|name| format!("\n    {prefix}{name}")).collect();
+    Err(Error::new(problem).help(format!("choose one of these with --device NAME:{list}")))
+}
+
+/// The memory map. The region to start from comes first, and then those for general use.
+fn regions(reader: &mut Reader, choice: &Choice) -> Result<Vec<Region>> {
+    let (mut regions, mut seen) = (Vec::new(), HashSet::new());
+    for node in choice.tags("memory") {
+        let id = node.attribute("id");
+        let name = node.attribute("name").or(id);
+        let name = name.ok_or_else(|| reader.error(node, "this <memory> has no name"))?;
+        if !seen.insert(name) {
+            continue;
+        }
+        let name = &*values::unbroken(name);
+        reader.path = name.to_owned();
+        let mut number = |key| match node.attribute(key) {
+            Some(text) => values::number(reader, node, text.trim()),
+            None => Err(reader.error(node, format!("this <memory> has no `{key}`"))),
+        };
+        let (start, size) = (number("start")?, number("size")?);
+        if start.checked_add(size).is_none() {
+            return Err(reader.error(node, "this <memory> ends past the highest address"));
+        }
+        let kind = match (node.attribute("access"), id) {
+            _ if size == 0 => Err("is empty"),
+            _ if node.has_attribute("alias") => Err("is another view of a region"),
+            (Some(access), _) if access.contains('p') => Err("holds peripherals"),
+            (_, Some(id)) if id.contains("ROM") => Ok(RegionKind::Flash),
+            (_, Some(id)) if id.contains("RAM") => Ok(RegionKind::Ram),
+            (Some(access), _) if access.contains('w') => Ok(RegionKind::Ram),
+            (Some(access), _) if access.contains(['r', 'x']) => Ok(RegionKind::Flash),
+            _ => Err("is marked neither as flash nor as RAM"),
+        };
+        let lacks = |key| !matches!(node.attribute(key), Some("1" | "true"));
+        match kind {
+            Ok(kind) => {
+                let rank = (lacks("startup"), lacks("default"), start);
+                regions.push((rank, Region::new(name, kind, start, size)));
+            }
+            Err(reason) => {
+                let message = format!("the pack's memory region {reason}; it is left out");
+                reader.warn(rules::PACK_MEMORY, node, message);
+            }
+        }
+    }
+    regions.sort_by_key(|(rank, _)| *rank);
+    Ok(regions.into_iter().map(|(_, region)| region).collect())
+}

@@ -1,0 +1,168 @@
+//! The state that reading one piece of XML needs: where its nodes stand, and what was noticed.
+
+use std::borrow::Cow;
+
+use roxmltree::Node;
+
+use super::lines::Lines;
+use super::{rules, schema};
+use crate::base::diagnostic::{Error, Finding, Level, Result};
+use crate::base::source::Origin;
+use crate::model::Text;
+
+/// How offsets in the parsed text become offsets in the file, from which a part was cut.
+#[derive(Clone, Copy, Default)]
+pub struct Cut {
+    /// Offsets from here on are moved...
+    pub at: usize,
+    /// ...so that `at` becomes this.
+    pub resumes: usize,
+}
+
+pub struct Reader<'a> {
+    lines: &'a Lines<'a>,
+    cut: Cut,
+    /// The dotted name of the item being read.
+    pub path: String,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(lines: &'a Lines<'a>, cut: Cut) -> Self {
+        Self { lines, cut, path: String::new(), findings: Vec::new() }
+    }
+
+    pub fn parse<'x>(&self, xml: &'x str) -> Result<roxmltree::Document<'x>> {
+        roxmltree::Document::parse(xml).map_err(|fault| {
+            let position = fault.pos();
+            let lines = xml.split_inclusive('\n').take(position.row as usize - 1);
+            let line_start: usize = lines.map(str::len).sum();
+            let before = xml[line_start..].chars().take(position.col as usize - 1);
+            let offset = line_start + before.map(char::len_utf8).sum::<usize>();
+            // The parser's own position counts from the start of the piece.
+            let cause = fault.to_string().replace(&format!(" at {position}"), "");
+            Error::new(format!("this is not well-formed XML: {cause}")).at(self.origin_at(offset))
+        })
+    }
+
+    fn origin_at(&self, offset: usize) -> Origin {
+        let past_cut = offset.checked_sub(self.cut.at);
+        self.lines.origin(past_cut.map_or(offset, |distance| self.cut.resumes + distance))
+    }
+
+    pub fn origin(&self, node: Node) -> Origin {
+        self.origin_at(node.range().start)
+    }
+
+    pub fn error(&self, node: Node, message: impl AsRef<str>) -> Error {
+        let separator = if self.path.is_empty() { "" } else { ": " };
+        Error::new([&self.path, separator, message.as_ref()].concat()).at(self.origin(node))
+    }
+
+    pub fn warn(&mut self, rule: &'static str, node: Node, message: impl Into<String>) {
+        let finding = Finding::new(Level::Warning, rule, &self.path, message);
+        self.findings.push(finding.at(self.origin(node)));
+    }
+
+    /// Calls `visit` with each child element that belongs in `node`, and reports all the rest.
+    pub fn each_child<'x, 'i>(
+        &mut self,
+        node: Node<'x, 'i>,
+        mut visit: impl FnMut(&mut Self, &'x str, Node<'x, 'i>) -> Result<()>,
+    ) -> Result<()> {
+        schema::check_attributes(self, node)?;
+        let known = schema::children_of(tag(node));
+        for child in node.children() {
+            if child.is_element() {
+                let name = tag(child);
+                if known.contains(&name) || schema::admit_stranger(self, node, child)? {
+                    visit(self, name, child)?;
+                }
+            } else if child.is_text() && !child.text().unwrap_or_default().trim_ascii().is_empty() {
+                let text = quoted(child.text().unwrap_or_default().trim());
+                let message = format!("the text {text} stands in no tag of its own and is ignored");
+                self.warn(rules::STRAY_TEXT, child, message);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a tag's value into `slot`. An empty tag says nothing, and a repeated one must agree.
+    pub fn set<T: PartialEq>(
+        &mut self,
+        slot: &mut Option<T>,
+        node: Node,
+        parse: impl FnOnce(&mut Self, Node, &str) -> Result<T>,
+    ) -> Result<()> {
+        if let Some(inner) = node.first_element_child() {
+            let message = format!("<{}> must hold a value, not <{}>", tag(node), tag(inner));
+            return Err(self.error(inner, message));
+        }
+        let text = text_of(node);
+        if text.is_empty() {
+            return Ok(());
+        }
+        let value = parse(self, node, &text)?;
+        self.agree(slot, value, node)
+    }
+
+    pub fn agree<T: PartialEq>(&self, slot: &mut Option<T>, value: T, node: Node) -> Result<()> {
+        if slot.as_ref().is_some_and(|earlier| *earlier != value) {
+            let (name, text) = (tag(node), quoted(&text_of(node)));
+            let mut earlier = node.prev_siblings().skip(1).filter(|other| tag(*other) == name);
+            let message = match earlier.find(|other| !text_of(*other).is_empty()) {
+                Some(other) => format!(
+                    "<{name}> is given twice: {text} here, and {} on line {}",
+                    quoted(&text_of(other)),
+                    self.origin(other).line
+                ),
+                None => format!("<{name}> {text} contradicts an earlier tag"),
+            };
+            return Err(self.error(node, message).help("remove the wrong one"));
+        }
+        *slot = Some(value);
+        Ok(())
+    }
+
+    /// Reads running text, which may hold markup.
+    pub fn set_prose(&mut self, slot: &mut Option<Text>, node: Node) {
+        let text = text_of(node);
+        match slot {
+            _ if text.is_empty() => {}
+            None => *slot = Some(text.into()),
+            Some(earlier) if **earlier == *text => {}
+            Some(_) => {
+                let message = format!("<{}> is given twice; the first is used", tag(node));
+                self.warn(rules::REPEATED_TAG, node, message);
+            }
+        }
+    }
+}
+
+pub fn tag<'x>(node: Node<'x, '_>) -> &'x str {
+    node.tag_name().name()
+}
+
+/// All the text in an element, without comments and padding.
+pub fn text_of<'x>(node: Node<'x, '_>) -> Cow<'x, str> {
+    match node.first_child() {
+        None => "".into(),
+        Some(only) if only.is_text() && only.next_sibling().is_none() => {
+            only.text().unwrap_or_default().trim().into()
+        }
+        Some(_) => {
+            let parts = node.descendants().filter_map(|part| match part.is_text() {
+                true => part.text(),
+                false => part.has_tag_name("br").then_some("\n"),
+            });
+            parts.collect::<String>().trim().to_owned().into()
+        }
+    }
+}
+
+/// The start of a text from the file, on one line and in backticks.
+pub fn quoted(text: &str) -> String {
+    let start: String = text.chars().take(60).collect();
+    let more = if start.len() < text.len() { "…" } else { "" };
+    format!("`{}{more}`", crate::base::text::one_line(&start))
+}

@@ -1,0 +1,224 @@
+//! Numbers, keywords and ranges. Each is respelt as the schema has it, and svd-parser reads that.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use roxmltree::Node;
+use svd_parser::types::BoolParse;
+use svd_parser::{Parse, svd};
+
+use super::document::Labels;
+use super::reader::{Reader, quoted, tag};
+use super::{limits, rules};
+use crate::base::diagnostic::{Error, Result};
+use crate::model::{Access, ReadEffect, Text, Usage, WriteEffect};
+
+/// Hands svd-parser the node, or a stand-in for it where its text had to be respelt.
+/// The spelling must hold no markup.
+fn parse_as<T: Parse<Config: Default>>(node: Node, spelling: &str) -> Option<T::Object> {
+    let config = T::Config::default();
+    if node.text() == Some(spelling) {
+        return T::parse(&node, &config).ok();
+    }
+    let xml = format!("<value>{spelling}</value>");
+    T::parse(&roxmltree::Document::parse(&xml).ok()?.root_element(), &config).ok()
+}
+
+fn invalid(reader: &Reader, node: Node, text: &str, fault: &str) -> Error {
+    reader.error(node, format!("<{}> {} {fault}", tag(node), quoted(text)))
+}
+
+/// A number, and the bits that its binary spelling marks with `x`.
+pub fn pattern(reader: &mut Reader, node: Node, text: &str) -> Result<(u64, u64)> {
+    let bare = text.strip_prefix('+').unwrap_or(text).trim_end_matches(['u', 'U', 'l', 'L']);
+    let (radix, digits) = match bare.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &bare[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &bare[2..]),
+        [b'#', ..] => (2, &bare[1..]),
+        _ => (10, bare),
+    };
+    let is_digit = |c: char| c.is_digit(radix) || (radix == 2 && matches!(c, 'x' | 'X'));
+    if digits.is_empty() || !digits.chars().all(is_digit) {
+        let scaled = digits.strip_suffix(['k', 'K', 'm', 'M', 'g', 'G', 't', 'T']);
+        let fault = match scaled.filter(|rest| !rest.is_empty() && rest.chars().all(is_digit)) {
+            Some(_) => "is ambiguous: its suffix may mean a power of 1000 or of 1024",
+            None if text.starts_with('-') => "is negative",
+            None => "is not a number",
+        };
+        let help = "write it in decimal, or as 0x… (hexadecimal) or 0b… (binary)";
+        return Err(invalid(reader, node, text, fault).help(help));
+    }
+    let spelling: Cow<str> = if radix == 2 && !bare.starts_with('#') {
+        format!("#{digits}").into()
+    } else {
+        bare.into()
+    };
+    let too_large = || invalid(reader, node, text, "does not fit in 64 bits");
+    let value = parse_as::<u64>(node, &spelling).ok_or_else(too_large)?;
+    let open = |bits: u64, digit: u8| bits.checked_mul(2)?.checked_add((digit > b'1').into());
+    let dont_care = if radix == 2 { digits.bytes().try_fold(0, open) } else { Some(0) };
+    let dont_care = dont_care.ok_or_else(too_large)?;
+    if radix == 10 && digits.starts_with('0') && value >= 8 {
+        let message = format!("<{}> {} is read as decimal {value}", tag(node), quoted(text));
+        reader.warn(rules::LEADING_ZERO, node, message);
+    }
+    Ok((value, dont_care))
+}
+
+pub fn number(reader: &mut Reader, node: Node, text: &str) -> Result<u64> {
+    match pattern(reader, node, text)? {
+        (value, 0) => Ok(value),
+        _ => Err(invalid(reader, node, text, "has `x` bits, which only an enumerated value may")),
+    }
+}
+
+pub fn small_number(reader: &mut Reader, node: Node, text: &str) -> Result<u32> {
+    let value = number(reader, node, text)?;
+    value.try_into().map_err(|_| invalid(reader, node, text, "does not fit in 32 bits"))
+}
+
+pub fn dim(reader: &mut Reader, node: Node, text: &str) -> Result<u32> {
+    match number(reader, node, text)? {
+        0 => Err(reader.error(node, "<dim> is 0, so the array has no elements")),
+        dim if dim <= u64::from(limits::DIM) => Ok(dim as u32),
+        dim => Err(reader.error(node, format!("<dim> is {dim}; the limit is {}", limits::DIM))),
+    }
+}
+
+pub fn name(reader: &mut Reader, node: Node, text: &str) -> Result<Text> {
+    if text.len() > limits::NAME_BYTES {
+        let fault = format!("is too long; the limit is {} bytes", limits::NAME_BYTES);
+        return Err(invalid(reader, node, text, &fault));
+    }
+    Ok(unbroken(text))
+}
+
+/// A name on one line, so that no message or report that quotes it can be made to begin another.
+pub fn unbroken(name: &str) -> Text {
+    if name.contains(|c: char| c.is_whitespace()) {
+        name.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    } else {
+        name.into()
+    }
+}
+
+/// Reads one of `choices`, in any letter case and with or without its separators.
+fn keyword<T: Parse<Config: Default>>(
+    reader: &Reader,
+    node: Node,
+    text: &str,
+    choices: &[&str],
+) -> Result<T::Object> {
+    fn letters(word: &str) -> impl Iterator<Item = char> {
+        let is_separator = |at: usize, c: char| at > 0 && "-_ ".contains(c);
+        word.char_indices()
+            .filter(move |&(at, c)| !is_separator(at, c))
+            .map(|(_, c)| c.to_ascii_lowercase())
+    }
+    let exact = choices.iter().find(|choice| **choice == text);
+    let choice = exact.or_else(|| choices.iter().find(|choice| letters(choice).eq(letters(text))));
+    choice.and_then(|choice| parse_as::<T>(node, choice)).ok_or_else(|| {
+        invalid(reader, node, text, "is unknown").help(format!("use one of {}", choices.join(", ")))
+    })
+}
+
+pub fn boolean(reader: &mut Reader, node: Node, text: &str) -> Result<bool> {
+    keyword::<BoolParse>(reader, node, text, &["true", "false", "1", "0"])
+}
+
+pub fn access(reader: &mut Reader, node: Node, text: &str) -> Result<Access> {
+    let choices = ["read-write", "read-only", "write-only", "writeOnce", "read-writeOnce"];
+    let text = match text {
+        _ if text.eq_ignore_ascii_case("read") => "read-only",
+        _ if text.eq_ignore_ascii_case("write") => "write-only",
+        _ => text,
+    };
+    Ok(match keyword::<svd::Access>(reader, node, text, &choices)? {
+        svd::Access::ReadWrite => Access::ReadWrite,
+        svd::Access::ReadOnly => Access::ReadOnly,
+        svd::Access::WriteOnly => Access::WriteOnly,
+        svd::Access::WriteOnce => Access::WriteOnce,
+        svd::Access::ReadWriteOnce => Access::ReadWriteOnce,
+    })
+}
+
+pub fn write_effect(reader: &mut Reader, node: Node, text: &str) -> Result<WriteEffect> {
+    use svd::ModifiedWriteValues as Svd;
+    let choices = [
+        "oneToClear",
+        "oneToSet",
+        "oneToToggle",
+        "zeroToClear",
+        "zeroToSet",
+        "zeroToToggle",
+        "clear",
+        "set",
+        "modify",
+    ];
+    Ok(match keyword::<Svd>(reader, node, text, &choices)? {
+        Svd::OneToClear => WriteEffect::OneToClear,
+        Svd::OneToSet => WriteEffect::OneToSet,
+        Svd::OneToToggle => WriteEffect::OneToToggle,
+        Svd::ZeroToClear => WriteEffect::ZeroToClear,
+        Svd::ZeroToSet => WriteEffect::ZeroToSet,
+        Svd::ZeroToToggle => WriteEffect::ZeroToToggle,
+        Svd::Clear => WriteEffect::Clear,
+        Svd::Set => WriteEffect::Set,
+        Svd::Modify => WriteEffect::Store,
+    })
+}
+
+pub fn read_effect(reader: &mut Reader, node: Node, text: &str) -> Result<ReadEffect> {
+    let choices = ["clear", "set", "modify", "modifyExternal"];
+    Ok(match keyword::<svd::ReadAction>(reader, node, text, &choices)? {
+        svd::ReadAction::Clear => ReadEffect::Clear,
+        svd::ReadAction::Set => ReadEffect::Set,
+        svd::ReadAction::Modify | svd::ReadAction::ModifyExternal => ReadEffect::Consume,
+    })
+}
+
+pub fn usage(reader: &mut Reader, node: Node, text: &str) -> Result<Usage> {
+    Ok(match keyword::<svd::Usage>(reader, node, text, &["read", "write", "read-write"])? {
+        svd::Usage::Read => Usage::Read,
+        svd::Usage::Write => Usage::Write,
+        svd::Usage::ReadWrite => Usage::ReadWrite,
+    })
+}
+
+pub fn is_big_endian(reader: &mut Reader, node: Node, text: &str) -> Result<bool> {
+    let choices = ["little", "big", "selectable", "other"];
+    Ok(keyword::<svd::Endian>(reader, node, text, &choices)? == svd::Endian::Big)
+}
+
+/// `[msb:lsb]`, as those two numbers.
+pub fn bit_range(reader: &mut Reader, node: Node, text: &str) -> Result<(u32, u32)> {
+    let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let bit = |digits: &str| digits.trim().parse().ok();
+    let ends = inner.and_then(|inner| inner.split_once(':'));
+    ends.and_then(|(msb, lsb)| bit(msb).zip(bit(lsb)))
+        .ok_or_else(|| invalid(reader, node, text, "is not of the form [msb:lsb]"))
+}
+
+pub fn labels(reader: &mut Reader, node: Node, text: &str) -> Result<Arc<Labels>> {
+    let malformed = |reader: &Reader| {
+        invalid(reader, node, text, "is neither a rising range nor a list")
+            .help("write it like 0-7, A-D or RX,TX")
+    };
+    if let Some((first, last)) = text.split_once('-') {
+        let (first, last) = (first.trim(), last.trim());
+        let labels = match (first.parse(), last.parse()) {
+            (Ok(first), Ok(last)) => (first <= last).then_some(Labels::Range { first, last }),
+            _ => svd::DimElement::parse_indexes(&format!("{first}-{last}"))
+                .map(|letters| Labels::List(letters.into_iter().map(Text::from).collect())),
+        };
+        return labels.map(Arc::new).ok_or_else(|| malformed(reader));
+    }
+    // One label too many is enough to show that the list fits no array.
+    let labels = text.split_terminator(',').take(limits::DIM as usize + 1).map(|label| match label
+        .trim()
+    {
+        label if label.is_empty() || label.contains(char::is_whitespace) => Err(malformed(reader)),
+        label => name(reader, node, label),
+    });
+    Ok(Arc::new(Labels::List(labels.collect::<Result<_>>()?)))
+}

@@ -1,0 +1,222 @@
+//! Builds the model from the merged definitions, handing properties down from level to level.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::array::elements;
+use super::rules;
+use super::tree::{Id, Members, Tree};
+use crate::base::diagnostic::{Finding, Level, Result};
+use crate::input::svd::read::{Defaults, Document, Kind};
+use crate::model::{
+    Access, Cluster, Field, Interrupt, Item, Peripheral, ReadEffect, Register, Reset, WriteEffect,
+};
+
+pub fn build(
+    tree: &Tree,
+    document: &Document,
+    findings: &mut Vec<Finding>,
+) -> Result<(Vec<Peripheral>, Vec<Interrupt>)> {
+    report_unused_dim_tags(tree, findings);
+    let bus_bits = document.bus_bits.filter(|bits| matches!(bits, 8 | 16 | 32 | 64));
+    let mut builder =
+        Builder { tree, findings, bus_bits, assumed_a_size: false, field_lists: HashMap::new() };
+    let (mut peripherals, mut interrupts) = (Vec::new(), Vec::new());
+    for &id in &tree.peripherals.ids {
+        let settings = tree[id].settings();
+        let elements = elements(tree, id)?;
+        let (first, last) = (&elements[0], &elements[elements.len() - 1]);
+        let listed = tree[id].definition.interrupts.iter().cloned();
+        interrupts.extend(listed.map(|irq| Interrupt { peripheral: first.0.name.clone(), ..irq }));
+
+        let items = builder.items(id, settings.defaults.or(document.defaults), last.1)?;
+        let copies = std::iter::repeat_n(items, elements.len());
+        let group = settings.struct_name.as_ref().or(settings.group_name.as_ref());
+        peripherals.extend(elements.into_iter().zip(copies).map(|((info, base), items)| {
+            Peripheral { info, base, group: group.cloned(), items, ..Peripheral::default() }
+        }));
+    }
+    Ok((peripherals, interrupts))
+}
+
+fn report_unused_dim_tags(tree: &Tree, findings: &mut Vec<Finding>) {
+    for id in 0..tree.len() {
+        let settings = tree[id].settings();
+        if settings.dim.is_none() && (settings.increment.is_some() || settings.labels.is_some()) {
+            let message = "without <dim>, its <dimIncrement> or <dimIndex> is ignored".to_owned();
+            findings.push(tree.finding(Level::Warning, rules::UNUSED_DIM_TAG, id, message));
+        }
+    }
+}
+
+/// What a register hands down to its fields.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct FieldDefaults {
+    access: Access,
+    write_effect: WriteEffect,
+    read_effect: ReadEffect,
+    write_range: Option<(u64, u64)>,
+}
+
+#[derive(Clone)]
+struct FieldList {
+    fields: Arc<Vec<Field>>,
+    /// The reset values that some vendors give field by field.
+    reset: Reset,
+    /// The access that every field has, if they agree.
+    common_access: Option<Access>,
+}
+
+struct Builder<'t, 'a> {
+    tree: &'t Tree<'a>,
+    findings: &'t mut Vec<Finding>,
+    bus_bits: Option<u32>,
+    assumed_a_size: bool,
+    field_lists: HashMap<(*const Members, FieldDefaults), FieldList>,
+}
+
+impl Builder<'_, '_> {
+    /// The items in a peripheral or cluster whose last element starts at the address `start`.
+    fn items(&mut self, parent: Id, outer: Defaults, start: u64) -> Result<Vec<Item>> {
+        let tree = self.tree;
+        let mut items = Vec::with_capacity(tree[parent].members.ids.len());
+        for &id in &tree[parent].members.ids {
+            let elements = elements(tree, id)?;
+            let (count, last_offset) = (elements.len(), elements[elements.len() - 1].1);
+            let start = start.checked_add(last_offset);
+            let start = start.ok_or_else(|| tree.error(id, "the address overflows 64 bits"))?;
+            if tree.kind(id) == Kind::Cluster {
+                let inner = self.items(id, tree[id].settings().defaults.or(outer), start)?;
+                let copies = elements.into_iter().zip(std::iter::repeat_n(inner, count));
+                items.extend(
+                    copies.map(|((info, offset), items)| {
+                        Item::Cluster(Cluster { info, offset, items })
+                    }),
+                );
+            } else {
+                let register = self.register(id, outer)?;
+                items.extend(elements.into_iter().map(|(info, offset)| {
+                    Item::Register(Register { info, offset, ..register.clone() })
+                }));
+            }
+        }
+        Ok(items)
+    }
+
+    /// A register, but for its name and offset.
+    fn register(&mut self, id: Id, outer: Defaults) -> Result<Register> {
+        let settings = self.tree[id].settings();
+        let properties = settings.defaults.or(outer);
+        let defaults = FieldDefaults {
+            access: properties.access.unwrap_or_default(),
+            write_effect: settings.write_effect.unwrap_or_default(),
+            read_effect: settings.read_effect.unwrap_or_default(),
+            write_range: settings.write_range.flatten(),
+        };
+        let list = self.field_list(id, defaults)?;
+        let size = properties.size.unwrap_or_else(|| self.assumed_size(id));
+        Ok(Register {
+            size,
+            access: properties.access.or(list.common_access).unwrap_or_default(),
+            reset: self.reset(id, properties, list.reset),
+            write_effect: defaults.write_effect,
+            read_effect: defaults.read_effect,
+            fields: list.fields,
+            ..Register::default()
+        })
+    }
+
+    fn assumed_size(&mut self, id: Id) -> u32 {
+        let size = self.bus_bits.unwrap_or(32);
+        if !std::mem::replace(&mut self.assumed_a_size, true) {
+            let level = if self.bus_bits.is_some() { Level::Note } else { Level::Warning };
+            let message = format!(
+                "no level gives a <size>; this register and all others without one get {size} bits"
+            );
+            self.findings.push(self.tree.finding(level, rules::MISSING_SIZE, id, message));
+        }
+        size
+    }
+
+    fn reset(&mut self, id: Id, properties: Defaults, of_fields: Reset) -> Option<Reset> {
+        let own = self.tree[id].settings().defaults;
+        let mask = match properties.reset_mask {
+            // The usual device-wide mask means "all bits" where a register states more of them.
+            Some(0xFFFF_FFFF)
+                if own.reset_mask.is_none() && own.reset_value > Some(0xFFFF_FFFF) =>
+            {
+                u64::MAX
+            }
+            mask => mask.unwrap_or(u64::MAX),
+        };
+        let Some(value) = properties.reset_value else {
+            return (of_fields.mask != 0).then_some(of_fields);
+        };
+        if own.reset_value.is_none() {
+            let value = value & !of_fields.mask | of_fields.value;
+            return Some(Reset { value, mask: mask | of_fields.mask });
+        }
+        let disputed = (value ^ of_fields.value) & of_fields.mask & mask;
+        if disputed != 0 {
+            let message = format!(
+                "the register and its fields give different reset values for the bits {disputed:#X}"
+            );
+            let rule = rules::FIELD_RESET_CONFLICT;
+            self.findings.push(self.tree.finding(Level::Warning, rule, id, message));
+        }
+        Some(Reset { value: value & !disputed, mask: mask & !disputed })
+    }
+
+    fn field_list(&mut self, register: Id, defaults: FieldDefaults) -> Result<FieldList> {
+        let tree = self.tree;
+        let members = &tree[register].members;
+        let key = (Rc::as_ptr(members), defaults);
+        if let Some(list) = self.field_lists.get(&key) {
+            return Ok(list.clone());
+        }
+        let mut fields = Vec::with_capacity(members.ids.len());
+        let mut reset = Reset { value: 0, mask: 0 };
+        for &id in &members.ids {
+            let settings = tree[id].settings();
+            let sets = tree[id].members.ids.iter();
+            let enums: Vec<_> = sets.filter_map(|&id| tree[id].settings().values.clone()).collect();
+            for (info, offset) in elements(tree, id)? {
+                let beyond = |_| tree.error(id, format!("no register has a bit {offset}"));
+                let field = Field {
+                    info,
+                    offset: offset.try_into().map_err(beyond)?,
+                    // The format has no default. A fix can give the width, or else `settle` refuses.
+                    width: settings.bit_width.unwrap_or(0),
+                    access: settings.defaults.access.unwrap_or(defaults.access),
+                    write_effect: settings.write_effect.unwrap_or(defaults.write_effect),
+                    clear_starts_action: false,
+                    read_effect: settings.read_effect.unwrap_or(defaults.read_effect),
+                    write_range: settings.write_range.unwrap_or(defaults.write_range),
+                    enums: enums.clone(),
+                };
+                if let Some(value) = settings.defaults.reset_value {
+                    // A value too wide for the field may be the register's, or a mistake.
+                    let placed = value.checked_shl(field.offset).unwrap_or(0) & field.mask();
+                    if placed.checked_shr(field.offset) == Some(value) {
+                        reset =
+                            Reset { value: reset.value | placed, mask: reset.mask | field.mask() };
+                    } else {
+                        let message = format!(
+                            "the reset value {value:#X} does not fit the field and is ignored"
+                        );
+                        let rule = rules::FIELD_RESET_CONFLICT;
+                        self.findings.push(tree.finding(Level::Warning, rule, id, message));
+                    }
+                }
+                fields.push(field);
+            }
+        }
+        let first_access = fields.first().map(|field| field.access);
+        let common_access =
+            first_access.filter(|&access| fields.iter().all(|f| f.access == access));
+        let list = FieldList { fields: Arc::new(fields), reset, common_access };
+        self.field_lists.insert(key, list.clone());
+        Ok(list)
+    }
+}

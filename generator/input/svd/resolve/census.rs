@@ -1,0 +1,111 @@
+//! Works out how large the device is before anything is spelt out, and refuses one past the limits.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::tree::{Id, Members, Tree};
+use crate::base::diagnostic::Result;
+use crate::input::svd::read::{Kind, limits};
+
+#[derive(Clone, Copy, Default)]
+pub struct Census {
+    /// Clusters and peripherals count too.
+    pub registers: u64,
+    pub fields: u64,
+    pub enum_values: u64,
+    /// The levels of clusters.
+    depth: usize,
+}
+
+impl Census {
+    /// Fails at `id` if a count is past its limit.
+    pub fn check(&self, tree: &Tree, id: Id) -> Result<()> {
+        let counts = [
+            (self.registers, limits::REGISTERS, "registers"),
+            (self.fields, limits::FIELDS, "fields"),
+            (self.enum_values, limits::ENUM_VALUES, "enumerated values"),
+        ];
+        match counts.into_iter().find(|(count, limit, _)| count > limit) {
+            Some((_, limit, what)) => Err(tree.error(
+                id,
+                format!("with this, the device expands to too many {what}; the limit is {limit}"),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+pub fn check_size(tree: &Tree) -> Result<()> {
+    let mut counter = Counter { tree, lists: HashMap::new(), open: Vec::new() };
+    counter.list(&tree.peripherals).map(drop)
+}
+
+struct Counter<'t, 'a> {
+    tree: &'t Tree<'a>,
+    /// The lists that derived items share, so that each is counted once.
+    lists: HashMap<*const Members, Census>,
+    /// The clusters that are being counted, outermost first.
+    open: Vec<Id>,
+}
+
+impl Counter<'_, '_> {
+    fn list(&mut self, members: &Rc<Members>) -> Result<Census> {
+        if members.ids.is_empty() {
+            return Ok(Census::default());
+        }
+        if let Some(&census) = self.lists.get(&Rc::as_ptr(members)) {
+            return Ok(census);
+        }
+        let mut total = Census::default();
+        for &id in &members.ids {
+            // Every count is below its limit and `dim` below its own, so nothing here overflows.
+            let item = self.item(id)?;
+            let dim = u64::from(self.tree[id].settings().dim.unwrap_or(1));
+            total.registers += item.registers * dim;
+            total.fields += item.fields * dim;
+            total.enum_values += item.enum_values * dim;
+            total.depth = total.depth.max(item.depth);
+            total.check(self.tree, id)?;
+        }
+        if Rc::strong_count(members) > 1 {
+            self.lists.insert(Rc::as_ptr(members), total);
+        }
+        Ok(total)
+    }
+
+    fn item(&mut self, id: Id) -> Result<Census> {
+        let tree = self.tree;
+        let too_deep = || {
+            let limit = limits::CLUSTER_DEPTH;
+            tree.error(id, format!("clusters are nested too deeply; the limit is {limit}"))
+        };
+        let is_cluster = tree.kind(id) == Kind::Cluster;
+        if is_cluster {
+            // A cluster that derives from one around it would hold itself.
+            if let Some(first) = self.open.iter().position(|&other| other == id) {
+                return Err(tree.cycle(&self.open[first..]));
+            }
+            if self.open.len() == limits::CLUSTER_DEPTH {
+                return Err(too_deep());
+            }
+            self.open.push(id);
+        }
+        let mut census = self.list(&tree[id].members)?;
+        if is_cluster {
+            self.open.pop();
+            census.depth += 1;
+            if census.depth > limits::CLUSTER_DEPTH {
+                return Err(too_deep());
+            }
+        }
+        match tree.kind(id) {
+            Kind::Peripheral | Kind::Cluster | Kind::Register => census.registers += 1,
+            Kind::Field => census.fields += 1,
+            Kind::Enumeration => {
+                let values = tree[id].settings().values.as_ref();
+                census.enum_values += values.map_or(0, |set| set.values.len() as u64).max(1);
+            }
+        }
+        Ok(census)
+    }
+}

@@ -1,0 +1,208 @@
+//! Finds the item that a `derivedFrom` names.
+
+use std::collections::{HashMap, HashSet};
+
+use super::rules;
+use super::tree::{Id, Members, Symbol, Tree, plain};
+use crate::base::diagnostic::{Error, Finding, Level};
+use crate::base::text::nearest;
+use crate::input::svd::read::{Defaults, Kind, Labels, limits};
+
+/// Why a lookup gave no answer.
+pub enum Stop {
+    /// It leads through this item, whose own source has to be merged first.
+    Needs(Id),
+    Failed(Error),
+}
+
+pub struct Source {
+    pub id: Id,
+    /// What the source inherits from levels that are not also around the deriving item.
+    pub surroundings: Defaults,
+}
+
+#[derive(Default)]
+pub struct Lookup {
+    /// Every item by its kind and name, built when a name is first not found nearby.
+    everywhere: Option<HashMap<(Kind, Symbol), Vec<Id>>>,
+    /// The runs of those lists, by their first and last id, that are known to say the same.
+    alike: HashSet<(Id, Id)>,
+}
+
+impl Lookup {
+    pub fn source_of(
+        &mut self,
+        tree: &Tree,
+        id: Id,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Source, Stop> {
+        let definition = tree[id].definition;
+        let written = definition.derived_from.as_deref().unwrap_or_default();
+        let reference = plain(written);
+        let is_own_name = reference == plain(&definition.name);
+        for scope in scopes(tree, id) {
+            if let Some(source) = follow(tree, id, scope, &reference, findings)? {
+                return Ok(source);
+            }
+        }
+        // Enumerations often repeat the name of their source, but other items do so by mistake.
+        if (!is_own_name || definition.kind == Kind::Enumeration)
+            && let Some(source) = self.search(tree, id, &reference)?
+        {
+            return Ok(source);
+        }
+        if is_own_name {
+            return Err(Stop::Failed(tree.cycle(&[id])));
+        }
+        let noun = definition.kind.noun();
+        let error = tree.error(id, format!("derivedFrom=\"{written}\" names no {noun}"));
+        let last = written.rsplit('.').next().unwrap_or_default();
+        let neighbours = members(tree, tree[id].parent)?.ids.iter().filter(|&&other| other != id);
+        let names = neighbours.take(2000).map(|&other| &*tree[other].definition.name);
+        Err(Stop::Failed(match nearest(last, names) {
+            Some(name) if last.len() < 100 => error.help(format!("did you mean `{name}`?")),
+            _ => error,
+        }))
+    }
+
+    /// Looks for a bare name at any depth, in ever wider scopes.
+    fn search(&mut self, tree: &Tree, id: Id, name: &str) -> Result<Option<Source>, Stop> {
+        let everywhere = self.everywhere.get_or_insert_with(|| {
+            let mut everywhere: HashMap<_, Vec<Id>> = HashMap::new();
+            for id in 0..tree.len() {
+                let definition = tree[id].definition;
+                if definition.derived_from.as_ref() != Some(&definition.name) {
+                    let key = (definition.kind, tree[id].name);
+                    everywhere.entry(key).or_default().push(id);
+                }
+            }
+            everywhere
+        });
+        let all = tree.symbol(name).and_then(|name| everywhere.get(&(tree.kind(id), name)));
+        let Some(all) = all else { return Ok(None) };
+        for scope in scopes(tree, id) {
+            let (start, end) = scope.map_or((0, tree.len()), |scope| (scope, tree[scope].end));
+            let inside = all.partition_point(|&id| id < start)..all.partition_point(|&id| id < end);
+            let (first, others) = match &all[inside] {
+                [] => continue,
+                [first, others @ ..] => (*first, others),
+            };
+            if let Some(&last) = others.last()
+                && self.alike.insert((first, last))
+                && let Some(&other) =
+                    others.iter().find(|&&other| !say_the_same(tree, first, other))
+            {
+                let (first, other) = (tree.path(first), tree.path(other));
+                let message = format!("derivedFrom=\"{name}\" may mean {first} or {other}");
+                return Err(Stop::Failed(tree.error(id, message).help("give the dotted name")));
+            }
+            let mut surroundings = Defaults::default();
+            for level in tree.ancestors(first).filter(|&level| !tree.contains(level, id)) {
+                members(tree, Some(level))?;
+                surroundings = surroundings.or(tree[level].settings().defaults);
+            }
+            return Ok(Some(Source { id: first, surroundings }));
+        }
+        Ok(None)
+    }
+}
+
+/// The levels around an item, innermost first. `None` is the device.
+fn scopes(tree: &Tree, id: Id) -> impl Iterator<Item = Option<Id>> {
+    tree.ancestors(id).map(Some).chain([None])
+}
+
+fn members<'t>(tree: &'t Tree, scope: Option<Id>) -> Result<&'t Members, Stop> {
+    match scope {
+        None => Ok(&tree.peripherals),
+        Some(scope) if tree[scope].awaits_source() => Err(Stop::Needs(scope)),
+        Some(scope) => Ok(&tree[scope].members),
+    }
+}
+
+/// Follows a dotted name down from `scope`.
+fn follow(
+    tree: &Tree,
+    id: Id,
+    mut scope: Option<Id>,
+    reference: &str,
+    findings: &mut Vec<Finding>,
+) -> Result<Option<Source>, Stop> {
+    let mut names = reference.split('.');
+    let last = names.next_back().unwrap_or_default();
+    let mut surroundings = Defaults::default();
+    for name in names {
+        let Some(&level) = named(tree, members(tree, scope)?, name).first() else {
+            return Ok(None);
+        };
+        members(tree, Some(level))?;
+        if !tree.contains(level, id) {
+            surroundings = tree[level].settings().defaults.or(surroundings);
+        }
+        scope = Some(level);
+    }
+
+    let fits = |other: &&Id| **other != id && tree.kind(**other) == tree.kind(id);
+    let mut candidates = named(tree, members(tree, scope)?, last);
+    // An item that replaces an inherited one may derive from it.
+    if candidates == [id]
+        && let Some(inherited) = scope.and_then(|scope| tree[scope].source)
+    {
+        candidates = named(tree, &tree[inherited].members, last);
+    }
+    let mut candidates = candidates.iter().take(MOST_NAMESAKES).filter(fits);
+    let Some(&first) = candidates.next() else { return Ok(None) };
+    if !tree[first].awaits_source() && candidates.any(|&other| !say_the_same(tree, first, other)) {
+        let line = tree[first].definition.origin.line;
+        let message = format!("several items are named {last}; that of line {line} is the source");
+        findings.push(tree.finding(Level::Warning, rules::AMBIGUOUS_SOURCE, id, message));
+    }
+    Ok(Some(Source { id: first, surroundings }))
+}
+
+/// Bounds the work of one lookup among items that all have one name.
+const MOST_NAMESAKES: usize = 16;
+
+/// The members of this name, or else the array that has it as its name or as an element's.
+fn named<'t>(tree: &Tree, members: &'t Members, name: &str) -> &'t [Id] {
+    let exact = members.named(tree, tree.symbol(name));
+    if !exact.is_empty() || name.len() > limits::NAME_BYTES {
+        return exact;
+    }
+    let whole = members.named(tree, tree.symbol(&format!("{name}%s")));
+    if !whole.is_empty() {
+        return whole;
+    }
+    let name = name.replace(['[', ']'], "");
+    let mut start = 0;
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let (before, rest) = name.split_at(start);
+        let (label, after) = rest.split_at(run.len());
+        start += run.len();
+        let Ok(number) = label.parse::<u32>() else { continue };
+        let arrays = members.named(tree, tree.symbol(&format!("{before}%s{after}")));
+        let has_element = |&array: &Id| match tree[array].settings().labels.as_deref() {
+            None => tree[array].settings().dim.is_some_and(|dim| number < dim),
+            Some(Labels::Range { first, last }) => (*first..=*last).contains(&number),
+            Some(Labels::List(labels)) => labels.iter().any(|other| **other == *label),
+        };
+        if arrays.first().is_some_and(has_element) {
+            return arrays;
+        }
+    }
+    &[]
+}
+
+/// Whether two items are enumerations of the same names and values, so that either will do.
+fn say_the_same(tree: &Tree, a: Id, b: Id) -> bool {
+    let (a, b) = (tree[a].definition, tree[b].definition);
+    let Some((first, second)) = a.settings.values.as_ref().zip(b.settings.values.as_ref()) else {
+        return false;
+    };
+    let [first_values, second_values] = [first, second]
+        .map(|set| set.values.iter().map(|value| (&value.info.name, value.value, value.dont_care)));
+    let [first_default, second_default] =
+        [first, second].map(|set| set.default.as_ref().map(|info| &info.name));
+    (&a.derived_from, first.usage, first_default) == (&b.derived_from, second.usage, second_default)
+        && first_values.eq(second_values)
+}

@@ -1,0 +1,31 @@
+//! From what an SVD says to what it means: `derivedFrom`, inherited properties and arrays.
+//!
+//! A vendor's mistake stays in the model wherever the model can hold it, for a fix to mend.
+
+mod addresses;
+mod array;
+mod build;
+mod census;
+mod derive;
+mod lookup;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use rules::RULES;
+
+use crate::base::diagnostic::{Finding, Result};
+use crate::input::svd::read::Document;
+use crate::model::Device;
+
+pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<Device> {
+    addresses::choose_bases(&mut document.peripherals, findings)?;
+    let mut tree = tree::Tree::new(&document.peripherals);
+    derive::derive_all(&mut tree, findings)?;
+    census::check_size(&tree)?;
+    let (peripherals, interrupts) = build::build(&tree, &document, findings)?;
+    (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
+    addresses::check_unit(&document, findings)?;
+    Ok(document.device)
+}

@@ -1,0 +1,117 @@
+//! Which regions hold a program's code and data.
+
+use toml::Spanned;
+
+use crate::base::diagnostic::{Error, Result};
+use crate::chips::family::{Family, KnownRegion};
+use crate::config::Config;
+use crate::config::error_at;
+use crate::model::{Placement, Region, RegionKind};
+
+pub(super) struct Map<'a> {
+    pub regions: &'a [Region],
+    /// The regions that did not come from the user, with a pack's default ones first.
+    pub known: &'a [KnownRegion],
+    pub family: Option<&'a Family>,
+    pub config: &'a Config,
+}
+
+impl Map<'_> {
+    /// `None` where the map lacks flash or RAM.
+    pub fn placement(&self) -> Result<Option<Placement>> {
+        let startup = &self.config.startup;
+        let code = match &startup.code_region {
+            Some(name) => Some(self.named(name, RegionKind::Flash)?),
+            None => self.usual(RegionKind::Flash)?,
+        };
+        let data = match &startup.data_region {
+            Some(name) => Some(self.named(name, RegionKind::Ram)?),
+            None => self.usual(RegionKind::Ram)?,
+        };
+        let ramfunc = startup.ramfunc_region.as_ref().map(|name| self.named(name, RegionKind::Ram));
+        let ramfunc = ramfunc.transpose()?;
+        let (Some(code), Some(data)) = (code, data) else { return Ok(None) };
+        self.require_sole_use_of("FLASH", code, "code-region")?;
+        self.require_sole_use_of("RAM", data, "data-region")?;
+        if data.end() % 8 != 0 {
+            let message =
+                format!("{} must end at a multiple of 8, where the stack starts", data.name);
+            return Err(self.error_about(&data.name, message));
+        }
+        Ok(Some(Placement {
+            code: code.name.clone(),
+            data: data.name.clone(),
+            ramfunc: ramfunc.unwrap_or(data).name.clone(),
+        }))
+    }
+
+    /// An error at the user's setting for a region, where there is one.
+    pub fn error_about(&self, region: &str, message: String) -> Error {
+        let mut keys = self.config.memory.0.keys();
+        match (keys.find(|key| key.get_ref().eq_ignore_ascii_case(region)), &self.config.path) {
+            (Some(key), _) => error_at(self.config, key, message),
+            (None, Some(path)) => Error::new(message).in_file(path),
+            (None, None) => Error::new(message),
+        }
+    }
+
+    fn of_kind(&self, kind: RegionKind) -> impl Iterator<Item = &Region> {
+        self.regions.iter().filter(move |region| region.kind == kind)
+    }
+
+    fn names(&self, kind: RegionKind) -> String {
+        self.of_kind(kind).map(|region| region.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn named(&self, name: &Spanned<String>, kind: RegionKind) -> Result<&Region> {
+        let mut regions = self.of_kind(kind);
+        regions.find(|region| region.name.eq_ignore_ascii_case(name.get_ref())).ok_or_else(|| {
+            let noun = if kind == RegionKind::Flash { "flash" } else { "RAM" };
+            let message =
+                format!("`{name}` is not one of the {noun} regions [{}]", self.names(kind));
+            error_at(self.config, name, message)
+        })
+    }
+
+    /// The region that is used where the user names none.
+    fn usual(&self, kind: RegionKind) -> Result<Option<&Region>> {
+        let (linker_name, key, of_family) = match kind {
+            RegionKind::Flash => ("FLASH", "code-region", self.family.map(|f| &f.code_region)),
+            RegionKind::Ram => ("RAM", "data-region", self.family.map(|f| &f.data_region)),
+        };
+        let find = |name: &str| self.of_kind(kind).find(|region| region.name == name);
+        if let Some(region) = find(linker_name) {
+            return Ok(Some(region));
+        }
+        if let Some(name) = of_family {
+            return Ok(find(name));
+        }
+        if let Some(region) = self.known.iter().find_map(|known| find(&known.region.name)) {
+            return Ok(Some(region));
+        }
+        let mut candidates = self.of_kind(kind);
+        match (candidates.next(), candidates.next()) {
+            (Some(_), Some(second)) => {
+                let message = format!("the program could go in any of {}", self.names(kind));
+                let help = format!("choose one with `{key}` in [startup]");
+                Err(self.error_about(&second.name, message).help(help))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
+    /// cortex-m-rt links into the regions called FLASH and RAM, so no other may have those names.
+    fn require_sole_use_of(&self, linker_name: &str, chosen: &Region, key: &str) -> Result<()> {
+        if chosen.name == linker_name || self.regions.iter().all(|other| other.name != linker_name)
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "the linker calls the `{key}` {linker_name}, so with {} in that role no other region \
+             may have the name",
+            chosen.name
+        );
+        let help = format!("remove {linker_name} with `size = 0`, and add it under another name");
+        Err(self.error_about(linker_name, message).help(help))
+    }
+}

@@ -1,0 +1,158 @@
+//! The memory map: what is known of the chip, with the user's `[memory]` laid over it.
+
+use toml::Spanned;
+
+use crate::base::diagnostic::{Finding, Level, Result};
+use crate::chips::family::KnownRegion;
+use crate::config::Config;
+use crate::config::{RegionConfig, error_at};
+use crate::model::{Region, RegionKind};
+
+const ADDRESS_SPACE: u64 = 1 << 32;
+
+/// Names whose sections (`.text.data`) would capture a program's ordinary ones, and words that a
+/// linker script reads as keywords.
+const RESERVED_NAMES: &str = "TEXT RODATA DATA BSS UNINIT RAMFUNC GOT ARM GNU DEFMT VECTOR_TABLE \
+    FLASH_CONFIG HARDFAULT L O LEN ORG ORIGIN LENGTH MEMORY SECTIONS INCLUDE INSERT AT ALIGN KEEP \
+    FILL BYTE SHORT LONG QUAD ADDR SIZEOF ENTRY EXTERN ASSERT PROVIDE INPUT OUTPUT GROUP MAP MIN \
+    MAX NEXT BLOCK COPY INFO NOLOAD OVERLAY READONLY STARTUP TARGET VERSION AFTER BEFORE";
+
+fn is_usable_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !RESERVED_NAMES.split(' ').any(|reserved| reserved == name)
+}
+
+/// The kind that cortex-m-rt expects of a region with this name.
+fn kind_named(name: &str) -> Option<RegionKind> {
+    match name {
+        "FLASH" => Some(RegionKind::Flash),
+        "RAM" => Some(RegionKind::Ram),
+        _ => None,
+    }
+}
+
+/// A pack's regions, under names that a linker accepts. Packs also list aliases and parts of a
+/// region: of two that overlap, the first is kept.
+pub(super) fn from_pack(listed: &[Region]) -> Vec<KnownRegion> {
+    let mut known: Vec<KnownRegion> = Vec::new();
+    for region in listed {
+        let name =
+            region.name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let fits_kind = kind_named(&name).is_none_or(|kind| kind == region.kind);
+        let name = if is_usable_name(&name) && fits_kind { name } else { format!("REGION_{name}") };
+        // The stack may start at the end of any RAM, and must be 8-byte aligned.
+        let unaligned = if region.kind == RegionKind::Ram { region.end() % 8 } else { 0 };
+        let region = &Region { size: region.size.saturating_sub(unaligned), ..region.clone() };
+        let clashes = |old: &KnownRegion| old.region.name == name || old.region.overlaps(region);
+        if fault_of(region).is_none() && !known.iter().any(clashes) {
+            known.push(KnownRegion { region: Region { name, ..region.clone() }, keeps_end: false });
+        }
+    }
+    known
+}
+
+/// The regions that have a size: the known ones in their order, and then the user's own.
+pub(super) fn overlay(
+    known: &[KnownRegion],
+    config: &Config,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Region>> {
+    let mut regions: Vec<Region> = known.iter().map(|known| known.region.clone()).collect();
+    let mut changed: Vec<(&Spanned<String>, Region)> = Vec::new();
+    for (key, wanted) in &config.memory.0 {
+        let name = key.get_ref().to_ascii_uppercase();
+        let refuse = |fault: &str| error_at(config, key, format!("memory region `{key}` {fault}"));
+        if changed.iter().any(|(_, region)| region.name == name) {
+            return Err(refuse("is given twice, in different letter case"));
+        }
+        let region = match known.iter().position(|known| known.region.name == name) {
+            Some(index) => {
+                regions[index] = resized(&known[index], wanted).map_err(refuse)?;
+                findings.extend(beyond_the_chip(&known[index].region, &regions[index]));
+                regions[index].clone()
+            }
+            None => {
+                let region = added(&name, wanted).map_err(|fault| {
+                    let names = known.iter().map(|known| known.region.name.as_str());
+                    match crate::base::text::nearest(&name, names) {
+                        Some(near) => refuse(fault).help(format!("did you mean `{near}`?")),
+                        None => refuse(fault),
+                    }
+                })?;
+                regions.push(region.clone());
+                region
+            }
+        };
+        if let Some(fault) = fault_of(&region) {
+            return Err(refuse(fault));
+        }
+        changed.push((key, region));
+    }
+    regions.retain(|region| region.size > 0);
+    for (key, region) in changed.iter().filter(|(_, region)| region.size > 0) {
+        let mut others = regions.iter().filter(|other| other.name != region.name);
+        if let Some(other) = others.find(|other| other.overlaps(region)) {
+            let message = format!("{} overlaps {}", describe(region), describe(other));
+            let help = format!("shrink `{}`, or remove it with `size = 0`", other.name);
+            return Err(error_at(config, key, message).help(help));
+        }
+    }
+    Ok(regions)
+}
+
+fn resized(known: &KnownRegion, wanted: &RegionConfig) -> Result<Region, &'static str> {
+    let old = &known.region;
+    let (start, size) = match (wanted.start, wanted.size) {
+        (Some(start), Some(size)) => (start.0, size.0),
+        (None, Some(size)) if known.keeps_end => {
+            (old.end().checked_sub(size.0).ok_or("would start below address 0")?, size.0)
+        }
+        (None, Some(size)) => (old.start, size.0),
+        (Some(start), None) if start.0 < old.end() => (start.0, old.end() - start.0),
+        (None, None) if old.size > 0 => (old.start, old.size),
+        (_, None) => return Err("needs a `size`"),
+    };
+    let kind = wanted.kind.unwrap_or(old.kind);
+    let fill = wanted.fill.unwrap_or(old.fill && kind == RegionKind::Ram);
+    Ok(Region { fill, ..Region::new(&old.name, kind, start, size) })
+}
+
+fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
+    if !is_usable_name(name) {
+        return Err("needs another name: letters, digits and `_`, and not a name that the linker \
+                    or a standard section uses");
+    }
+    let (Some(start), Some(size)) = (wanted.start, wanted.size) else {
+        return Err("is not in the chip's map, so it needs both `start` and `size`");
+    };
+    let kind = wanted.kind.or(kind_named(name));
+    let kind =
+        kind.ok_or("is not in the chip's map, so it needs `kind = \"flash\"` or `kind = \"ram\"`")?;
+    let fill = wanted.fill.unwrap_or(kind == RegionKind::Ram);
+    Ok(Region { fill, ..Region::new(name, kind, start.0, size.0) })
+}
+
+fn fault_of(region: &Region) -> Option<&'static str> {
+    if region.end() >= ADDRESS_SPACE {
+        Some("does not end within the 32-bit address space")
+    } else if !region.start.is_multiple_of(4) || !region.size.is_multiple_of(4) {
+        Some("must start and end at multiples of 4")
+    } else if region.fill && region.kind == RegionKind::Flash {
+        Some("is flash, which start-up cannot fill")
+    } else {
+        None
+    }
+}
+
+fn beyond_the_chip(known: &Region, new: &Region) -> Option<Finding> {
+    let is_beyond = new.start < known.start || new.end() > known.end();
+    (is_beyond && known.size > 0 && new.size > 0).then(|| {
+        let message = format!("{} reaches outside the chip's {}", describe(new), describe(known));
+        Finding::new(Level::Warning, "memory-outside-chip", &new.name, message)
+    })
+}
+
+fn describe(region: &Region) -> String {
+    format!("{} ({:#010X}..{:#010X})", region.name, region.start, region.end())
+}

@@ -1,0 +1,129 @@
+//! Which core a chip has, and what follows from that for its priorities and interrupts.
+
+use super::{INTERRUPT, PRIORITY_BITS, UNKNOWN};
+use crate::base::diagnostic::{Error, Finding, Level, Result};
+use crate::base::text;
+use crate::config::{self, Config};
+use crate::model::arm::{interrupt_limit, name_of};
+use crate::model::{Architecture, Cpu, Device};
+
+const CORTEX_M: [&str; 14] = [
+    "CM0", "CM0PLUS", "CM1", "CM3", "CM4", "CM7", "CM23", "CM33", "CM35P", "CM52", "CM55", "CM85",
+    "SC000", "SC300",
+];
+
+/// How the names of other cores begin. A name that fits neither list may be a misspelt Cortex-M.
+const OTHER_FAMILIES: &str = "RV32 RV64 RISCV XTENSA CA5 CA7 CA8 CA9 CA1 CA3 CR4 CR5 CR7 CR8 CORTEXA \
+    CORTEXR ARMCORTEXA ARMCORTEXR ARM7 ARM9 ARM11 MSP430 AVR TRICORE MIPS POWERPC PPC E200 RH850 \
+    LOONGARCH NONARM NOTCORTEXM";
+
+/// The priority bits of every Armv6-M and Armv8-M Baseline core.
+const BASELINE_BITS: u32 = 2;
+
+fn is_other_family(name: &str) -> bool {
+    let name = name.to_ascii_uppercase().replace(['-', '_', ' '], "");
+    OTHER_FAMILIES.split(' ').any(|family| name.starts_with(family))
+}
+
+/// Applies the settings that name the core and its priority bits.
+pub fn configure(cpu: &mut Cpu, config: &Config) -> Result<()> {
+    if let Some(name) = config.core.as_deref().map(str::trim) {
+        // An SVD's `other` leaves the core open, while the user's rules a Cortex-M out.
+        let rules_out = ["other", "none"].iter().any(|word| name.eq_ignore_ascii_case(word));
+        cpu.name = if rules_out { "not Cortex-M" } else { name }.into();
+        if cpu.architecture().is_none() && !is_other_family(&cpu.name) {
+            let short = name.to_ascii_uppercase().replace("CORTEX-", "C");
+            let guess = text::nearest(&short, CORTEX_M);
+            return Err(Error::new(format!("`{name}` is not a core that pacsmith knows")).help(
+                format!(
+                    "{}`--core` and the config's `core` take {}, or `other` for any core that is \
+                     not a Cortex-M",
+                    guess.map(|guess| format!("did you mean `{guess}`? ")).unwrap_or_default(),
+                    CORTEX_M.join(", ")
+                ),
+            ));
+        }
+    }
+    if let Some(bits) = config.priority_bits {
+        let refuse = |reason: String| {
+            Err(Error::new(format!("a core cannot have {bits} priority bits: {reason}"))
+                .help("correct `--priority-bits`, or the config's `priority-bits`"))
+        };
+        match cpu.architecture() {
+            Some(core) if !core.is_mainline() && bits != BASELINE_BITS => {
+                return refuse(format!("{} always has {BASELINE_BITS}", name_of(core)));
+            }
+            _ if !(1..=8).contains(&bits) => return refuse("the range is 1 to 8".to_owned()),
+            _ => cpu.priority_bits = Some(bits),
+        }
+    }
+    Ok(())
+}
+
+/// What to tell the user about a device that is not known to be a Cortex-M.
+pub fn unknown_core(device: &Device) -> Option<Finding> {
+    let Cpu { name, priority_bits, origin, .. } = &device.cpu;
+    let cause = match text::one_line(name) {
+        name if is_other_family(&name) => return None,
+        name if name.is_empty() => "the file does not say which core the chip has".to_owned(),
+        name => format!("the file calls the core `{name}`, which pacsmith does not know"),
+    };
+    let (flags, keys) = match priority_bits {
+        Some(1..=8) => ("`--core NAME`", "`core`"),
+        _ => ("`--core NAME --priority-bits N`", "`core` and `priority-bits`"),
+    };
+    let message = format!(
+        "{cause}, so the crate has no vector table and no `nvic` or `scb` module; for a Cortex-M, \
+         add them with {flags}, or with {keys} in {} (`--core other` says that it is none)",
+        config::FILE_NAME
+    );
+    Some(Finding::new(Level::Note, UNKNOWN, &*device.info.name, message).at(*origin))
+}
+
+pub fn settle_priority_bits(device: &mut Device, core: Architecture, findings: &mut Vec<Finding>) {
+    let (cpu, name) = (&mut device.cpu, name_of(core));
+    let given = match cpu.priority_bits {
+        Some(bits) => format!("`nvicPrioBits` is {bits}"),
+        None => "the file gives no `nvicPrioBits`".to_owned(),
+    };
+    let remedy = format!("`--priority-bits N`, or `priority-bits` in {}", config::FILE_NAME);
+    let (level, message) = match (core.is_mainline(), cpu.priority_bits) {
+        (true, Some(3..=8)) | (false, Some(BASELINE_BITS)) => return,
+        (false, claimed) => {
+            cpu.priority_bits = Some(BASELINE_BITS);
+            let Some(_) = claimed else { return };
+            let used = "which the crate uses; `--core` names another core";
+            (Level::Warning, format!("{given}, but {name} always has {BASELINE_BITS}, {used}"))
+        }
+        // Priorities fill the byte from the top, so too few bits still give valid ones.
+        (true, Some(1 | 2)) => (
+            Level::Warning,
+            format!("{given}, but {name} has at least 3; to use all, set {remedy}"),
+        ),
+        (true, _) => {
+            cpu.priority_bits = None;
+            let effect = "so `nvic` and `scb` have no priorities";
+            (Level::Note, format!("{given}, and {name} has 3 to 8, {effect}; {remedy}, adds them"))
+        }
+    };
+    findings.push(Finding::new(level, PRIORITY_BITS, &*device.info.name, message).at(cpu.origin));
+}
+
+pub fn drop_impossible_interrupts(
+    device: &mut Device,
+    core: Architecture,
+    findings: &mut Vec<Finding>,
+) {
+    let limit = interrupt_limit(core);
+    for interrupt in device.interrupts.extract_if(.., |interrupt| interrupt.number >= limit) {
+        let message = format!(
+            "its number is {}, but the NVIC of {} ends at {}, so it is left out; if the core is \
+             another, name it with `--core`",
+            interrupt.number,
+            name_of(core),
+            limit - 1
+        );
+        let finding = Finding::new(Level::Warning, INTERRUPT, &*interrupt.info.name, message);
+        findings.push(finding.at(interrupt.info.origin));
+    }
+}

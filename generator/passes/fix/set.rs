@@ -1,0 +1,300 @@
+//! Gives items their new properties, and refuses those that cannot be true.
+//!
+//! Only what a fix names is checked: the vendor's other mistakes are for later stages to report.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::fault::{Fault, Outcome};
+use super::property::{Property, Setting};
+use super::tree::{Kind, Node, NodeMut};
+use crate::base::number::low_bits;
+use crate::model::{
+    Access, Cpu, Device, EnumValue, Enumeration, Field, Info, ReadEffect, Register, Reset, Text,
+    WriteEffect,
+};
+
+/// Sets all of `settings` or none. If `lenient`, `value-names` may list values that are not there.
+pub fn set(
+    device: &mut Device,
+    kind: Kind,
+    path: &[usize],
+    settings: &[Setting],
+    lenient: bool,
+) -> Outcome {
+    let parent_path = &path[..path.len().saturating_sub(1)];
+    let parent = Node::root(device, kind).at(parent_path);
+    for setting in settings {
+        if let Property::Number(number) = setting.property {
+            check_number(parent, parent.at(&path[parent_path.len()..]).name(), number, setting.at)?;
+        }
+    }
+    let register_size = if let Node::Register(register) = parent { register.size } else { 0 };
+    match NodeMut::at(device, kind, path) {
+        NodeMut::Register(old) => *old = register(old.clone(), settings)?,
+        NodeMut::Field(old) => *old = field(old.clone(), register_size, settings, lenient)?,
+        mut other => settings.iter().for_each(|setting| set_plain(&mut other, &setting.property)),
+    }
+    let sets_access = settings.iter().any(|it| matches!(it.property, Property::Access(_)));
+    if sets_access && let NodeMut::Register(parent) = NodeMut::at(device, kind, parent_path) {
+        allow_what_fields_allow(parent);
+    }
+    Ok(())
+}
+
+/// Checks the number that the interrupt or value `name` is to have among its siblings.
+pub fn check_number(parent: Node, name: &str, number: u64, at: usize) -> Outcome {
+    match parent {
+        Node::Field(field) => fits(number, field.width, at)?,
+        _ => fits(number, 32, at)?,
+    }
+    // Interrupts may trade numbers over several fixes; `interrupts` judges the result.
+    let has_it = |node: &Node| matches!(node, Node::Value(value) if value.value == number);
+    match parent.children().filter(has_it).find(|other| other.name() != name) {
+        Some(other) => Err(Fault::new(at, format!("{number} is already `{}`", other.name()))),
+        None => Ok(()),
+    }
+}
+
+fn set_plain(node: &mut NodeMut, property: &Property) {
+    match (node, property.clone()) {
+        (NodeMut::Cpu(cpu), property) => set_cpu(cpu, property),
+        (NodeMut::Peripheral(it), Property::Description(text)) => it.info.description = text,
+        (NodeMut::Peripheral(it), Property::Base(base)) => it.base = base,
+        (NodeMut::Peripheral(it), Property::TypeName(name)) => it.type_name = Some(name),
+        (NodeMut::Cluster(it), Property::Description(text)) => it.info.description = text,
+        (NodeMut::Cluster(it), Property::Offset(offset)) => it.offset = offset,
+        (NodeMut::Interrupt(it), Property::Description(text)) => it.info.description = text,
+        (NodeMut::Interrupt(it), Property::Number(number)) => it.number = number as u32,
+        (NodeMut::Value(it), Property::Description(text)) => it.info.description = text,
+        (NodeMut::Value(it), Property::Number(number)) => (it.value, it.dont_care) = (number, 0),
+        _ => {}
+    }
+}
+
+fn set_cpu(cpu: &mut Cpu, property: Property) {
+    match property {
+        Property::Core(name) => cpu.name = name,
+        Property::PriorityBits(bits) => cpu.priority_bits = Some(bits),
+        Property::Fpu(present) => cpu.fpu = Some(present),
+        Property::Mpu(present) => cpu.mpu = Some(present),
+        Property::Vtor(present) => cpu.vtor = Some(present),
+        Property::BigEndian(big) => cpu.big_endian = big,
+        _ => {}
+    }
+}
+
+fn fits(number: u64, bits: u32, at: usize) -> Outcome {
+    if number & !low_bits(bits) == 0 {
+        return Ok(());
+    }
+    Err(Fault::new(at, format!("{number} ({number:#X}) does not fit in {bits} bits")))
+}
+
+fn needs_write_access(access: Access, effect: WriteEffect, at: usize) -> Outcome {
+    if access.writable() || effect == WriteEffect::Store {
+        return Ok(());
+    }
+    Err(Fault::new(at, "it is read-only, so a write can have no effect")
+        .help("if it can be written, also set `access = \"read-write\"`"))
+}
+
+pub fn allow_what_fields_allow(register: &mut Register) {
+    let (own, fields) = (register.access, &register.fields);
+    if (!own.readable() && fields.iter().any(|field| field.access.readable()))
+        || (!own.writable() && fields.iter().any(|field| field.access.writable()))
+    {
+        register.access = Access::ReadWrite;
+    }
+}
+
+pub fn register(mut register: Register, settings: &[Setting]) -> Outcome<Register> {
+    for &Setting { at, ref property, .. } in settings {
+        let size = register.size;
+        match property.clone() {
+            Property::Description(text) => register.info.description = text,
+            Property::Offset(offset) => register.offset = offset,
+            Property::Size(size) => resize(&mut register, size, at)?,
+            Property::Access(access) => set_access(&mut register, access),
+            Property::Reset(value) => {
+                fits(value, size, at)?;
+                register.reset = Some(Reset { value, mask: register.mask() });
+            }
+            Property::ResetMask(mask) => {
+                fits(mask, size, at)?;
+                match &mut register.reset {
+                    Some(reset) => reset.mask = mask,
+                    None if mask == 0 => {}
+                    None => return Err(Fault::new(at, "it has no `reset` for this mask")),
+                }
+            }
+            Property::WriteFrom(value) => {
+                fits(value, size, at)?;
+                register.write_from = Some(value);
+            }
+            Property::WriteEffect(effect) => {
+                needs_write_access(register.access, effect, at)?;
+                register.write_effect = effect;
+                let fields = Arc::make_mut(&mut register.fields).iter_mut();
+                fields.filter(|it| it.access.writable()).for_each(|it| it.write_effect = effect);
+            }
+            Property::ReadEffect(effect) => {
+                register.read_effect = effect;
+                if effect == ReadEffect::None {
+                    let fields = Arc::make_mut(&mut register.fields);
+                    fields.iter_mut().for_each(|field| field.read_effect = effect);
+                }
+            }
+            Property::ForbidModify(forbid) => register.forbids_modify = forbid,
+            _ => {}
+        }
+    }
+    let moves = |it: &&Setting| matches!(it.property, Property::Offset(_) | Property::Size(_));
+    let Register { offset, size, .. } = register;
+    match settings.iter().find(moves) {
+        Some(setting) if !offset.is_multiple_of(u64::from(size / 8).max(1)) => {
+            let message = format!("offset {offset:#X} is not aligned for {size} bits");
+            Err(Fault::new(setting.at, message))
+        }
+        _ => Ok(register),
+    }
+}
+
+fn resize(register: &mut Register, size: u32, at: usize) -> Outcome {
+    if let Some(field) = register.fields.iter().find(|it| it.mask() & !low_bits(size) != 0) {
+        let message = format!("its field `{}` does not fit in {size} bits", field.info.name);
+        return Err(Fault::new(at, message));
+    }
+    register.size = size;
+    if let Some(reset) = &mut register.reset {
+        *reset = Reset { value: reset.value & low_bits(size), mask: reset.mask & low_bits(size) };
+    }
+    register.write_from = register.write_from.map(|value| value & low_bits(size));
+    Ok(())
+}
+
+/// Fields that had the register's access follow it, and none keeps a right that it loses.
+fn set_access(register: &mut Register, access: Access) {
+    let old = std::mem::replace(&mut register.access, access);
+    for field in Arc::make_mut(&mut register.fields) {
+        if field.access == old || !access.readable() || !access.writable() {
+            field.access = access;
+        }
+    }
+}
+
+pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -> Outcome<Field> {
+    for &Setting { at, ref property, .. } in settings {
+        match property {
+            Property::Description(text) => field.info.description = text.clone(),
+            Property::Offset(offset) => field.offset = u32::try_from(*offset).unwrap_or(u32::MAX),
+            Property::Width(width) => field.width = *width,
+            Property::Access(access) => field.access = *access,
+            Property::WriteEffect(effect) => {
+                needs_write_access(field.access, *effect, at)?;
+                field.write_effect = *effect;
+            }
+            Property::ClearStartsAction(true) if !field.write_effect.is_flag() => {
+                return Err(Fault::new(at, "it is not a flag, so nothing clears it")
+                    .help("also set `write-effect` to `one-to-clear` or `zero-to-clear`"));
+            }
+            Property::ClearStartsAction(starts) => field.clear_starts_action = *starts,
+            Property::ReadEffect(effect) => field.read_effect = *effect,
+            Property::WriteRange(range) => {
+                fits(range.map_or(0, |(_, most)| most), field.width, at)?;
+                field.write_range = *range;
+            }
+            Property::Values(names) => replace_values(&mut field, names, at)?,
+            Property::ValueNames(names) => name_values(&mut field, names, lenient, at)?,
+            Property::TypeName(_) if field.enums.is_empty() && !lenient => {
+                return Err(Fault::new(at, "it has no named values, and so no type to name"));
+            }
+            Property::TypeName(name) => {
+                for set in &mut field.enums {
+                    Arc::make_mut(set).type_name = Some(name.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+    for setting in settings {
+        if matches!(setting.property, Property::Offset(_) | Property::Width(_)) {
+            check_inside(&field, size, setting.at)?;
+        }
+        if matches!(setting.property, Property::Width(_)) {
+            let mut values = field.enums.iter().flat_map(|set| &set.values);
+            values.try_for_each(|value| fits(value.value, field.width, setting.at))?;
+        }
+    }
+    Ok(field)
+}
+
+pub fn check_inside(field: &Field, size: u32, at: usize) -> Outcome {
+    let end = u64::from(field.offset) + u64::from(field.width);
+    if end <= size.into() {
+        return Ok(());
+    }
+    let message = format!("bit {} lies outside the register's {size} bits", end - 1);
+    Err(Fault::new(at, message))
+}
+
+/// Renames an item and remembers what the vendor called it.
+pub fn give_name(info: &mut Info, name: Text) {
+    let old = std::mem::replace(&mut info.name, name);
+    info.vendor_name.get_or_insert(old);
+}
+
+/// A value that the vendor does not list. Its name counts as given by a fix.
+pub fn new_value(name: &str, value: u64) -> EnumValue {
+    let info = Info { vendor_name: Some(name.into()), ..Info::new(name, "") };
+    EnumValue { info, value, dont_care: 0 }
+}
+
+/// Values that the vendor lists too keep their descriptions and their don't-care bits.
+fn replace_values(field: &mut Field, names: &BTreeMap<u64, Text>, at: usize) -> Outcome {
+    let mut values = Vec::new();
+    for (&number, name) in names {
+        fits(number, field.width, at)?;
+        let old = field.enums.iter().flat_map(|set| &set.values).find(|old| old.value == number);
+        let mut value = old.cloned().unwrap_or_else(|| new_value(name, number));
+        if names.keys().any(|&other| other != number && value.matches(other)) {
+            value.dont_care = 0;
+        }
+        give_name(&mut value.info, name.clone());
+        values.push(value);
+    }
+    let set = Enumeration { values, ..Enumeration::default() };
+    field.enums = if names.is_empty() { Vec::new() } else { vec![Arc::new(set)] };
+    check_distinct(field, names, at)
+}
+
+fn name_values(
+    field: &mut Field,
+    names: &BTreeMap<u64, Text>,
+    lenient: bool,
+    at: usize,
+) -> Outcome {
+    let is_listed = |n: u64| field.enums.iter().flat_map(|set| &set.values).any(|it| it.value == n);
+    if let Some(number) = names.keys().find(|&&number| !lenient && !is_listed(number)) {
+        return Err(Fault::new(at, format!("it lists no value {number}"))
+            .help("add it with a `value` target, or give the whole list as `values`"));
+    }
+    for value in field.enums.iter_mut().flat_map(|set| &mut Arc::make_mut(set).values) {
+        if let Some(name) = names.get(&value.value) {
+            give_name(&mut value.info, name.clone());
+        }
+    }
+    check_distinct(field, names, at)
+}
+
+fn check_distinct(field: &Field, names: &BTreeMap<u64, Text>, at: usize) -> Outcome {
+    for set in &field.enums {
+        for value in set.values.iter().filter(|value| names.contains_key(&value.value)) {
+            let name = &value.info.name;
+            if set.values.iter().any(|it| it.value != value.value && it.info.name == *name) {
+                return Err(Fault::new(at, format!("two of its values would be named `{name}`")));
+            }
+        }
+    }
+    Ok(())
+}

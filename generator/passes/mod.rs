@@ -1,0 +1,6 @@
+//! Edits to a `Device`. `pipeline` knows their order, and they know nothing of each other.
+
+pub mod boot;
+pub mod core;
+pub mod fix;
+pub mod settle;

@@ -1,0 +1,155 @@
+use std::sync::Arc;
+
+use super::{RULES, assert_promises, settle};
+use crate::base::diagnostic::Level;
+use crate::input::svd::read::testing::*;
+use crate::model::{Access, Reset};
+
+fn sized(size: u32, offset: u64) -> String {
+    register(&format!("R{offset}"), offset, &tag("size", size), "")
+}
+
+fn with_field(bits: &str, more: &str) -> String {
+    with_register("", &field("F", bits, more))
+}
+
+fn with_interrupts(interrupts: &[(&str, i64)]) -> String {
+    let listed: String = interrupts.iter().map(|&(name, number)| interrupt(name, number)).collect();
+    device("", &peripheral("P", 0, &listed, ""))
+}
+
+#[test]
+fn each_rule_fires_and_has_a_near_miss() {
+    let one = |size, offset| with_items(&sized(size, offset));
+    let reset = |value: u32| with_register(&(tag("size", 8) + &tag("resetValue", value)), "");
+    let access = |own| with_register("<access>read-only</access>", &field("F", "0:0", own));
+    let width = |bits: u32| {
+        with_register("", &item("field", "F", &(tag("bitOffset", 0) + &tag("bitWidth", bits))))
+    };
+    let named = |name| with_register("", &field(name, "0:0", ""));
+    let range = |least: u32| {
+        with_field(
+            "1:0",
+            &tag("writeConstraint", tag("range", tag("minimum", least) + &tag("maximum", 9))),
+        )
+    };
+    let second = |value| with_field("1:0", &values("", "", &[("A", "1"), ("B", value)]));
+    let sets = |usage| {
+        with_field("1:0", &(values("", "read", &[("A", "1")]) + &values("", usage, &[("B", "2")])))
+    };
+    let irqs = |name, number| with_interrupts(&[("A", 1), (name, number)]);
+    let shared =
+        [("P", 0), ("Q", 4)].map(|(name, base)| peripheral(name, base, &interrupt("A", 1), ""));
+    let cases = [
+        ("address-overflow", one(32, 0xFFFF_F000), one(32, 0xFFFF_EFFC)),
+        ("zero-size-register", one(0, 0), one(8, 0)),
+        ("odd-register-size", one(24, 0), one(16, 0)),
+        ("odd-register-size", one(128, 0), one(64, 0)),
+        ("misaligned-register", one(32, 2), one(16, 2)),
+        ("reset-too-wide", reset(256), reset(255)),
+        ("access-conflict", access("<access>read-write</access>"), access("")),
+        ("zero-width-field", width(0), width(1)),
+        ("field-outside-register", with_field("32:31", ""), with_field("31:31", "")),
+        ("reserved-field", named("Reserved_3"), named("RES")),
+        ("impossible-write-range", range(4), range(3)),
+        ("enum-value-too-wide", second("4"), second("3")),
+        ("duplicate-enum-value", second("1"), second("#x1")),
+        ("overlapping-enums", sets("read"), sets("write")),
+        ("repeated-interrupt", irqs("A", 1), device("", &shared.concat())),
+        ("interrupt-alias", irqs("B", 1), irqs("B", 2)),
+        ("interrupt-conflict", irqs("A", 2), irqs("a", 2)),
+        ("interrupt-number", irqs("B", 65536), irqs("B", 65535)),
+    ];
+    assert_rules(RULES, &cases);
+    for (_, firing, near_miss) in cases {
+        assert_promises(&examined(firing).device);
+        assert_promises(&examined(near_miss).device);
+    }
+}
+
+#[test]
+fn examining_lists_every_fatal_mistake_and_settling_fails_on_the_first() {
+    let svd = with_items(&(sized(0, 0) + &sized(32, 4) + &sized(32, 1 << 32)));
+    let outcome = examined(&svd);
+    assert_eq!(outcome.rules(), ["zero-size-register", "address-overflow"]);
+    assert!(outcome.findings.iter().all(|finding| finding.level == Level::Error));
+    assert_eq!(outcome.addresses(), ["P.R4@1004"]);
+    let error = settle(&mut resolved(&svd).device, &mut Vec::new()).unwrap_err().to_string();
+    assert!(error.starts_with("line 1: P.R0: its <size> is 0\n  help: give its size"), "{error}");
+}
+
+#[test]
+fn only_a_cortex_m_ends_at_four_gibibytes() {
+    let high = |core| device(&item("cpu", core, ""), &peripheral("P", 1 << 32, "", &sized(32, 0)));
+    assert_eq!(examined(high("RV64")).addresses(), ["P.R0@100000000"]);
+    assert_eq!(examined(high("CM7")).rules(), ["address-overflow"]);
+}
+
+#[test]
+fn a_register_is_widened_only_into_free_bytes() {
+    let items =
+        [sized(24, 0), sized(24, 4), sized(8, 7), sized(1, 9), sized(12, 10), sized(24, 13)];
+    let outcome = examined(with_items(&items.concat()));
+    let kept = outcome.device.registers().map(|at| (at.register.offset, at.register.size));
+    assert_eq!(Vec::from_iter(kept), [(0, 32), (7, 8), (9, 8), (10, 16)]);
+    assert_eq!(outcome.register("P.R0").reset, Some(Reset { value: 0, mask: 0xFFFF_FFFF }));
+}
+
+#[test]
+fn a_field_with_an_effect_is_never_just_dropped() {
+    let flag = "<modifiedWriteValues>oneToClear</modifiedWriteValues>";
+    assert_eq!(
+        examined(with_register("", &field("RESERVED", "3:0", flag))).masks("P.R"),
+        ["RESERVED=F"]
+    );
+    assert_eq!(examined(with_field("32:31", flag)).findings[0].level, Level::Error);
+    assert_eq!(examined(with_field("33:32", flag)).findings[0].level, Level::Warning);
+}
+
+#[test]
+fn a_register_allows_what_its_fields_allow() {
+    for (own, of_field, both) in [
+        ("read-only", "write-only", Access::ReadWrite),
+        ("write-only", "read-only", Access::ReadWrite),
+        ("read-only", "writeOnce", Access::ReadWriteOnce),
+        ("read-write", "read-only", Access::ReadWrite),
+    ] {
+        let svd = with_register(&tag("access", own), &field("F", "0:0", &tag("access", of_field)));
+        assert_eq!(examined(svd).register("P.R").access, both);
+    }
+}
+
+#[test]
+fn sets_of_values_are_merged_by_usage() {
+    let sets = values("", "", &[("OFF", "0"), ("ON", "1")]) + &values("", "write", &[("GO", "1")]);
+    assert_eq!(
+        examined(with_field("1:0", &sets)).enums("P.R"),
+        ["Read: OFF=0 ON=1", "Write: GO=1 OFF=0"]
+    );
+}
+
+#[test]
+fn what_stays_does_not_depend_on_the_order_of_the_file() {
+    let mut names = [("RESERVED", "1"), ("SLOW", "1"), ("TARDY", "1")];
+    let mut irqs = [("TIM", 3), ("TIM_DAC", 3), ("UART", 1), ("UART", 2), ("UART_IRQ1", 0)];
+    for _ in 0..2 {
+        let outcome = examined(with_field("1:0", &values("", "", &names)));
+        assert_eq!(outcome.enums("P.R"), ["ReadWrite: SLOW=1"]);
+        let kept = examined(with_interrupts(&irqs)).interrupts();
+        assert_eq!(kept, ["UART_IRQ1=0", "UART_IRQ1_=1", "UART_IRQ2=2", "TIM_DAC=3"]);
+        names.reverse();
+        irqs.reverse();
+    }
+}
+
+#[test]
+fn shared_fields_stay_shared_and_are_reported_once() {
+    let fields = field("F", "0:0", "") + &field("G", "15:8", "") + &field("RSVD", "1:1", "");
+    let items =
+        register("A%s", 0, &dim(2, 4), &fields) + &register("B from A%s", 8, "<size>8</size>", "");
+    let outcome = examined(with_items(&items));
+    assert!(Arc::ptr_eq(&outcome.register("P.A0").fields, &outcome.register("P.A1").fields));
+    assert_eq!(outcome.masks("P.A1"), ["F=1", "G=FF00"]);
+    assert_eq!(outcome.masks("P.B"), ["F=1"]);
+    assert_eq!(outcome.rules(), ["reserved-field", "field-outside-register", "reserved-field"]);
+}

@@ -1,0 +1,7 @@
+//! The order of the stages.
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+pub mod generate;
+pub mod load;
+pub mod warnings;

@@ -1,0 +1,187 @@
+//! Changes as text, Markdown and JSON.
+
+use serde_json::{Value, json};
+
+use crate::base::text::{count, one_line};
+use crate::tools::diff::{Bump, Change, Class, Diff, Item, SPELLING, abridge, split_instance};
+
+const HEADINGS: [(Class, &str, &str); 3] = [
+    (Class::Silent, "Silent", "code still compiles and behaves differently"),
+    (Class::Breaking, "Breaking", "code stops compiling"),
+    (Class::Additive, "Additive", "existing code is not affected"),
+];
+
+/// How many names, or pairs of names, one line lists. The JSON has them all.
+const MOST_LISTED: usize = 8;
+/// GitHub takes 65,536 characters in a comment.
+const MOST_MARKDOWN: usize = 60_000;
+
+/// Writes a name so that the format shows it as it is.
+type Quote = fn(&str) -> String;
+
+pub fn text(diff: &Diff) -> String {
+    let sections = sections(&diff.changes, usize::MAX);
+    format!("{sections}{}Version bump: {}\n", documentation(diff, one_line), bump(diff))
+}
+
+/// The changes under their headings, with at most `most` under each. Documentation is left out.
+pub fn sections(changes: &[Change], most: usize) -> String {
+    let mut text = String::new();
+    for (class, name, meaning) in HEADINGS {
+        let lines = Vec::from_iter(of_class(changes, class).map(|it| line(it, one_line)));
+        if !lines.is_empty() {
+            text += &format!("{name} ({}): {meaning}\n", lines.len());
+            text.extend(lines.iter().take(most).map(|line| format!("  {line}\n")));
+            if lines.len() > most {
+                text += &format!("  {}\n", more(lines.len() - most));
+            }
+            text.push('\n');
+        }
+    }
+    text
+}
+
+pub fn markdown(diff: &Diff) -> String {
+    let mut text = "## What this changes in the generated crate\n\n".to_owned();
+    for (class, name, meaning) in HEADINGS {
+        let lines = Vec::from_iter(of_class(&diff.changes, class).map(|it| line(it, code_span)));
+        if lines.is_empty() {
+            continue;
+        }
+        text += &format!("### {name} ({}): {meaning}\n\n", lines.len());
+        for (shown, line) in lines.iter().enumerate() {
+            if text.len() + line.len() > MOST_MARKDOWN {
+                text += &format!("- {}\n", more(lines.len() - shown));
+                break;
+            }
+            text += &format!("- {line}\n");
+        }
+        text.push('\n');
+    }
+    format!("{text}{}**Version bump: {}**\n", documentation(diff, code_span), bump(diff))
+}
+
+pub fn json(diff: &Diff) -> Value {
+    let count = |class| of_class(&diff.changes, class).count();
+    json!({
+        "counts": {
+            "silent": count(Class::Silent),
+            "breaking": count(Class::Breaking),
+            "additive": count(Class::Additive),
+            "documentation": count(Class::Documentation),
+        },
+        "changes": changes_json(&diff.changes),
+        "bump": diff.bump(),
+        "old_version": diff.old_version,
+        "next_version": diff.next_version(),
+    })
+}
+
+pub fn changes_json(changes: &[Change]) -> Value {
+    let listed = changes.iter().filter(|change| change.class != Class::Documentation);
+    let object = |change: &Change| {
+        let Change { class, kind, items, .. } = change;
+        json!({ "class": class, "kind": kind, "summary": line(change, one_line), "items": items })
+    };
+    listed.map(object).collect()
+}
+
+fn of_class(changes: &[Change], class: Class) -> impl Iterator<Item = &Change> {
+    changes.iter().filter(move |change| change.class == class)
+}
+
+fn documentation(diff: &Diff, quote: Quote) -> String {
+    let changes = || of_class(&diff.changes, Class::Documentation);
+    let respelt =
+        Vec::from_iter(changes().filter(|it| it.kind == SPELLING).flat_map(|it| &it.items));
+    let instances = abridge(respelt.iter().map(|item| split_instance(&item.subject).0));
+    match (changes().count(), respelt.len()) {
+        _ if diff.changes.is_empty() => "No changes.\n\n".to_owned(),
+        (0, _) => String::new(),
+        (changes, 0) => format!("Documentation only: {}\n\n", count(changes, "change")),
+        (changes, names) => format!(
+            "Documentation only: {}, with {} respelt but the same in Rust, in {}\n\n",
+            count(changes, "change"),
+            count(names, "name"),
+            list(instances.iter().map(|name| quote(name))),
+        ),
+    }
+}
+
+fn bump(diff: &Diff) -> String {
+    let name = match diff.bump() {
+        Bump::Major => "major",
+        Bump::Minor => "minor",
+        Bump::Patch => "patch",
+        Bump::None => return "none".to_owned(),
+    };
+    format!("{name} ({} → {})", diff.old_version, diff.next_version())
+}
+
+fn more(rest: usize) -> String {
+    format!("and {rest} more (see `--format json`)")
+}
+
+/// `subjects: message values: paths`.
+fn line(change: &Change, quote: Quote) -> String {
+    let subjects = abridge(change.items.iter().map(|item| item.subject.as_str()));
+    let mut line = format!("{}: {}", list(subjects.iter().map(|it| quote(it))), change.message);
+    let values = |item: &Item| {
+        let [old, new] = [&item.old_value, &item.new_value].map(|it| it.as_deref().map(quote));
+        arrow(old, new)
+    };
+    // Values differ within a change only for the addresses of instances and array elements.
+    match change.items.first().and_then(values).zip(change.items.last().and_then(values)) {
+        Some((first, last)) if first == last => line += &format!(" {first}"),
+        Some((first, last)) if change.items.len() == 2 => line += &format!(" {first}, {last}"),
+        Some((first, last)) => line += &format!(" {first}, ..., {last}"),
+        None => {}
+    }
+    let paths = paths(&change.items, quote);
+    if !paths.is_empty() && paths != list(subjects.iter().map(|it| quote(it))) {
+        line += &format!(": {paths}");
+    }
+    line
+}
+
+fn paths(items: &[Item], quote: Quote) -> String {
+    let mut groups: Vec<(String, Vec<&Item>)> = Vec::new();
+    for item in items {
+        let pattern = item.pattern();
+        match groups.iter_mut().rfind(|(known, _)| *known == pattern) {
+            Some((_, group)) => group.push(item),
+            None => groups.push((pattern, vec![item])),
+        }
+    }
+    list(groups.iter().filter_map(|(_, group)| {
+        let side = |path: fn(&Item) -> Option<&str>| {
+            let paths = abridge(group.iter().filter_map(|item| path(item)));
+            (!paths.is_empty()).then(|| list(paths.iter().map(|path| quote(path))))
+        };
+        arrow(side(|item| item.old_path.as_deref()), side(|item| item.new_path.as_deref()))
+    }))
+}
+
+fn arrow(old: Option<String>, new: Option<String>) -> Option<String> {
+    match (old, new) {
+        (Some(old), Some(new)) if old != new => Some(format!("{old} → {new}")),
+        (old, new) => old.or(new),
+    }
+}
+
+fn list(entries: impl Iterator<Item = String>) -> String {
+    let entries = Vec::from_iter(entries);
+    match entries.split_at_checked(MOST_LISTED) {
+        Some((shown, rest @ [_, _, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => entries.join(", "),
+    }
+}
+
+/// In a code span, Markdown, HTML, mentions and links are all plain text.
+fn code_span(text: &str) -> String {
+    let text = one_line(text);
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 || text.is_empty() { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}

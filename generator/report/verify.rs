@@ -1,0 +1,173 @@
+//! A verification as text and as JSON.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::columns::Hex;
+use super::label;
+use crate::base::diagnostic::Level;
+use crate::base::text::{count, one_line};
+use crate::tools::verify::{Counts, Evidence, Excuse, Sighting, Status, Verdict, Verification};
+use crate::view::map::Kind;
+
+fn number(kind: Kind, value: u64) -> String {
+    match kind {
+        Kind::Width | Kind::Irq => value.to_string(),
+        _ => Hex(value, 32).to_string(),
+    }
+}
+
+/// The sightings that contradict the row.
+fn contradictions(verdict: &Verdict) -> impl Iterator<Item = &Sighting> {
+    let all = if let Evidence::Seen(all) = &verdict.check.evidence { &all[..] } else { &[] };
+    all.iter().filter(|sighting| !sighting.agrees(verdict.check.row.value))
+}
+
+/// What the crate has, in words.
+fn detail(verdict: &Verdict) -> String {
+    let in_words = |Sighting { source, value, fault }: &Sighting| {
+        let value = value.map(|value| number(verdict.check.row.kind, value));
+        match (value, fault) {
+            (Some(value), Some(fault)) => format!("{source} has {value} and {fault}"),
+            (Some(value), None) => format!("{source} has {value}"),
+            (None, fault) => format!("{source} {}", fault.as_deref().unwrap_or_default()),
+        }
+    };
+    match &verdict.check.evidence {
+        Evidence::Seen(_) => contradictions(verdict).map(in_words).collect::<Vec<_>>().join("; "),
+        Evidence::Absent(instead) => instead.clone(),
+        Evidence::FollowsAbsent(_) => "its register is absent".to_owned(),
+        Evidence::Unobservable(why) => (*why).to_owned(),
+    }
+}
+
+pub fn text(verification: &Verification) -> String {
+    let Verification { folder, table, rows, core, stale, coverage } = verification;
+    let mut text = String::new();
+    let mut line =
+        |level: Level, line: String| text += &format!("{}: {}\n", label(level), one_line(&line));
+    for verdict in rows.iter().chain(core).filter(|verdict| verdict.fails()) {
+        let row = &verdict.check.row;
+        let place = match row.line {
+            _ if table.is_built_in || row.line == 0 => String::new(),
+            line => format!("{}:{line}: ", table.name),
+        };
+        let status = if verdict.status == Status::Absent { "is absent" } else { "differs" };
+        let (kind, subject, documented) =
+            (row.kind.as_str(), row.subject(), number(row.kind, row.value));
+        let detail = detail(verdict);
+        line(
+            Level::Error,
+            format!("{place}{kind} {subject} {status}: documented {documented}, but {detail}"),
+        );
+    }
+    for excuse @ Excuse { file, kind, subject, reason, .. } in stale {
+        let (level, place) = match file {
+            Some(file) => (Level::Error, format!("{file}:{}: the", excuse.line)),
+            None => (Level::Note, "the built-in".to_owned()),
+        };
+        let (kind, unused) = (kind.as_str(), excuse.unused().join(" "));
+        line(
+            level,
+            format!("{place} excuse for {kind} {subject} no longer applies to {unused} ({reason})"),
+        );
+    }
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    text += &by_reason("Excused", rows.iter().filter_map(|row| row.reason.clone()));
+    text += &by_reason(
+        "Not checked",
+        rows.iter().filter(|it| it.status == Status::NotChecked).map(detail),
+    );
+
+    let against = match table.is_built_in {
+        true => format!("the built-in table of the {}, which is from NXP's C headers", table.name),
+        false => table.name.clone(),
+    };
+    text +=
+        &one_line(&format!("Checked the compiled crate in {} against {against}", folder.display()));
+    let Counts { agreed, differed, excused, absent, not_checked } = Counts::of(rows);
+    let unchecked =
+        if not_checked > 0 { format!(", {not_checked} not checked") } else { String::new() };
+    text += &format!(
+        "\n  {}: {agreed} agreed, {differed} differed, {excused} excused, {absent} absent{unchecked}\n",
+        count(rows.len(), "row")
+    );
+    if !core.is_empty() {
+        let Counts { agreed, differed, .. } = Counts::of(core);
+        text += &format!(
+            "  nvic and scb, against the Arm architecture: {agreed} agreed, {differed} differed\n"
+        );
+    }
+    let (registers, fields) = (&coverage.registers, &coverage.fields);
+    text + &format!(
+        "  the table covers {} of the crate's {}, and {} of its types' {}\n",
+        registers.compared,
+        count(registers.all, "register"),
+        fields.compared,
+        count(fields.all, "field")
+    )
+}
+
+/// How many rows each reason accounts for, in the order in which they first come.
+fn by_reason(title: &str, reasons: impl Iterator<Item = String>) -> String {
+    let mut counts: Vec<(String, usize)> = Vec::new();
+    for reason in reasons {
+        match counts.iter_mut().find(|(known, _)| *known == reason) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((reason, 1)),
+        }
+    }
+    let lines: String =
+        counts.iter().map(|(reason, count)| format!("{count:>6}  {reason}\n")).collect();
+    if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
+}
+
+pub fn json(verification: &Verification) -> Value {
+    let Verification { folder, table, rows, core, stale, coverage } = verification;
+    let section = |verdicts: &[Verdict]| {
+        let listed = verdicts.iter().filter(|verdict| verdict.status != Status::Agreed);
+        json!({ "counts": Counts::of(verdicts), "rows": Vec::from_iter(listed.map(row_json)) })
+    };
+    let stale = stale.iter().map(|excuse| {
+        json!({
+            "file": excuse.file,
+            "line": excuse.line,
+            "kind": excuse.kind.as_str(),
+            "subject": excuse.subject,
+            "documented": excuse.unused(),
+            "reason": excuse.reason,
+        })
+    });
+    json!({
+        "passed": !verification.has_failed(),
+        "output": Path::to_string_lossy(folder),
+        "against": table.name,
+        "built_in": table.is_built_in,
+        "table": section(rows),
+        "core": section(core),
+        "stale_excuses": Vec::from_iter(stale),
+        "coverage": coverage,
+    })
+}
+
+fn row_json(verdict: &Verdict) -> Value {
+    let row = &verdict.check.row;
+    let found = contradictions(verdict).map(|Sighting { source, value, fault }| {
+        json!({ "source": source, "value": value.map(|value| number(row.kind, value)), "fault": fault })
+    });
+    json!({
+        "status": verdict.status,
+        "line": (row.line != 0).then_some(row.line),
+        "kind": row.kind.as_str(),
+        "peripheral": row.peripheral,
+        "register": row.register,
+        "field": row.field,
+        "documented": number(row.kind, row.value),
+        "found": Vec::from_iter(found),
+        "detail": detail(verdict),
+        "reason": verdict.reason,
+    })
+}

@@ -1,0 +1,164 @@
+//! The fields of one register.
+
+use super::Comparison;
+use super::pairing::Unpaired;
+use super::view::{Bits, Place};
+use crate::base::number::low_bits;
+use crate::plan::integer_bits;
+use crate::tools::diff::change::Class::{Additive, Breaking, Silent};
+use crate::tools::diff::change::Item;
+use crate::view::surface::{Field, Mode, Number, Value};
+
+/// Gives the Rust path of one of a field's accessors.
+type PathOf<'a> = fn(Bits<'a>) -> String;
+
+impl<'a> Comparison<'a, '_> {
+    /// Gives the bits whose position or write effect has been reported as changed.
+    pub(super) fn fields(
+        &mut self,
+        old: Place<'a>,
+        new: Place<'a>,
+        was: &Value,
+        is: &Value,
+    ) -> u64 {
+        // Fields that come, go or are renamed together make one line for their register.
+        let register = old.family();
+        let mut rest = Unpaired::new(old.fields(), new.fields());
+        let mut pairs = rest.pair_by(|bits| bits.stem);
+        for (old, new) in &pairs {
+            let [was, is] = [old, new].map(|bits| bits.field.name.as_deref().unwrap_or_default());
+            self.spelling(&old.subject(), was, is);
+        }
+        for (old, new) in rest.pair_by(|bits| bits.field.at) {
+            let item = Item::new(old.subject()).was(old.path()).now(new.path());
+            if is.fields.contains_key(old.stem) {
+                let message = "field renamed, and the old accessors now mean other bits";
+                self.log.add(Silent, "field-renamed", message, item);
+            } else {
+                self.log.add_to(&register, Breaking, "field-renamed", "field renamed", item);
+            }
+            pairs.push((old, new));
+        }
+        for gone in rest.old {
+            let item = Item::new(gone.subject()).was(gone.path());
+            if is.fields.contains_key(gone.stem) {
+                let message = "field removed here, but its accessors still compile";
+                self.log.add_to(&register, Silent, "field-removed", message, item);
+            } else {
+                self.log.add_to(&register, Breaking, "field-removed", "field removed", item);
+            }
+        }
+        for added in rest.new {
+            let item = Item::new(added.subject()).now(added.path());
+            self.log.add_to(&register, Additive, "field-added", "new field", item);
+        }
+        let mut explained = 0;
+        for (old, new) in pairs {
+            explained |= self.behaviour(old, new);
+            self.accessors(old, new, was, is);
+        }
+        explained
+    }
+
+    fn behaviour(&mut self, old: Bits, new: Bits) -> u64 {
+        let (was, is, subject) = (old.field, new.field, old.subject());
+        if was.at != is.at {
+            let message = match is.at.1.cmp(&was.at.1) {
+                std::cmp::Ordering::Less => "field narrowed, mask",
+                std::cmp::Ordering::Equal => "field moved, mask",
+                std::cmp::Ordering::Greater => "field widened, mask",
+            };
+            let item = Item::new(&subject).values(Number(was.mask()), Number(is.mask()));
+            self.log.add(Silent, "mask", message, item);
+        }
+        if was.range != is.range {
+            let item = Item::new(&subject).values(range(was), range(is));
+            self.log.add(Silent, "write-range", "values that may be written", item);
+        }
+        self.write_effect(&subject, was.write_effect, is.write_effect);
+        if was.flag && is.flag && was.clear_starts_action != is.clear_starts_action {
+            let verb = if is.clear_starts_action { "leave out" } else { "include" };
+            let message = format!("`Flags::ALL` and `Flags::set_in` now {verb} the flag");
+            self.log.add(Silent, "write-effect", &message, Item::new(&subject));
+        }
+        self.read_effect(&subject, was.read_effect, is.read_effect);
+        let is_same = (was.at, was.write_effect) == (is.at, is.write_effect);
+        if is_same { 0 } else { was.mask() | is.mask() }
+    }
+
+    fn accessors(&mut self, old: Bits<'a>, new: Bits<'a>, old_type: &Value, new_type: &Value) {
+        let (was, is) = (old.field, new.field);
+        // What the whole register gains or loses is said once, for the register.
+        let both = |can: fn(&Value) -> bool| can(old_type) && can(new_type);
+        let is_written = both(|value| value.mode != Mode::ReadOnly);
+        let is_cleared = both(|value| value.clear.is_some());
+        let accessors: [(_, _, _, PathOf<'a>); 3] = [
+            ("getter", was.getter, is.getter, Bits::getter_path),
+            ("setter", is_written && was.setter, is_written && is.setter, Bits::setter_path),
+            ("flag", is_cleared && was.flag, is_cleared && is.flag, Bits::flag_path),
+        ];
+        for (noun, had, has, path) in accessors.into_iter().filter(|(_, had, has, _)| had != has) {
+            let mut item = Item::new(old.subject());
+            if was.access != is.access {
+                item = item.values(was.access.as_str(), is.access.as_str());
+            }
+            if had {
+                let item = item.was(path(old));
+                self.log.add(Breaking, "accessor-removed", &format!("{noun} removed"), item);
+            } else if has {
+                self.log.add(
+                    Additive,
+                    "accessor-added",
+                    &format!("new {noun}"),
+                    item.now(path(new)),
+                );
+            }
+        }
+        let keeps_accessors = (was.getter, was.setter) == (is.getter, is.setter);
+        if was.access != is.access && keeps_accessors && old_type.mode == new_type.mode {
+            let item = Item::new(old.subject()).values(was.access.as_str(), is.access.as_str());
+            self.log.add(Silent, "access", "access", item);
+        }
+
+        let gets = (was.getter && is.getter).then_some((&was.gets, &is.gets));
+        let sets = (was.setter && is.setter).then_some((&was.sets, &is.sets));
+        if let Some((was, is)) = gets {
+            self.field_type((old, was), (new, is), Bits::getter_path);
+        }
+        if let Some((was, is)) = sets.filter(|_| sets != gets) {
+            self.field_type((old, was), (new, is), Bits::setter_path);
+        }
+    }
+
+    /// Compares what a getter gives or a setter takes: an enum, or else what the width calls for.
+    fn field_type(
+        &mut self,
+        (old, was): (Bits<'a>, &'a Option<String>),
+        (new, is): (Bits<'a>, &'a Option<String>),
+        path: PathOf<'a>,
+    ) {
+        if let (Some(was), Some(is)) = (was, is) {
+            self.lineage.add(
+                old.subject(),
+                (old.place.peripheral, was),
+                (new.place.peripheral, is),
+            );
+            return self.variants((old, was), (new, is));
+        }
+        let name = |bits: Bits, set: &Option<String>| match (set, bits.field.at.1) {
+            (Some(set), _) => bits.enum_path(set),
+            (None, 1) => "bool".to_owned(),
+            (None, width) => format!("u{}", integer_bits(width.min(64))),
+        };
+        let (was, is) = (name(old, was), name(new, is));
+        if was != is {
+            let item = Item::new(old.subject()).was(path(old)).now(path(new)).values(was, is);
+            self.log.add(Breaking, "field-type", "type", item);
+        }
+    }
+}
+
+fn range(field: &Field) -> String {
+    let (min, max) = field.range.map_or((0, low_bits(field.at.1)), |(min, max)| (min.0, max.0));
+    format!("{min}..={max}")
+}

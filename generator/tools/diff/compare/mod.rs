@@ -1,0 +1,78 @@
+//! Compares two surfaces.
+//!
+//! Things are paired by their Rust path first, because that is all that firmware knows of them.
+//! What is left over is paired by address and layout, and has then been renamed.
+
+mod device;
+mod field;
+mod members;
+mod pairing;
+mod register;
+mod types;
+mod variants;
+mod view;
+
+use super::change::{Class, Item, Log, SPELLING};
+use crate::view::surface::Surface;
+use pairing::{Unpaired, mostly_agree};
+use types::Lineage;
+use view::{Peripheral, peripherals};
+
+struct Comparison<'a, 'l> {
+    log: &'l mut Log,
+    lineage: Lineage<'a>,
+}
+
+pub fn compare(old: &Surface, new: &Surface, log: &mut Log) {
+    device::facts(old, new, log);
+    device::interrupts(old, new, log);
+
+    let mut rest = Unpaired::new(peripherals(old), peripherals(new));
+    let mut pairs = rest.pair_by(|it| it.constant);
+    let offsets =
+        |it: Peripheral| Vec::from_iter(it.places().map(|it| it.member.offset)).into_iter();
+    pairs.extend(rest.pair_if(|it| it.instance.base, |a, b| mostly_agree(offsets(a), offsets(b))));
+    for gone in rest.old {
+        let item = Item::new(&gone.instance.name).was(gone.constant);
+        log.add(Class::Breaking, "peripheral-removed", "peripheral removed", item);
+    }
+    for added in rest.new {
+        let item = Item::new(&added.instance.name).now(added.constant);
+        log.add(Class::Additive, "peripheral-added", "new peripheral", item);
+    }
+    let mut comparison = Comparison { log, lineage: Lineage::default() };
+    for (old, new) in pairs {
+        comparison.peripheral(old, new);
+    }
+    comparison.lineage.report(old, new, log);
+}
+
+impl<'a> Comparison<'a, '_> {
+    fn peripheral(&mut self, old: Peripheral<'a>, new: Peripheral<'a>) {
+        let name = &old.instance.name;
+        if old.constant == new.constant {
+            self.spelling(name, name, &new.instance.name);
+        } else {
+            let item = Item::new(name).was(old.constant).now(new.constant);
+            self.log.add_to(
+                name,
+                Class::Breaking,
+                "peripheral-renamed",
+                "peripheral renamed",
+                item,
+            );
+        }
+        if old.instance.base != new.instance.base {
+            let item = Item::new(name).values(old.instance.base, new.instance.base);
+            self.log.add(Class::Silent, "address", "base address", item);
+        }
+        self.lineage.add(name.clone(), (old, &old.module.handle), (new, &new.module.handle));
+        self.members(old, new);
+    }
+
+    fn spelling(&mut self, subject: &str, old: &str, new: &str) {
+        if old != new {
+            self.log.add(Class::Documentation, SPELLING, "vendor's name", Item::new(subject));
+        }
+    }
+}

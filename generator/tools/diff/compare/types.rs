@@ -1,0 +1,181 @@
+//! Types and modules: which things share one, and under which names.
+//!
+//! A type has no identity but its users. It has become whatever types they have now.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::view::Peripheral;
+use crate::tools::diff::change::Class::{Additive, Breaking};
+use crate::tools::diff::change::{Item, Log};
+use crate::view::surface::{Module, Surface};
+
+/// A type's module and its own name.
+type Type<'a> = (&'a str, &'a str);
+
+/// By type, its users on the other side, grouped by the type that they have there.
+type Fates<'a> = BTreeMap<Type<'a>, BTreeMap<Type<'a>, Vec<String>>>;
+
+#[derive(Default)]
+pub struct Lineage<'a> {
+    forward: Fates<'a>,
+    backward: Fates<'a>,
+}
+
+impl<'a> Lineage<'a> {
+    /// Notes the old and the new type of `subject`.
+    pub fn add(
+        &mut self,
+        subject: String,
+        old: (Peripheral<'a>, &'a str),
+        new: (Peripheral<'a>, &'a str),
+    ) {
+        let (old, new) = ((old.0.module_name, old.1), (new.0.module_name, new.1));
+        self.forward.entry(old).or_default().entry(new).or_default().push(subject.clone());
+        self.backward.entry(new).or_default().entry(old).or_default().push(subject);
+    }
+
+    pub fn report(&self, old: &'a Surface, new: &'a Surface, log: &mut Log) {
+        for (from, to, subject) in departures(&self.forward, old) {
+            let item = Item::new(subject).was(path(from)).now(path(to));
+            log.add(Breaking, "type-split", "no longer shares its type", item);
+        }
+        for (to, from, subject) in departures(&self.backward, new) {
+            let item = Item::new(subject).was(path(from)).now(path(to));
+            log.add(Additive, "type-shared", "now shares a type", item);
+        }
+        for (name, module) in &old.modules {
+            let handle = (name.as_str(), module.handle.as_str());
+            let Some(heirs) = self.forward.get(&handle) else { continue };
+            let Some((heir, _)) = main_heir(handle, heirs.iter()) else { continue };
+            let new_module = &new.modules[heir];
+            let is_joined = self.backward[&(heir, new_module.handle.as_str())].len() > 1;
+            let modules = Modules { old: (name, module), new: (heir, new_module), is_joined };
+            modules.compare_names(heirs, old, new, log);
+            let own = self.forward.range((name.as_str(), "")..).take_while(|(ty, _)| ty.0 == name);
+            let taken: BTreeSet<&str> = all_names(module).collect();
+            for (&(_, ty), heirs) in own {
+                modules.compare_type_names(ty, heirs, &taken, log);
+            }
+        }
+    }
+}
+
+/// The users that have left the others of their type: that type, their own, and their name.
+fn departures<'a, 'f>(
+    fates: &'f Fates<'a>,
+    surface: &Surface,
+) -> Vec<(Type<'a>, Type<'a>, &'f str)> {
+    let mut departures = Vec::new();
+    for (&ty, heirs) in fates {
+        // When a peripheral leaves its module, it goes without saying that its registers do.
+        let is_peripheral = surface.modules[ty.0].handle == ty.1;
+        for (&heir, subjects) in heirs {
+            let rivals = heirs.iter().filter(|(other, _)| is_peripheral || other.0 == heir.0);
+            if main_heir(ty, rivals) != Some(heir) {
+                departures.extend(subjects.iter().map(|subject| (ty, heir, subject.as_str())));
+            }
+        }
+    }
+    departures
+}
+
+/// The heir that has kept the module's name, or else the type's, or else the most users.
+fn main_heir<'a: 'f, 'f>(
+    ty: Type,
+    heirs: impl Iterator<Item = (&'f Type<'a>, &'f Vec<String>)>,
+) -> Option<Type<'a>> {
+    let main = heirs.max_by_key(|(heir, users)| (heir.0 == ty.0, heir.1 == ty.1, users.len()));
+    main.map(|(heir, _)| *heir)
+}
+
+/// A module, and the one that most of it has become.
+struct Modules<'a> {
+    old: (&'a str, &'a Module),
+    new: (&'a str, &'a Module),
+    /// Whether the new one has also taken in instances of another.
+    is_joined: bool,
+}
+
+impl Modules<'_> {
+    fn compare_names(
+        &self,
+        heirs: &BTreeMap<Type, Vec<String>>,
+        old: &Surface,
+        new: &Surface,
+        log: &mut Log,
+    ) {
+        let items = || heirs.values().flatten().map(Item::new);
+        let leads_to_heir = |name: &str| {
+            new.module(name).is_some_and(|(own, _)| heirs.keys().any(|it| it.0 == own))
+        };
+        // The alias that an instance has for its module comes and goes with it.
+        let is_shared = |(own, module): (&str, &Module), name: &str| {
+            name == own || !module.instances.keys().any(|it| it.eq_ignore_ascii_case(name))
+        };
+        let lost = module_names(self.old).filter(|name| !leads_to_heir(name));
+        let lost: Vec<&str> = lost.filter(|name| is_shared(self.old, name)).collect();
+        for name in &lost {
+            for item in items().map(|item| item.was(*name).now(self.new.0)) {
+                log.add_to(name, Breaking, "module-renamed", "module renamed", item);
+            }
+        }
+        let is_new = |name: &&str| match *name == self.new.0 && !self.is_joined {
+            true => *name != self.old.0,
+            false => old.module(name).is_none() && is_shared(self.new, name),
+        };
+        for name in module_names(self.new).filter(is_new).filter(|_| lost.is_empty()) {
+            for item in items().map(|item| item.now(name)) {
+                log.add_to(name, Additive, "name-added", "new name for the module", item);
+            }
+        }
+    }
+
+    /// `taken` has every type name of the old module.
+    fn compare_type_names(
+        &self,
+        ty: &str,
+        heirs: &BTreeMap<Type, Vec<String>>,
+        taken: &BTreeSet<&str>,
+        log: &mut Log,
+    ) {
+        let ((from, old), (to, new)) = (self.old, self.new);
+        let heirs = || heirs.iter().filter(|(heir, _)| heir.0 == to);
+        let names: BTreeSet<&str> = heirs().flat_map(|(heir, _)| new.names_of(heir.1)).collect();
+        let items = || new.instances.values().map(|instance| Item::new(&instance.name));
+        let lost: Vec<&str> = old.names_of(ty).filter(|name| !names.contains(name)).collect();
+        for name in &lost {
+            let fresh = names.iter().filter(|other| !taken.contains(*other));
+            let renamed = fresh.min_by_key(|other| strsim::levenshtein(name, other));
+            let (message, successor) = match (renamed, heirs().next()) {
+                (Some(renamed), _) => ("type renamed", *renamed),
+                (None, Some((heir, _))) => ("type loses one of its names", heir.1),
+                (None, None) => return,
+            };
+            for item in items().map(|item| item.was(path((from, name))).now(path((to, successor))))
+            {
+                log.add_to(from, Breaking, "type-renamed", message, item);
+            }
+        }
+        // The names of a type that has split off need no line of their own.
+        let [(&(_, own), _)] = Vec::from_iter(heirs())[..] else { return };
+        let is_new = |name: &str| !taken.contains(name) || (name == own && name != ty);
+        for name in names.iter().filter(|name| lost.is_empty() && is_new(name)) {
+            for item in items().map(|item| item.now(path((to, name)))) {
+                log.add_to(from, Additive, "name-added", "new name for a type", item);
+            }
+        }
+    }
+}
+
+fn module_names<'a>((own, module): (&'a str, &'a Module)) -> impl Iterator<Item = &'a str> {
+    [own].into_iter().chain(module.aliases.iter().map(String::as_str))
+}
+
+fn all_names(module: &Module) -> impl Iterator<Item = &str> {
+    let types = module.handles.keys().chain(module.values.keys()).chain(module.enums.keys());
+    types.flat_map(|own| module.names_of(own))
+}
+
+fn path((module, name): Type) -> String {
+    format!("{module}::{name}")
+}

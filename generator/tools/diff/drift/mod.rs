@@ -1,0 +1,153 @@
+//! How, and why, a folder differs from the crate that `generate` would write.
+
+mod excerpt;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Log;
+use super::compare::compare;
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
+use crate::output::{Change, Difference, RECORD_FILE, Record, Survey};
+use crate::view::surface::Surface;
+
+pub const OWN_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub struct Drift {
+    /// Sorted by path.
+    pub files: Vec<DriftedFile>,
+    /// What regenerating would change in the API; `None` if the record does not tell.
+    pub changes: Option<Vec<super::Change>>,
+    /// Files under `src/` that pacsmith neither wrote nor would write.
+    pub unknown_files: Vec<String>,
+    /// The version of pacsmith that wrote the folder, by its record.
+    pub generated_by: Option<String>,
+    pub record_fault: Option<Error>,
+    /// Whether `generate` would refuse to repair the folder without `--force`.
+    pub needs_force: bool,
+}
+
+#[derive(Serialize)]
+pub struct DriftedFile {
+    pub path: String,
+    pub status: Change,
+    pub causes: Vec<Cause>,
+    /// The start of a unified diff from the folder's file to the generated one.
+    pub diff: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// The SVD, a fix or a setting.
+    Inputs,
+    PacsmithVersion,
+    HandEdit,
+    LineEnds,
+    /// Without a usable record, the other causes cannot be told apart.
+    NoRecord,
+}
+
+impl Drift {
+    pub fn of(folder: &Path, files: &Files, surface: &Surface) -> Result<Self> {
+        let Survey { record, record_fault, differences } = Survey::of(folder, files)?;
+        let diffs = excerpt::diffs(&differences, files);
+        let drifted = differences.iter().zip(diffs).map(|(difference, diff)| DriftedFile {
+            path: difference.path.clone(),
+            status: difference.change,
+            causes: causes(difference, record.as_ref(), files),
+            diff,
+        });
+        let mut drifted: Vec<_> = drifted.collect();
+        let changes = api_changes(&differences, surface).filter(|_| record.is_some());
+        let api_changed = changes.as_ref().is_some_and(|changes| !changes.is_empty());
+        explain_record(&mut drifted, record.as_ref(), api_changed);
+
+        let mut unknown_files = Vec::new();
+        list_files(folder, "src", &mut unknown_files)?;
+        unknown_files.retain(|path| {
+            !files.contains_key(path) && !drifted.iter().any(|file| file.path == *path)
+        });
+        unknown_files.sort();
+        Ok(Self {
+            files: drifted,
+            changes,
+            unknown_files,
+            generated_by: record.map(|record| record.pacsmith_version),
+            needs_force: record_fault.is_some()
+                || differences.iter().any(|each| each.is_edited && !each.is_ours),
+            record_fault,
+        })
+    }
+
+    pub fn causes(&self) -> BTreeSet<Cause> {
+        self.files.iter().flat_map(|file| file.causes.iter().copied()).collect()
+    }
+}
+
+fn api_changes(differences: &[Difference], surface: &Surface) -> Option<Vec<super::Change>> {
+    let Some(record) = differences.iter().find(|each| each.path == RECORD_FILE) else {
+        return Some(Vec::new());
+    };
+    let mut log = Log::default();
+    compare(&Record::parse_api(record.found.as_ref()?)?, surface, &mut log);
+    Some(log.finish())
+}
+
+/// Three versions of a file tell the causes apart: the folder's, the recorded and the generated.
+fn causes(difference: &Difference, record: Option<&Record>, files: &Files) -> Vec<Cause> {
+    let Difference { path, change, is_ours, is_edited, .. } = difference;
+    if *change == Change::LineEnds {
+        return vec![Cause::LineEnds];
+    }
+    let Some(record) = record else { return vec![Cause::NoRecord] };
+    if path == RECORD_FILE {
+        return Vec::new();
+    }
+    let mut causes = Vec::new();
+    if !files.get(path).is_some_and(|text| record.matches(path, text.as_bytes())) {
+        let is_own_version = record.pacsmith_version == OWN_VERSION;
+        causes.push(if is_own_version { Cause::Inputs } else { Cause::PacsmithVersion });
+    }
+    if *is_edited || (*is_ours && *change == Change::Missing) {
+        causes.push(Cause::HandEdit);
+    }
+    causes
+}
+
+/// The record has no digest of itself, so its cause follows from those of the other files.
+fn explain_record(drifted: &mut [DriftedFile], record: Option<&Record>, api_changed: bool) {
+    let inputs_changed =
+        api_changed || drifted.iter().any(|file| file.causes.contains(&Cause::Inputs));
+    let unexplained = drifted.iter_mut().find(|file| file.causes.is_empty());
+    let (Some(file), Some(record)) = (unexplained, record) else { return };
+    file.causes.push(if record.pacsmith_version != OWN_VERSION {
+        Cause::PacsmithVersion
+    } else if inputs_changed {
+        Cause::Inputs
+    } else {
+        Cause::HandEdit
+    });
+}
+
+/// Adds the paths of the files under `folder/inside`. It follows no link.
+fn list_files(folder: &Path, inside: &str, paths: &mut Vec<String>) -> Result<()> {
+    let whole = folder.join(inside);
+    if !whole.is_dir() {
+        return Ok(());
+    }
+    let unreadable = |error| Error::io("read", &whole, error);
+    for entry in std::fs::read_dir(&whole).map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let path = format!("{inside}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type().map_err(unreadable)?.is_dir() {
+            list_files(folder, &path, paths)?;
+        } else {
+            paths.push(path);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Names that differ only in their instance or in numbers, and how they are written as one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::names::{natural_order, pieces};
+
+/// A dotted name's instance, and the rest from its dot on. A type's path has no instance.
+pub fn split_instance(name: &str) -> (&str, &str) {
+    let end = if name.contains("::") { 0 } else { name.find('.').unwrap_or(name.len()) };
+    name.split_at(end)
+}
+
+/// What the name has in common with its like in other instances and array elements.
+pub fn shape(name: &str) -> String {
+    let rest = pieces(split_instance(name).1);
+    rest.map(|piece| if number(piece).is_some() { "#" } else { piece }).collect()
+}
+
+/// The numbers that `shape` leaves out.
+pub fn numbers(name: &str) -> Vec<u32> {
+    pieces(split_instance(name).1).filter_map(number).collect()
+}
+
+/// The names in few words: `{CAN1,CAN2}.RAM{64..127}`.
+pub fn abridge<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut rests: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for (instance, rest) in names.into_iter().map(split_instance) {
+        rests.entry(instance).or_default().insert(rest);
+    }
+    let mut instances: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (instance, rests) in rests {
+        for rest in join_numbers(rests) {
+            instances.entry(rest).or_default().push(instance);
+        }
+    }
+    let mut abridged = Vec::new();
+    for (rest, mut instances) in instances {
+        instances.sort_by(|a, b| natural_order(a, b));
+        match instances[..] {
+            [_, _, ..] if !rest.is_empty() => {
+                abridged.push(format!("{{{}}}{rest}", instances.join(",")));
+            }
+            _ => abridged.extend(instances.iter().map(|instance| format!("{instance}{rest}"))),
+        }
+    }
+    abridged.sort_by(|a, b| natural_order(a.trim_start_matches('{'), b.trim_start_matches('{')));
+    abridged
+}
+
+/// Joins the names that differ in one number, for each number from the last to the first.
+fn join_numbers(names: BTreeSet<&str>) -> Vec<String> {
+    let mut names: Vec<Vec<String>> =
+        names.into_iter().map(|name| pieces(name).map(String::from).collect()).collect();
+    for at in (0..names.iter().map(Vec::len).max().unwrap_or(0)).rev() {
+        let mut joined: BTreeMap<Vec<String>, Vec<u32>> = BTreeMap::new();
+        for mut name in names {
+            let number = name.get(at).and_then(|piece| number(piece));
+            if number.is_some() {
+                name[at].clear();
+            }
+            joined.entry(name).or_default().extend(number);
+        }
+        names = Vec::new();
+        for (mut name, numbers) in joined {
+            if !numbers.is_empty() {
+                name[at] = ranges(numbers);
+            }
+            names.push(name);
+        }
+    }
+    names.into_iter().map(|name| name.concat()).collect()
+}
+
+fn ranges(mut numbers: Vec<u32>) -> String {
+    numbers.sort_unstable();
+    numbers.dedup();
+    if let [only] = numbers[..] {
+        return only.to_string();
+    }
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, _, .., last] => format!("{first}..{last}"),
+        _ => Vec::from_iter(run.iter().map(u32::to_string)).join(","),
+    });
+    format!("{{{}}}", Vec::from_iter(runs).join(","))
+}
+
+/// With a leading zero, the number could not be written back as it was.
+fn number(piece: &str) -> Option<u32> {
+    piece.parse().ok().filter(|_| piece == "0" || !piece.starts_with('0'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::abridge;
+
+    #[test]
+    fn instances_and_elements_are_joined() {
+        let names = ["B.R1.F", "A.R0.F", "A.R1.F", "A.R2.F", "B.R0.F", "B.R2.F", "C.R10.F"];
+        assert_eq!(abridge(names), ["{A,B}.R{0..2}.F", "C.R10.F"]);
+    }
+
+    #[test]
+    fn nothing_is_implied_that_was_not_named() {
+        assert_eq!(abridge(["A.C0.D0", "A.C0.D1", "A.C1.D0"]), ["A.C0.D{0,1}", "A.C1.D0"]);
+        assert_eq!(abridge(["A.R01", "A.R02", "A.R3", "A.R5"]), ["A.R01", "A.R02", "A.R{3,5}"]);
+    }
+}

@@ -1,0 +1,121 @@
+//! Compares what only the docs show, which the surface leaves out.
+
+use std::collections::BTreeMap;
+
+use super::change::{Class, Item, Log};
+use crate::base::text::one_line;
+use crate::model::{self, Device, Field, Info};
+use crate::plan::Options;
+
+/// By subject, and then by a key that tells its texts apart.
+#[derive(Default)]
+pub struct Texts {
+    texts: BTreeMap<(String, String), String>,
+    /// The names and descriptions of 0 and 1 in a one-bit field, which the crate makes a `bool`.
+    meanings: BTreeMap<String, [[String; 2]; 2]>,
+}
+
+impl Texts {
+    pub fn of(device: &Device, options: &Options) -> Self {
+        let mut texts = Self::default();
+        let Device { info, vendor, version, license, cpu, .. } = device;
+        for (subject, text) in [
+            ("device", described(info)),
+            ("vendor", one_line(vendor)),
+            ("SVD version", one_line(version)),
+            ("licence", one_line(license)),
+            ("core", format!("{:?}", cpu.notes)),
+            ("crate version", options.package.version.to_string()),
+            ("descriptions", format!("{:?}", options.descriptions)),
+        ] {
+            texts.add(subject, "device", text);
+        }
+        for interrupt in &device.interrupts {
+            texts.add(&interrupt.info.name, "interrupt", described(&interrupt.info));
+        }
+        for peripheral in &device.peripherals {
+            texts.add(&peripheral.info.name, "", described(&peripheral.info));
+            texts.add_items(&peripheral.info.name, &peripheral.items);
+        }
+        texts
+    }
+
+    fn add(&mut self, subject: &str, key: &str, text: String) {
+        // A name can stand twice, and the order of the file must not decide which one counts.
+        let known = self.texts.entry((subject.to_owned(), key.to_owned())).or_default();
+        if text > *known {
+            *known = text;
+        }
+    }
+
+    fn add_items(&mut self, parent: &str, items: &[model::Item]) {
+        for item in items {
+            let subject = format!("{parent}.{}", item.info().name);
+            self.add(&subject, "", described(item.info()));
+            match item {
+                model::Item::Cluster(cluster) => self.add_items(&subject, &cluster.items),
+                model::Item::Register(register) => {
+                    if let Some(reset) = register.reset {
+                        let undefined = register.mask() & !reset.mask;
+                        self.add(&subject, "undefined bits", undefined.to_string());
+                    }
+                    for field in register.fields.iter() {
+                        self.add_field(&format!("{subject}.{}", field.info.name), field);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_field(&mut self, subject: &str, field: &Field) {
+        self.add(subject, "", described(&field.info));
+        let mut of_bool = Vec::new();
+        for set in &field.enums {
+            let listed = set.values.iter().map(|value| (Some(value.value), &value.info));
+            for (value, info) in listed.chain(set.default.iter().map(|info| (None, info))) {
+                let key = format!("{:?} {value:?}", set.usage);
+                match field.width {
+                    1 => of_bool.push(key + &described(info)),
+                    _ => self.add(subject, &key, described(info)),
+                }
+            }
+        }
+        if field.width == 1 {
+            of_bool.sort();
+            self.add(subject, "values", of_bool.concat());
+            let meaning = |bit| {
+                let set = field.write_enum().or(field.read_enum())?;
+                let info = &set.values.iter().find(|value| value.matches(bit))?.info;
+                Some([&info.name, &info.description].map(|text| one_line(text)))
+            };
+            if let (Some(zero), Some(one)) = (meaning(0), meaning(1)) {
+                self.meanings.insert(subject.to_owned(), [zero, one]);
+            }
+        }
+    }
+
+    pub fn compare(&self, new: &Self, log: &mut Log) {
+        for (subject, [zero, one]) in &self.meanings {
+            let Some([new_zero, new_one]) = new.meanings.get(subject) else { continue };
+            let has_swapped = |at: usize| {
+                zero[at] != one[at] && (&zero[at], &one[at]) == (&new_one[at], &new_zero[at])
+            };
+            if has_swapped(0) || has_swapped(1) {
+                let message = "`false` and `true` have swapped their meanings";
+                log.add(Class::Silent, "enum-value", message, Item::new(subject));
+            }
+        }
+        for (key @ (subject, _), text) in &self.texts {
+            if new.texts.get(key).is_some_and(|new| new != text) {
+                let shape = super::names::shape(subject);
+                let group = if shape.is_empty() { subject } else { &shape };
+                log.add_to(group, Class::Documentation, "description", "text", Item::new(subject));
+            }
+        }
+    }
+}
+
+fn described(info: &Info) -> String {
+    let Info { name, description, vendor_name, notes, .. } = info;
+    format!("{name} {} {vendor_name:?} {notes:?}", one_line(description))
+}

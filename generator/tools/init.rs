@@ -1,0 +1,82 @@
+//! The files that start a project: its config, and a firmware skeleton.
+
+use std::path::Path;
+
+use crate::base::Files;
+use crate::base::diagnostic::{Error, Result};
+use crate::config::Config;
+use crate::model::{Device, Region, RegionKind};
+
+/// The folder of the firmware skeleton.
+pub const FIRMWARE: &str = "firmware";
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// With `/` between folders, so that the file means the same on every system.
+fn quoted_path(path: &Path) -> String {
+    quoted(&path.to_string_lossy().replace('\\', "/"))
+}
+
+/// A `pacsmith.toml` with these settings, and the others as comments.
+pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> Result<String> {
+    let output = config.output.as_deref().unwrap_or(Path::new(crate_name));
+    let fixes: Vec<String> = config.fixes.iter().map(|fix| quoted_path(fix)).collect();
+    let settings = [
+        ("svd", Some(quoted_path(config.svd()?))),
+        ("device", config.device.as_deref().map(quoted)),
+        ("output", Some(quoted_path(output))),
+        ("fixes", (!fixes.is_empty()).then(|| format!("[{}]", fixes.join(", ")))),
+        ("no-profile", config.no_profile.then(|| true.to_string())),
+        ("core", config.core.as_deref().map(quoted)),
+        ("priority-bits", config.priority_bits.map(|bits| bits.to_string())),
+    ];
+    let lines = settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
+    Ok(include_str!("../../templates/init/config.toml")
+        .replace("@CRATE@", crate_name)
+        .replace("@MEMORY@", &memory_lines(device))
+        .replace("@SETTINGS@", &lines.collect::<Vec<_>>().join("\n")))
+}
+
+/// The chip's map as comments, or else a map to fill in.
+fn memory_lines(device: &Device) -> String {
+    let example = [
+        Region::new("FLASH", RegionKind::Flash, 0, 256 << 10),
+        Region::new("RAM", RegionKind::Ram, 0x2000_0000, 16 << 10),
+    ];
+    let regions = if device.boot.regions.is_empty() { &example[..] } else { &device.boot.regions };
+    let line = |Region { name, kind, start, size, .. }: &Region| {
+        let kind = if *kind == RegionKind::Flash { "flash" } else { "ram" };
+        let size =
+            if size % 1024 == 0 { format!("\"{}K\"", size / 1024) } else { size.to_string() };
+        format!("# {name} = {{ kind = \"{kind}\", start = {start:#010x}, size = {size} }}")
+    };
+    regions.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The skeleton's files, by their path in the project. The crate lies in `crate_folder`.
+pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Result<Files> {
+    let target = device.cpu.rust_target().ok_or_else(|| {
+        Error::new("a firmware skeleton needs a Cortex-M core, and this device names none")
+            .help("if it has one, set `core` in pacsmith.toml and run this again")
+    })?;
+    if device.boot.placement.is_none() {
+        return Err(Error::new(
+            "a firmware skeleton needs the chip's memory map, which is not known",
+        )
+        .help("fill in `[memory]` in pacsmith.toml and run this again"));
+    }
+    let manifest = include_str!("../../templates/init/manifest.toml")
+        .replace("@CRATE@", crate_name)
+        .replace("@PATH@", &quoted_path(&Path::new("..").join(crate_folder)));
+    let cargo_config = include_str!("../../templates/init/cargo-config.toml")
+        .replace("@TARGET@", target)
+        .replace("@CHIP@", &quoted(&crate::base::text::one_line(&device.info.name)));
+    let files = [
+        ("Cargo.toml", manifest),
+        (".cargo/config.toml", cargo_config),
+        ("src/main.rs", include_str!("../../templates/init/main.rs").to_owned()),
+    ];
+    Ok(files.into_iter().map(|(path, text)| (format!("{FIRMWARE}/{path}"), text)).collect())
+}

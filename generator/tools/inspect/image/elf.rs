@@ -1,0 +1,151 @@
+//! ELF files, which also tell where code and data run and what they are called.
+
+use object::elf::{self, FileHeader32, ProgramHeader32, SectionHeader32};
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
+use object::{LittleEndian, SectionIndex};
+
+use super::Chunk;
+use crate::base::diagnostic::{Error, Result};
+use crate::tools::inspect::span::Span;
+
+type Header = FileHeader32<LittleEndian>;
+const LE: LittleEndian = LittleEndian;
+
+pub struct Elf {
+    /// Those that take up memory.
+    pub sections: Vec<Section>,
+    pub symbols: Vec<Symbol>,
+    /// What the program headers load. A linker may put more there than the sections hold.
+    pub segments: Vec<Span>,
+}
+
+pub struct Section {
+    pub index: usize,
+    pub name: String,
+    /// Where the program expects it.
+    pub span: Span,
+    /// Where its contents are stored; `None` if it has none, as `.bss`.
+    pub stored_at: Option<u64>,
+    pub is_code: bool,
+}
+
+pub struct Symbol {
+    pub name: String,
+    /// Without the Thumb bit. It is empty for a mere label.
+    pub span: Span,
+    pub is_function: bool,
+    /// The index of the section that defines it.
+    pub section: Option<usize>,
+}
+
+impl Elf {
+    pub fn symbol(&self, name: &str) -> Option<u64> {
+        self.symbols.iter().find(|symbol| symbol.name == name).map(|symbol| symbol.span.start)
+    }
+
+    pub fn section(&self, name: &str) -> Option<&Section> {
+        self.sections.iter().find(|section| section.name == name)
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("this ELF file is truncated or damaged: {cause}"))
+}
+
+pub fn read(file: &[u8]) -> Result<(Vec<Chunk>, Elf)> {
+    let header = arm_executable(file)?;
+    let segments = header.program_headers(LE, file).map_err(damaged)?;
+    let segments: Vec<_> = segments.iter().filter(|load| load.p_type(LE) == elf::PT_LOAD).collect();
+    let table = header.sections(LE, file).map_err(damaged)?;
+    let mut chunks = Vec::new();
+    let mut sections = Vec::new();
+    for (SectionIndex(index), section) in table.enumerate() {
+        let flags = section.sh_flags(LE);
+        if !flags.contains(elf::SHF_ALLOC) || section.sh_size(LE) == 0 {
+            continue;
+        }
+        let stored_at =
+            (section.sh_type(LE) != elf::SHT_NOBITS).then(|| stored(section, &segments));
+        if let Some(address) = stored_at {
+            chunks.push((address, section.data(LE, file).map_err(damaged)?));
+        }
+        let name = table.section_name(LE, section).map_err(damaged)?;
+        sections.push(Section {
+            index,
+            name: String::from_utf8_lossy(name).into_owned(),
+            span: span(section.sh_addr(LE), section.sh_size(LE)),
+            stored_at,
+            is_code: flags.contains(elf::SHF_EXECINSTR),
+        });
+    }
+    for segment in &segments {
+        let bytes = segment.data(LE, file).map_err(|_| damaged("a segment is cut off"))?;
+        // objcopy and GDB load sections, so segments count only in a file that has no sections.
+        if sections.is_empty() {
+            chunks.push((segment.p_paddr(LE).into(), bytes));
+        }
+    }
+    if chunks.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > file.len() {
+        return Err(damaged("its sections hold more bytes than the file"));
+    }
+    let chunks = chunks.into_iter().map(|(address, bytes)| Chunk { address, bytes: bytes.into() });
+    let segments = segments.iter().map(|load| span(load.p_paddr(LE), load.p_filesz(LE))).collect();
+    let symbols = symbols(&table, file).map_err(damaged)?;
+    Ok((chunks.collect(), Elf { sections, symbols, segments }))
+}
+
+fn arm_executable(file: &[u8]) -> Result<&Header> {
+    let foreign = |what: &str| Error::new(format!("this is {what}, not Cortex-M firmware"));
+    // The identification's fifth and sixth bytes give the word size and the byte order.
+    match file.get(4..6) {
+        Some([2, _]) => return Err(foreign("a 64-bit ELF file")),
+        Some([_, 2]) => return Err(foreign("a big-endian ELF file")),
+        _ => {}
+    }
+    let header = Header::parse(file).map_err(damaged)?;
+    if header.e_machine(LE) != elf::EM_ARM {
+        return Err(foreign("an ELF file for another processor than Arm"));
+    }
+    if header.e_type(LE) != elf::ET_EXEC {
+        return Err(foreign("an object file or a library").help("inspect the linked program"));
+    }
+    Ok(header)
+}
+
+fn span(start: u32, size: u32) -> Span {
+    u64::from(start)..u64::from(start) + u64::from(size)
+}
+
+/// A section's load address, which only the segment around it knows.
+fn stored(
+    section: &SectionHeader32<LittleEndian>,
+    loads: &[&ProgramHeader32<LittleEndian>],
+) -> u64 {
+    let offset = u64::from(section.sh_offset(LE));
+    let in_segment = loads.iter().find_map(|load| {
+        let in_file = span(load.p_offset(LE), load.p_filesz(LE));
+        in_file.contains(&offset).then(|| u64::from(load.p_paddr(LE)) + (offset - in_file.start))
+    });
+    in_segment.unwrap_or(section.sh_addr(LE).into())
+}
+
+fn symbols(sections: &SectionTable<Header>, file: &[u8]) -> object::Result<Vec<Symbol>> {
+    let table = sections.symbols(LE, file, elf::SHT_SYMTAB)?;
+    let mut symbols = Vec::new();
+    for (index, symbol) in table.enumerate() {
+        let name = String::from_utf8_lossy(table.symbol_name(LE, symbol)?);
+        // Names with a dollar sign only mark where code and data begin.
+        let is_marker = name.is_empty() || name.starts_with('$');
+        if is_marker || symbol.is_undefined(LE) || symbol.st_type() == elf::STT_FILE {
+            continue;
+        }
+        let is_function = symbol.st_type() == elf::STT_FUNC;
+        symbols.push(Symbol {
+            name: format!("{:#}", rustc_demangle::demangle(&name)),
+            span: span(symbol.st_value(LE) & !u32::from(is_function), symbol.st_size(LE)),
+            is_function,
+            section: table.symbol_section(LE, symbol, index)?.map(|SectionIndex(index)| index),
+        });
+    }
+    Ok(symbols)
+}

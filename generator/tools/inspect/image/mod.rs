@@ -1,0 +1,130 @@
+//! A firmware file, as the bytes that a flash tool would write.
+
+mod elf;
+mod raw;
+mod records;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::span::Span;
+use crate::base::diagnostic::{Error, Result};
+
+pub use elf::{Elf, Section, Symbol};
+
+const LARGEST_FILE_MIB: u64 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FileFormat {
+    Elf,
+    Binary,
+    IntelHex,
+    SRecord,
+}
+
+pub struct Image {
+    pub format: FileFormat,
+    /// In the order of their addresses, and none touches another.
+    chunks: Vec<Chunk>,
+    pub elf: Option<Elf>,
+}
+
+struct Chunk {
+    address: u64,
+    bytes: Vec<u8>,
+}
+
+impl Chunk {
+    fn span(&self) -> Span {
+        self.address..self.address + self.bytes.len() as u64
+    }
+}
+
+impl Image {
+    /// Reads a file of any format. A raw binary goes to `base`, or else to `default_base`.
+    pub fn read(path: &Path, base: Option<u64>, default_base: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes))
+            .map_err(|error| Error::io("read", path, error))?;
+        if bytes.len() as u64 > LARGEST_FILE_MIB << 20 {
+            let message = format!("it is larger than {LARGEST_FILE_MIB} MiB");
+            let help = "objcopy makes such a binary when a section is stored at its RAM address; \
+                inspect the ELF file";
+            return Err(Error::new(message).in_file(path).help(help));
+        }
+        Self::parse(path, bytes, base, default_base).map_err(|error| error.in_file(path))
+    }
+
+    fn parse(path: &Path, bytes: Vec<u8>, base: Option<u64>, default_base: u64) -> Result<Self> {
+        let mut elf = None;
+        let (format, chunks) = if bytes.starts_with(&object::elf::ELFMAG) {
+            let (chunks, details) = elf::read(&bytes)?;
+            elf = Some(details);
+            (FileFormat::Elf, chunks)
+        } else if let Some(parsed) = records::read(&bytes) {
+            parsed?
+        } else {
+            raw::recognise(path, &bytes, base.is_some())?;
+            (FileFormat::Binary, vec![Chunk { address: base.unwrap_or(default_base), bytes }])
+        };
+        if base.is_some() && format != FileFormat::Binary {
+            return Err(Error::new("this file has addresses of its own")
+                .help("`--base` is for raw binaries; leave it out"));
+        }
+        Ok(Self { format, chunks: join(chunks)?, elf })
+    }
+
+    /// The addresses that the image fills, in order. There is at least one span.
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        self.chunks.iter().map(Chunk::span)
+    }
+
+    /// The lowest address that the image fills.
+    pub fn start(&self) -> u64 {
+        self.chunks.first().map_or(0, |chunk| chunk.address)
+    }
+
+    pub fn byte(&self, address: u64) -> Option<u8> {
+        self.array(address).map(|[byte]| byte)
+    }
+
+    pub fn word(&self, address: u64) -> Option<u64> {
+        self.array(address).map(|bytes| u32::from_le_bytes(bytes).into())
+    }
+
+    fn array<const N: usize>(&self, address: u64) -> Option<[u8; N]> {
+        let after = self.chunks.partition_point(|chunk| chunk.address <= address);
+        let chunk = &self.chunks[after.checked_sub(1)?];
+        let offset = usize::try_from(address - chunk.address).ok()?;
+        chunk.bytes.get(offset..)?.first_chunk().copied()
+    }
+}
+
+fn join(mut pieces: Vec<Chunk>) -> Result<Vec<Chunk>> {
+    pieces.retain(|piece| !piece.bytes.is_empty());
+    pieces.sort_by_key(|piece| piece.address);
+    let mut chunks: Vec<Chunk> = Vec::new();
+    for piece in pieces {
+        let Some(last) = chunks.last_mut().filter(|last| piece.address <= last.span().end) else {
+            chunks.push(piece);
+            continue;
+        };
+        let earlier = &last.bytes[(piece.address - last.address) as usize..];
+        if let Some(offset) = earlier.iter().zip(&piece.bytes).position(|(a, b)| a != b) {
+            let address = piece.address + offset as u64;
+            return Err(Error::new(format!("it gives two different bytes for 0x{address:08X}")));
+        }
+        let repeated = earlier.len().min(piece.bytes.len());
+        last.bytes.extend(&piece.bytes[repeated..]);
+    }
+    if chunks.is_empty() {
+        return Err(Error::new("it holds nothing to flash")
+            .help("a Rust program that is linked without `-Tlink.x` comes out like this"));
+    }
+    Ok(chunks)
+}

@@ -1,0 +1,32 @@
+//! Telling a raw binary, which has no mark of its own, from a file of some other kind.
+
+use std::path::Path;
+
+use crate::base::diagnostic::{Error, Result};
+
+/// `vouched` says that the user has called the file a raw binary, by giving its address.
+pub fn recognise(path: &Path, bytes: &[u8], vouched: bool) -> Result<()> {
+    let Some(head) = bytes.first_chunk::<16>() else {
+        let length = crate::base::text::count(bytes.len(), "byte");
+        return Err(Error::new(format!("the file is empty or truncated: it has {length}")));
+    };
+    let [stack, reset, nmi, hard_fault] =
+        std::array::from_fn(|index| u32::from_le_bytes(head.as_chunks().0[index]));
+    let signs = [
+        stack.is_multiple_of(4) && (0x1000_0000..0x4000_0000).contains(&stack),
+        reset & 1 == 1 && (16..bytes.len()).contains(&(reset as usize)),
+        nmi & hard_fault & 1 == 1 && nmi.abs_diff(hard_fault) < 1 << 21,
+    ];
+    let signs = signs.into_iter().filter(|&sign| sign).count();
+    let is_blank = head.iter().all(|&byte| byte == 0 || byte == 0xFF);
+    let is_text = head.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    let is_named_so = path.extension().is_some_and(|name| name.eq_ignore_ascii_case("bin"));
+    // Not every sign is needed, so that an image with a faulty vector is still audited.
+    let is_likely = signs >= 2 || (is_named_so && (signs == 1 || is_blank));
+    if vouched || (is_likely && !is_text) {
+        return Ok(());
+    }
+    let message = "this is not a firmware image: it is no ELF, Intel HEX or S-record file, \
+        and it does not begin with a Cortex-M vector table";
+    Err(Error::new(message).help("if it is a raw binary, give its address with `--base`"))
+}

@@ -1,0 +1,84 @@
+//! Is this image safe to flash? Each check decodes one thing, and says what it could not check.
+
+mod coverage;
+mod flash_config;
+mod image;
+mod memory;
+mod span;
+mod tables;
+mod target;
+mod vectors;
+
+use serde::Serialize;
+
+use crate::base::diagnostic::{Finding, Level};
+
+pub use flash_config::{FlashConfig, Security};
+pub use image::{FileFormat, Image};
+pub use memory::Usage;
+pub use span::{Span, show};
+pub use tables::{CopyRange, Table, Tables};
+pub use target::Target;
+pub use vectors::{Vector, VectorTable};
+
+pub struct Inspection {
+    pub flash_config: Option<FlashConfig>,
+    pub vectors: VectorTable,
+    pub tables: Tables,
+    pub usage: Vec<Usage>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    pub unchecked: Vec<Unchecked>,
+}
+
+/// A point on which the image may be right or wrong.
+#[derive(Serialize)]
+pub struct Unchecked {
+    pub check: &'static str,
+    pub reason: String,
+}
+
+impl Inspection {
+    pub fn faults(&self) -> usize {
+        self.findings.iter().filter(|finding| finding.level == Level::Error).count()
+    }
+}
+
+/// What the checks look at, and what they have found so far.
+struct Audit<'a> {
+    image: &'a Image,
+    target: &'a Target,
+    findings: Vec<Finding>,
+    unchecked: Vec<Unchecked>,
+}
+
+impl Audit<'_> {
+    fn error(&mut self, rule: &'static str, subject: &str, message: impl Into<String>) {
+        self.findings.push(Finding::new(Level::Error, rule, subject, message));
+    }
+
+    fn warn(&mut self, rule: &'static str, subject: &str, message: impl Into<String>) {
+        self.findings.push(Finding::new(Level::Warning, rule, subject, message));
+    }
+
+    fn skip(&mut self, check: &'static str, reason: impl Into<String>) {
+        self.unchecked.push(Unchecked { check, reason: reason.into() });
+    }
+
+    /// Whether a debugger loads all of the image straight into RAM.
+    fn runs_from_ram(&self) -> bool {
+        self.image.spans().all(|span| self.target.in_ram(&span) == Some(true))
+    }
+}
+
+pub fn inspect(image: &Image, target: &Target) -> Inspection {
+    let mut audit = Audit { image, target, findings: Vec::new(), unchecked: Vec::new() };
+    let flash_config = flash_config::check(&mut audit);
+    let vectors = vectors::check(&mut audit);
+    let tables = tables::check(&mut audit, vectors.reset);
+    coverage::check(&mut audit, &tables);
+    let usage = memory::check(&mut audit);
+    let Audit { mut findings, unchecked, .. } = audit;
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+    Inspection { flash_config, vectors, tables, usage, findings, unchecked }
+}

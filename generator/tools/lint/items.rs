@@ -1,0 +1,56 @@
+//! Names that are given twice, and reset values that contradict their mask.
+
+use std::collections::HashMap;
+
+use crate::base::diagnostic::Finding;
+use crate::base::rules::{DUPLICATE_NAME, RESET_OUTSIDE_MASK};
+use crate::model::{Device, Info, Item, Register};
+
+pub fn check(device: &Device, findings: &mut Vec<Finding>) {
+    check_names("", device.peripherals.iter().map(|peripheral| &peripheral.info), findings);
+    for peripheral in &device.peripherals {
+        check_items(&format!("{}.", peripheral.info.name), &peripheral.items, findings);
+    }
+}
+
+/// `parent` is a dotted name and a dot.
+fn check_items(parent: &str, items: &[Item], findings: &mut Vec<Finding>) {
+    check_names(parent, items.iter().map(Item::info), findings);
+    for item in items {
+        let inside = format!("{parent}{}.", item.info().name);
+        match item {
+            Item::Cluster(cluster) => check_items(&inside, &cluster.items, findings),
+            Item::Register(register) => {
+                check_names(&inside, register.fields.iter().map(|field| &field.info), findings);
+                findings.extend(check_reset(parent, register));
+            }
+        }
+    }
+}
+
+fn check_names<'a>(
+    parent: &str,
+    items: impl Iterator<Item = &'a Info>,
+    findings: &mut Vec<Finding>,
+) {
+    let mut first_lines = HashMap::new();
+    for info in items {
+        if let Some(line) = first_lines.get(&info.name) {
+            let message = match line {
+                0 => "an item that a fix added has the same name".to_owned(),
+                line => format!("the item at line {line} has the same name"),
+            };
+            let subject = format!("{parent}{}", info.name);
+            findings.push(DUPLICATE_NAME.finding(subject, message).at(info.origin));
+        }
+        first_lines.entry(&info.name).or_insert(info.origin.line);
+    }
+}
+
+fn check_reset(parent: &str, register: &Register) -> Option<Finding> {
+    let reset = register.reset.filter(|reset| reset.value & !reset.mask != 0)?;
+    let message =
+        format!("its reset value {:#X} has bits outside the mask {:#X}", reset.value, reset.mask);
+    let subject = format!("{parent}{}", register.info.name);
+    Some(RESET_OUTSIDE_MASK.finding(subject, message).at(register.info.origin))
+}

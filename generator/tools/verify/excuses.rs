@@ -1,0 +1,102 @@
+//! Known differences between a table and a crate, each pinned to both values, with its reason.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use wildmatch::WildMatch;
+
+use super::sheet::{self, Line, at_line};
+use super::table::Row;
+use crate::base::diagnostic::Result;
+use crate::view::map::Kind;
+
+const BUILT_IN: &str = include_str!("../../../svd/documented/excuses.csv");
+const COLUMNS: [&str; 7] =
+    ["peripheral", "register", "field", "documented", "found", "reason", "device"];
+const ABSENT: &str = "absent";
+
+pub struct Excuse {
+    /// `None` for a built-in excuse.
+    pub file: Option<String>,
+    pub line: u32,
+    pub kind: Kind,
+    pub subject: String,
+    pub reason: String,
+    names: [WildMatch; 3],
+    documented: Vec<Documented>,
+    /// Empty for what is absent.
+    found: BTreeSet<u64>,
+}
+
+/// One value of the column `documented`, or one range of them.
+struct Documented {
+    text: String,
+    values: RangeInclusive<u64>,
+    is_used: bool,
+}
+
+impl Excuse {
+    pub fn built_in(chip: &str) -> Result<Vec<Self>> {
+        parse(BUILT_IN, None, &[chip])
+    }
+
+    /// The excuses of a user's file that are for a device with one of these names.
+    pub fn read(path: &Path, device: &[&str]) -> Result<Vec<Self>> {
+        let file = Some(path.display().to_string());
+        parse(&sheet::read_file(path)?, file, device).map_err(|error| error.in_file(path))
+    }
+
+    /// Whether this excuses exactly these values in place of the row's. If so, it counts as used.
+    pub fn apply(&mut self, row: &Row, found: &BTreeSet<u64>) -> bool {
+        let names = [&row.peripheral, &row.register, &row.field];
+        if self.kind != row.kind
+            || self.found != *found
+            || !self.names.iter().zip(names).all(|(pattern, name)| pattern.matches(name))
+        {
+            return false;
+        }
+        let holding = self.documented.iter_mut().filter(|it| it.values.contains(&row.value));
+        holding.map(|documented| documented.is_used = true).count() > 0
+    }
+
+    /// The documented values and ranges for which it excused nothing.
+    pub fn unused(&self) -> Vec<String> {
+        self.documented.iter().filter(|it| !it.is_used).map(|it| it.text.clone()).collect()
+    }
+}
+
+fn parse(text: &str, file: Option<String>, device: &[&str]) -> Result<Vec<Excuse>> {
+    let mut excuses = Vec::new();
+    for Line { number: line, kind, cells } in sheet::parse(text, COLUMNS, COLUMNS.len() - 1)? {
+        let [peripheral, register, field, documented, found, reason, devices] = cells;
+        if [&documented, &found, &reason].iter().any(|cell| cell.is_empty()) {
+            return Err(at_line(line, "an excuse needs `documented`, `found` and `reason`").help(
+                format!("give the table's value, the crate's or `{ABSENT}`, and why they differ"),
+            ));
+        }
+        let documented = documented.split(' ').map(|text| {
+            let (first, last) = text.split_once("..").unwrap_or((text, text));
+            let values = sheet::number(first, line)?..=sheet::number(last, line)?;
+            Ok(Documented { text: text.to_owned(), values, is_used: false })
+        });
+        let documented = documented.collect::<Result<_>>()?;
+        let found = match found.eq_ignore_ascii_case(ABSENT) {
+            true => BTreeSet::new(),
+            false => {
+                found.split(' ').map(|text| sheet::number(text, line)).collect::<Result<_>>()?
+            }
+        };
+        let is_ours = |pattern| {
+            device.iter().any(|name| WildMatch::new_case_insensitive(pattern).matches(name))
+        };
+        if devices.is_empty() || devices.split(' ').any(is_ours) {
+            let row = Row { line, kind, peripheral, register, field, value: 0 };
+            let names = [&row.peripheral, &row.register, &row.field];
+            let names = names.map(|name| WildMatch::new_case_insensitive(name));
+            let (file, subject) = (file.clone(), row.subject());
+            excuses.push(Excuse { file, line, kind, subject, reason, names, documented, found });
+        }
+    }
+    Ok(excuses)
+}

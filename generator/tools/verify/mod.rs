@@ -1,0 +1,101 @@
+//! Checks a compiled crate against documented values.
+//!
+//! `probe` runs the crate's code, `pairing` finds what each row of the table is about, `compare`
+//! and `processor` gather the evidence, and `verdict` weighs it with the excuses.
+
+mod compare;
+mod evidence;
+mod excuses;
+mod pairing;
+mod probe;
+mod processor;
+mod sheet;
+mod table;
+mod verdict;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::base::diagnostic::{Error, Result};
+use crate::base::text;
+use crate::chips;
+use crate::config::VerifyConfig;
+use crate::model::Device;
+use crate::{config, plan};
+pub use evidence::{Evidence, Sighting};
+pub use excuses::Excuse;
+use table::Table;
+pub use verdict::{Counts, Status, Verdict};
+
+pub struct Verification {
+    pub folder: PathBuf,
+    pub table: Table,
+    /// One for each row of the table.
+    pub rows: Vec<Verdict>,
+    /// On the `nvic` and `scb` functions.
+    pub core: Vec<Verdict>,
+    /// The excuses that no longer apply, in whole or in part.
+    pub stale: Vec<Excuse>,
+    pub coverage: Coverage,
+}
+
+/// How much of the crate the table says something about.
+#[derive(Serialize)]
+pub struct Coverage {
+    pub registers: Share,
+    /// Each field of each type counts once.
+    pub fields: Share,
+}
+
+#[derive(Serialize)]
+pub struct Share {
+    pub compared: usize,
+    pub all: usize,
+}
+
+impl Verification {
+    /// A built-in excuse that a newer SVD has made needless is nothing that a user could mend.
+    pub fn has_failed(&self) -> bool {
+        self.rows.iter().chain(&self.core).any(Verdict::fails)
+            || self.stale.iter().any(|excuse| excuse.file.is_some())
+    }
+}
+
+/// Verifies the crate in `folder`, which was generated from `device`.
+pub fn verify(device: &Device, folder: &Path, config: &VerifyConfig) -> Result<Verification> {
+    let chip = chips::profile_name(device);
+    let table = match &config.against {
+        Some(path) => Table::read(path)?,
+        None => chip.and_then(Table::built_in).unwrap_or_else(|| Err(no_table(device)))?,
+    };
+    let device_names: Vec<&str> = chip.into_iter().chain([&*device.info.name]).collect();
+    let mut excuses = Vec::new();
+    for path in &config.excuses {
+        excuses.extend(Excuse::read(path, &device_names)?);
+    }
+    excuses.extend(chip.map(Excuse::built_in).transpose()?.unwrap_or_default());
+
+    let plan = plan::plan(device, &mut Vec::new());
+    let routes = plan.routes();
+    let observed = probe::observe(&plan, &routes, folder)?;
+    let (checks, coverage) = compare::compare(&plan, &routes, &observed, &table);
+    let rows = verdict::judge(checks, &mut excuses);
+    if rows.iter().all(|row| row.status == verdict::Status::NotChecked) {
+        let message = "no row of this table can be checked in the crate";
+        return Err(Error::new(message).in_file(Path::new(&table.name)));
+    }
+    let core = verdict::judge(processor::checks(&device.cpu, &observed.calls)?, &mut []);
+    // The built-in excuses were written for the built-in table, so another need not use them.
+    excuses.retain(|it| !it.unused().is_empty() && (it.file.is_some() || table.is_built_in));
+    Ok(Verification { folder: folder.to_owned(), table, rows, core, stale: excuses, coverage })
+}
+
+fn no_table(device: &Device) -> Error {
+    let name = text::one_line(&device.info.name);
+    Error::new(format!("there is no built-in table of documented values for the {name}")).help(format!(
+        "give one with `--against FILE.csv`, or with `against` under `[verify]` in {}; its columns \
+         are kind,peripheral,register,field,value",
+        config::FILE_NAME
+    ))
+}

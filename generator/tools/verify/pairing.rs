@@ -1,0 +1,305 @@
+//! Decides which of the crate's peripherals and registers a table's row is about.
+//!
+//! A name decides where the crate has it, so a register that sits at another's address is caught.
+//! Where the names differ, the register is the one that the SVD puts at the row's address. The
+//! SVD's numbers only identify things here: none of them is ever compared as the crate's.
+
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+
+use super::probe::Observed;
+use super::table::{Entry, Table};
+use crate::model::Info;
+use crate::plan::{Instance, Module, Route, Site, ValueType};
+use crate::view::map::Kind;
+
+/// One register of the crate.
+pub struct Register<'r> {
+    /// An index into `Pairing::peripherals`.
+    pub peripheral: usize,
+    /// Where the SVD puts it.
+    pub planned: u64,
+    pub value: &'r ValueType<'r>,
+    pub sites: Vec<&'r Site<'r>>,
+    /// Each expression that reaches it.
+    pub routes: Vec<&'r str>,
+}
+
+/// The registers that one entry of the table is about.
+#[derive(Default)]
+pub struct Paired {
+    pub register: Option<usize>,
+    /// Other views of the same address, which the table does not name.
+    pub overlays: Vec<usize>,
+}
+
+pub struct Pairing<'r> {
+    pub peripherals: Vec<(&'r Module<'r>, &'r Instance<'r>)>,
+    pub registers: Vec<Register<'r>>,
+    /// The crate's peripheral for each name in the table, in upper case.
+    owners: HashMap<String, usize>,
+    by_name: HashMap<(usize, String), Vec<usize>>,
+    /// By name without digits, in the order of their addresses.
+    by_stem: HashMap<(usize, String), Vec<usize>>,
+    by_planned: HashMap<u64, Vec<usize>>,
+    by_observed: HashMap<u64, Vec<usize>>,
+}
+
+/// A name without what its spellings differ in: `TCD[0].CSR` is `TCD0_CSR`.
+pub fn key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+}
+
+/// The item's name, and the vendor's if a fix has changed it.
+pub fn names(info: &Info) -> impl Iterator<Item = &str> {
+    [Some(&*info.name), info.vendor_name.as_deref()].into_iter().flatten()
+}
+
+fn stem(name: &str) -> String {
+    key(name).replace(char::is_numeric, "")
+}
+
+/// The array that an entry is an element of, and its indexes: `TCD[].CSR` and 3.
+pub fn element(entry: &Entry) -> Option<(String, Vec<usize>)> {
+    let (first, rest) = entry.name.split_once('[')?;
+    let (mut array, mut indexes) = (format!("{}.{first}", entry.peripheral), Vec::new());
+    for piece in rest.split('[') {
+        let (index, after) = piece.split_once(']')?;
+        indexes.push(index.trim().parse().ok()?);
+        array += &format!("[]{after}");
+    }
+    Some((array.to_uppercase(), indexes))
+}
+
+impl<'r> Pairing<'r> {
+    pub fn new(
+        modules: &'r [Module],
+        routes: &'r [Route],
+        observed: &Observed,
+        table: &Table,
+    ) -> Self {
+        let instances = |module: &'r Module| module.instances.iter().map(move |it| (module, it));
+        let peripherals: Vec<_> = modules.iter().flat_map(instances).collect();
+        let registers = registers(&peripherals, routes);
+        let (owners, by_name, by_stem, by_planned, by_observed) = Default::default();
+        let mut this =
+            Self { peripherals, registers, owners, by_name, by_stem, by_planned, by_observed };
+        for (at, register) in this.registers.iter().enumerate() {
+            for site in &register.sites {
+                let clusters = this
+                    .name_of(register, site)
+                    .trim_end_matches(&*site.register.info.name)
+                    .to_owned();
+                for name in names(&site.register.info) {
+                    let name = (register.peripheral, key(&format!("{clusters}{name}")));
+                    this.by_name.entry(name).or_default().push(at);
+                }
+            }
+            let stem = stem(this.name_of(register, register.sites[0]));
+            // After `FCCOB9` comes `FCCOBA`.
+            let without_label = stem.strip_suffix(|_: char| true).map(str::to_owned);
+            for stem in without_label.into_iter().chain([stem]) {
+                this.by_stem.entry((register.peripheral, stem)).or_default().push(at);
+            }
+            this.by_planned.entry(register.planned).or_default().push(at);
+            for seen in register.routes.iter().filter_map(|route| observed.registers.get(*route)) {
+                this.by_observed.entry(seen.address.value).or_default().push(at);
+            }
+        }
+        for family in this.by_stem.values_mut() {
+            family.sort_by_key(|&at| this.registers[at].planned);
+        }
+        // A base says more about which peripheral is meant than a register's address does.
+        for kind in [Kind::Base, Kind::Address, Kind::Width, Kind::Reset, Kind::Mask] {
+            for row in table.rows.iter().filter(|row| row.kind == kind) {
+                let name = row.peripheral.to_uppercase();
+                if !this.owners.contains_key(&name) {
+                    let owner = this.find_peripheral(&name, kind, row.value, observed);
+                    this.owners.extend(owner.map(|owner| (name, owner)));
+                }
+            }
+        }
+        this
+    }
+
+    /// The register's dotted name inside its peripheral.
+    pub fn name_of<'s>(&self, register: &Register, site: &'s Site) -> &'s str {
+        let peripheral = &*self.peripherals[register.peripheral].1.peripheral.info.name;
+        site.place.path.strip_prefix(peripheral).unwrap_or(&site.place.path).trim_start_matches('.')
+    }
+
+    pub fn peripheral(&self, name: &str) -> Option<usize> {
+        self.owners.get(&name.to_uppercase()).copied()
+    }
+
+    fn find_peripheral(
+        &self,
+        name: &str,
+        kind: Kind,
+        value: u64,
+        observed: &Observed,
+    ) -> Option<usize> {
+        let find =
+            |test: &dyn Fn(&Instance) -> bool| self.peripherals.iter().position(|(_, it)| test(it));
+        let named = |test: &dyn Fn(&str) -> bool| find(&|it| names(&it.peripheral.info).any(test));
+        let wanted = key(name);
+        let same_name = named(&|own| own.eq_ignore_ascii_case(name))
+            .or_else(|| named(&|own| key(own) == wanted));
+        same_name.or_else(|| {
+            let placed = match kind {
+                Kind::Base => find(&|it| it.peripheral.base == value)
+                    .or_else(|| find(&|it| observed.bases.get(&it.constant) == Some(&value))),
+                Kind::Address => {
+                    self.by_planned.get(&value).map(|all| self.registers[all[0]].peripheral)
+                }
+                _ => None,
+            };
+            // `FLEXCAN0` at the address of `CAN1` is a wrong address, and not a name for `CAN1`.
+            let siblings = &self.peripherals[placed?].0.instances;
+            let ends_alike = |it: &&Instance| wanted.ends_with(&key(&it.peripheral.info.name));
+            let meant =
+                siblings.iter().filter(ends_alike).max_by_key(|it| it.peripheral.info.name.len());
+            meant.map_or(placed, |meant| find(&|it| it.constant == meant.constant))
+        })
+    }
+
+    /// What each entry is about, in the order of `entries`.
+    pub fn pair(&self, entries: &[Entry]) -> Vec<Paired> {
+        let positional = self.arrays_in_address_order(entries);
+        let by_name = |entry: &Entry| match element(entry) {
+            Some((array, _)) if positional.contains(&array) => self.by_position(entry),
+            _ => self.best(entry, self.same_name(entry).iter().copied()),
+        };
+        let named: Vec<Option<usize>> = entries.iter().map(by_name).collect();
+        let claimed: HashSet<usize> = named.iter().flatten().copied().collect();
+        let paired = |(entry, named): (&Entry, Option<usize>)| {
+            let owner = self.peripheral(entry.peripheral);
+            let unclaimed = |index: &HashMap<u64, Vec<usize>>| -> Vec<usize> {
+                let there =
+                    entry.address.and_then(|address| index.get(&address)).into_iter().flatten();
+                there
+                    .copied()
+                    .filter(|at| !claimed.contains(at) && !self.is_sibling(owner, *at))
+                    .collect()
+            };
+            let mut overlays = unclaimed(&self.by_planned);
+            let register = named
+                .or_else(|| self.best(entry, overlays.iter().copied()))
+                .or_else(|| self.best(entry, unclaimed(&self.by_observed).into_iter()));
+            let peripheral = register.map(|at| self.registers[at].peripheral);
+            overlays.retain(|&at| {
+                Some(at) != register && Some(self.registers[at].peripheral) == peripheral
+            });
+            Paired { register, overlays }
+        };
+        entries.iter().zip(named).map(paired).collect()
+    }
+
+    /// Whether the register belongs to another instance of the peripheral `owner`.
+    fn is_sibling(&self, owner: Option<usize>, register: usize) -> bool {
+        let own = self.registers[register].peripheral;
+        owner.is_some_and(|owner| {
+            owner != own && ptr::eq(self.peripherals[owner].0, self.peripherals[own].0)
+        })
+    }
+
+    fn same_name(&self, entry: &Entry) -> &[usize] {
+        let name = self.peripheral(entry.peripheral).map(|owner| (owner, key(entry.name)));
+        name.and_then(|name| self.by_name.get(&name)).map_or(&[], Vec::as_slice)
+    }
+
+    fn by_position(&self, entry: &Entry) -> Option<usize> {
+        let family = self.by_stem.get(&(self.peripheral(entry.peripheral)?, stem(entry.name)))?;
+        match element(entry)?.1[..] {
+            [index] => family.get(index).copied(),
+            _ => None,
+        }
+    }
+
+    /// The arrays whose indexes count by address, as in C, where the SVD's numbers do not: the
+    /// `DCHPRI[0]` of NXP's header is `DCHPRI3`. That reading must fit every element, and the
+    /// names must fail for most, or two swapped elements would pass for it.
+    fn arrays_in_address_order(&self, entries: &[Entry]) -> HashSet<String> {
+        let mut arrays: HashMap<String, Vec<&Entry>> = HashMap::new();
+        for entry in entries {
+            if let Some((array, _)) = element(entry) {
+                arrays.entry(array).or_default().push(entry);
+            }
+        }
+        let fits = |entry: &Entry, at: usize| Some(self.registers[at].planned) == entry.address;
+        arrays.retain(|_, elements| {
+            let named = elements.iter().filter(|it| !self.same_name(it).is_empty());
+            let (right, wrong): (Vec<&Entry>, Vec<_>) =
+                named.partition(|it| self.same_name(it).iter().any(|&at| fits(it, at)));
+            wrong.len() > right.len()
+                && elements.iter().all(|it| self.by_position(it).is_some_and(|at| fits(it, at)))
+        });
+        arrays.into_keys().collect()
+    }
+
+    /// Of several registers with one name or at one address, the one most like the entry.
+    fn best(
+        &self,
+        entry: &Entry,
+        candidates: impl DoubleEndedIterator<Item = usize>,
+    ) -> Option<usize> {
+        let likeness = |&at: &usize| {
+            let register @ Register { value, .. } = &self.registers[at];
+            let mut fitting_masks = 0;
+            for row in entry.of_kind(Kind::Mask) {
+                let field = value.fields.iter().find(|it| it.field.mask() == row.value);
+                fitting_masks +=
+                    field.map_or(0, |it| 1 + usize::from(key(&it.stem) == key(&row.field)));
+            }
+            (
+                Some(register.planned) == entry.address,
+                register.sites.iter().any(|site| self.name_of(register, site) == entry.name),
+                entry.of_kind(Kind::Width).all(|row| row.value == u64::from(value.size)),
+                Some(register.peripheral) == self.peripheral(entry.peripheral),
+                fitting_masks,
+            )
+        };
+        candidates.rev().max_by_key(likeness)
+    }
+}
+
+/// The routes, grouped by the register that they reach.
+fn registers<'r>(
+    peripherals: &[(&'r Module, &'r Instance)],
+    routes: &'r [Route],
+) -> Vec<Register<'r>> {
+    let numbers: HashMap<&str, usize> =
+        peripherals.iter().map(|(_, it)| &*it.constant).zip(0..).collect();
+    let mut sites: HashMap<_, Vec<&Site>> = HashMap::new();
+    let mut modules: Vec<&Module> = routes.iter().map(|route| route.module).collect();
+    modules.dedup_by_key(|module| &module.name);
+    for value in modules.into_iter().flat_map(|module| &module.values) {
+        for site in &value.sites {
+            sites.entry((ptr::from_ref(value), site.place.address)).or_default().push(site);
+        }
+    }
+    let mut registers: Vec<Register> = Vec::new();
+    let mut known = HashMap::new();
+    for Route { instance, expression, address, value, .. } in routes {
+        let (peripheral, place) = (numbers[&*instance.constant], (ptr::from_ref(*value), *address));
+        let Some(sites) = sites.get(&place) else { continue };
+        let at = *known.entry((peripheral, place)).or_insert(registers.len());
+        if at == registers.len() {
+            // Two instances at one address share their sites' places.
+            let prefix = format!("{}.", instance.peripheral.info.name);
+            let own = sites.iter().copied().filter(|site| site.place.path.starts_with(&prefix));
+            let sites = Some(own.collect::<Vec<_>>())
+                .filter(|own| !own.is_empty())
+                .unwrap_or(sites.clone());
+            registers.push(Register {
+                peripheral,
+                planned: *address,
+                value,
+                sites,
+                routes: Vec::new(),
+            });
+        }
+        registers[at].routes.push(expression);
+    }
+    registers
+}

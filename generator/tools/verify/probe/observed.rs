@@ -1,0 +1,109 @@
+//! What the probe saw. Every number here comes from running the crate's code.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use crate::base::diagnostic::{Error, Result};
+
+#[derive(Default)]
+pub struct Observed {
+    /// By the peripheral's constant.
+    pub bases: HashMap<String, u64>,
+    /// By their expression. One whose accessor panics is missing.
+    pub registers: HashMap<String, Register>,
+    /// By the compiler's name for them.
+    pub types: HashMap<String, Type>,
+    /// By the interrupt's variant.
+    pub numbers: HashMap<String, Vec<Number>>,
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Seen {
+    pub value: u64,
+    /// What the code does that no single number describes.
+    pub fault: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Register {
+    route: String,
+    pub address: Seen,
+    pub bits: u64,
+    pub type_id: String,
+    /// What `write` stores when nothing is changed.
+    pub written: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct Type {
+    /// From the crate's root: `lpuart::Stat`.
+    pub path: String,
+    id: String,
+    /// The bits in which `write` departs from the reset value, so as to spare flags.
+    pub active: u64,
+    pub reset: Option<u64>,
+    /// The mask of each getter, setter and flag constant, by its name.
+    pub members: HashMap<String, Seen>,
+}
+
+#[derive(Deserialize)]
+pub struct Number {
+    interrupt: String,
+    pub source: String,
+    pub number: Option<u64>,
+}
+
+/// One call of a function of `nvic` or `scb`.
+#[derive(Deserialize)]
+pub struct Call {
+    pub function: String,
+    pub argument: String,
+    /// The interrupt's number, or the grouping's preemption bits.
+    pub number: u64,
+    /// The priority that was set. All ones stands for the least urgent.
+    pub level: u64,
+    /// What its loads were given.
+    pub loaded: u64,
+    pub accesses: Vec<Access>,
+    /// For a function that only reads, the bits that decide its result.
+    pub read: Option<Seen>,
+}
+
+#[derive(Deserialize)]
+pub struct Access {
+    pub is_store: bool,
+    pub address: u64,
+    pub bits: u64,
+    pub value: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Line {
+    Base { constant: String, address: u64 },
+    Register(Register),
+    Type(Type),
+    Number(Number),
+    Call(Call),
+    End,
+}
+
+impl Observed {
+    pub fn parse(output: &str) -> Result<Self> {
+        let unreadable = |cause| Error::new(format!("cannot read what the probe printed: {cause}"));
+        let mut this = Self::default();
+        for line in output.lines() {
+            match serde_json::from_str(line).map_err(|fault| unreadable(fault.to_string()))? {
+                Line::Base { constant, address } => drop(this.bases.insert(constant, address)),
+                Line::Register(it) => drop(this.registers.insert(it.route.clone(), it)),
+                Line::Type(it) => drop(this.types.insert(it.id.clone(), it)),
+                Line::Number(it) => this.numbers.entry(it.interrupt.clone()).or_default().push(it),
+                Line::Call(call) => this.calls.push(call),
+                Line::End => return Ok(this),
+            }
+        }
+        Err(unreadable("it ends early".to_owned()))
+    }
+}

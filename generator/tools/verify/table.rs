@@ -1,0 +1,158 @@
+//! A table of documented values: a built-in one, or the user's.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::sheet::{self, Line, at_line};
+use crate::base::diagnostic::{Error, Result};
+use crate::view::map::Kind;
+
+macro_rules! tables {
+    ($($chip:literal)*) => {
+        [$(($chip, include_str!(concat!("../../../svd/documented/", $chip, ".csv")))),*]
+    };
+}
+
+const BUILT_IN: [(&str, &str); 8] =
+    tables!("S32K116" "S32K118" "S32K142" "S32K142W" "S32K144" "S32K144W" "S32K146" "S32K148");
+
+pub struct Table {
+    /// The file, or the chip of a built-in table.
+    pub name: String,
+    pub is_built_in: bool,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    /// Its line in the table; 0 for a value of the architecture.
+    pub line: u32,
+    pub kind: Kind,
+    pub peripheral: String,
+    pub register: String,
+    /// Also an interrupt's name.
+    pub field: String,
+    pub value: u64,
+}
+
+/// The rows about one register.
+pub struct Entry<'t> {
+    pub peripheral: &'t str,
+    pub name: &'t str,
+    pub address: Option<u64>,
+    pub rows: Vec<&'t Row>,
+}
+
+impl Row {
+    /// `LPUART0.STAT.OR`.
+    pub fn subject(&self) -> String {
+        let names = [&*self.peripheral, &self.register, &self.field];
+        names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(".")
+    }
+}
+
+impl Entry<'_> {
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Row> {
+        self.rows.iter().copied().filter(move |row| row.kind == kind)
+    }
+}
+
+impl Table {
+    pub fn built_in(chip: &str) -> Option<Result<Self>> {
+        let (name, text) = BUILT_IN.into_iter().find(|(name, _)| *name == chip)?;
+        Some(parse(text).map(|rows| Self { name: name.to_owned(), is_built_in: true, rows }))
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let rows = parse(&sheet::read_file(path)?).map_err(|error| error.in_file(path))?;
+        Ok(Self { name: path.display().to_string(), is_built_in: false, rows })
+    }
+
+    /// The registers. A row belongs to the last `address` row of its names or, in a table that
+    /// was sorted, to the first that follows.
+    pub fn entries(&self) -> Vec<Entry<'_>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        let mut latest = HashMap::new();
+        for row in self.rows.iter().filter(|row| !matches!(row.kind, Kind::Base | Kind::Irq)) {
+            let address = (row.kind == Kind::Address).then_some(row.value);
+            let names = (row.peripheral.to_uppercase(), row.register.to_uppercase());
+            let at = latest.entry(names).or_insert(entries.len());
+            if entries.get(*at).is_none_or(|entry| entry.address.and(address).is_some()) {
+                *at = entries.len();
+                let (peripheral, name) = (&*row.peripheral, &*row.register);
+                entries.push(Entry { peripheral, name, address, rows: Vec::new() });
+            }
+            entries[*at].address = entries[*at].address.or(address);
+            entries[*at].rows.push(row);
+        }
+        entries
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<Row>> {
+    let mut rows: Vec<Row> = Vec::new();
+    for line in sheet::parse(text, ["peripheral", "register", "field", "value"], 4)? {
+        let Line { number, kind, cells: [peripheral, register, field, value] } = line;
+        let value = sheet::number(&value, number)?;
+        let row = Row { line: number, kind, peripheral, register, field, value };
+        rows.push(completed(row, rows.last())?);
+    }
+    if rows.is_empty() {
+        return Err(Error::new("this table has no rows, so there is nothing to verify"));
+    }
+    Ok(rows)
+}
+
+/// The row with the names that its kind needs. A sheet with merged cells gives a name only once.
+fn completed(mut row: Row, above: Option<&Row>) -> Result<Row> {
+    let above = above.filter(|_| row.kind != Kind::Base && row.kind != Kind::Irq);
+    if let Some(above) = above {
+        if row.peripheral.is_empty() {
+            row.peripheral.clone_from(&above.peripheral);
+        }
+        if row.register.is_empty()
+            && row.kind != Kind::Address
+            && row.peripheral == above.peripheral
+        {
+            row.register.clone_from(&above.register);
+        }
+    }
+    if row.kind == Kind::Irq {
+        let names = [row.field, row.register, row.peripheral];
+        row.field = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        (row.peripheral, row.register) = Default::default();
+    }
+    let missing = match row.kind {
+        Kind::Irq => row.field.is_empty().then_some("interrupt, in the column `field`"),
+        _ if row.peripheral.is_empty() => Some("peripheral"),
+        Kind::Base => None,
+        _ if row.register.is_empty() => Some("register"),
+        Kind::Mask if row.field.is_empty() => Some("field"),
+        _ => None,
+    };
+    let kind = row.kind.as_str();
+    match missing {
+        Some(what) => Err(at_line(row.line, format!("this `{kind}` row names no {what}"))),
+        None if matches!(row.kind, Kind::Width | Kind::Reset) && !row.field.is_empty() => {
+            Err(at_line(
+                row.line,
+                format!("a `{kind}` row is about a whole register, but this one names a field"),
+            ))
+        }
+        None => Ok(row),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_table_is_read_whole() {
+        for (chip, text) in BUILT_IN {
+            let table = Table::built_in(chip).unwrap().unwrap();
+            assert_eq!(table.rows.len(), text.lines().count() - 1, "{chip}");
+            assert!(table.entries().iter().all(|entry| entry.address.is_some()), "{chip}");
+        }
+    }
+}

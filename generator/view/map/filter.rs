@@ -1,0 +1,161 @@
+//! Choosing a part of the map by name, glob or address.
+
+use std::collections::HashSet;
+
+use wildmatch::WildMatch;
+
+use super::{Map, MappedPeripheral, MappedRegister, RustPaths, covers, refuse_unclear_index};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::names::run_together;
+use crate::base::text;
+use crate::model::{Info, Interrupt, Located, Peripheral};
+
+pub fn apply<'a>(whole: &Map<'a>, filter: &str) -> Result<Map<'a>> {
+    let wanted = filter.trim();
+    let address = wanted.to_ascii_lowercase().strip_prefix("0x").map(|hex| hex.replace('_', ""));
+    if let Some(address) = address.and_then(|hex| u64::from_str_radix(&hex, 16).ok()) {
+        let found = Some(at_address(whole, address)).filter(is_filled);
+        return found.ok_or_else(|| no_match(whole, filter));
+    }
+    let registers: Vec<Located> = whole.device.registers().collect();
+    refuse_unclear_index(&registers, wanted)?;
+    if let Some((without_field, _)) = wanted.rsplit_once('.') {
+        refuse_unclear_index(&registers, without_field)?;
+    }
+    let name = wanted.replace(['[', ']', '(', ')'], "").replace("->", ".");
+    let by_glob = |glob: String| Some(named(whole, &Pattern::new(&glob))).filter(is_filled);
+    let by_path = |bracket| {
+        wanted.contains(bracket).then(|| at_rust_path(whole, &registers, wanted)).filter(is_filled)
+    };
+    // The strictest reading that finds something wins, so `PCR1` does not bring `PCR10` along.
+    by_path('(')
+        .or_else(|| by_glob(name.clone()))
+        .or_else(|| by_glob(format!("*.{name}")))
+        .or_else(|| by_path('['))
+        .or_else(|| by_glob(format!("*{name}*")))
+        .ok_or_else(|| no_match(whole, filter))
+}
+
+fn is_filled(map: &Map) -> bool {
+    !map.peripherals.is_empty() || !map.interrupts.is_empty()
+}
+
+fn no_match(whole: &Map, filter: &str) -> Error {
+    let mut names = Vec::new();
+    for mapped in &whole.peripherals {
+        names.push(mapped.peripheral.info.name.to_string());
+        names.extend(mapped.registers.iter().map(|entry| entry.located.path()));
+    }
+    let error = Error::new(format!("nothing in {} matches `{filter}`", whole.device.info.name));
+    match text::nearest(filter, names.iter().map(String::as_str)) {
+        Some(name) => error.help(format!("did you mean `{}`?", text::one_line(name))),
+        None => error.help("a filter is a name such as `UART0.STAT`, a glob, or a 0x address"),
+    }
+}
+
+fn at_address<'a>(whole: &Map<'a>, address: u64) -> Map<'a> {
+    let peripherals = whole.peripherals.iter().filter_map(|mapped| {
+        let registers = mapped.registers.iter().filter(|entry| covers(&entry.located, address));
+        let registers: Vec<_> = registers.cloned().collect();
+        (!registers.is_empty() || mapped.peripheral.base == address)
+            .then_some(MappedPeripheral { peripheral: mapped.peripheral, registers })
+    });
+    Map { device: whole.device, peripherals: peripherals.collect(), interrupts: Vec::new() }
+}
+
+/// The cluster, register or field that an expression of the generated crate leads to.
+fn at_rust_path<'a>(whole: &Map<'a>, registers: &[Located<'a>], path: &str) -> Map<'a> {
+    let paths = RustPaths::of(whole.device);
+    let (found, field) = match (paths.registers_within(registers, path), path.rsplit_once('.')) {
+        (found, Some((register, field))) if found.is_empty() => {
+            (paths.registers(registers, register), Some(run_together(field)))
+        }
+        (found, _) => (found, None),
+    };
+    let found: HashSet<_> = found.into_iter().map(Located::path).collect();
+    let select = |entry: &MappedRegister<'a>| {
+        let mut entry = found.contains(&entry.located.path()).then(|| entry.clone())?;
+        let Some(field) = &field else { return Some(entry) };
+        entry.fields.retain(|it| run_together(&it.info.name) == *field);
+        (!entry.fields.is_empty()).then_some(entry)
+    };
+    let peripherals = whole.peripherals.iter().filter_map(|mapped| {
+        let registers: Vec<_> = mapped.registers.iter().filter_map(select).collect();
+        (!registers.is_empty())
+            .then_some(MappedPeripheral { peripheral: mapped.peripheral, registers })
+    });
+    Map { device: whole.device, peripherals: peripherals.collect(), interrupts: Vec::new() }
+}
+
+struct Pattern(WildMatch);
+
+impl Pattern {
+    fn new(glob: &str) -> Self {
+        Self(WildMatch::new(&glob.to_uppercase()))
+    }
+
+    fn matches(&self, paths: &[String]) -> bool {
+        paths.iter().any(|path| self.0.matches(path))
+    }
+}
+
+fn named<'a>(whole: &Map<'a>, pattern: &Pattern) -> Map<'a> {
+    let mut peripherals = Vec::new();
+    let mut complete = Vec::new();
+    for mapped in &whole.peripherals {
+        let paths = peripheral_paths(mapped.peripheral);
+        if pattern.matches(&paths) {
+            complete.push(&mapped.peripheral.info.name);
+            peripherals.push(mapped.clone());
+            continue;
+        }
+        let registers = mapped.registers.iter().filter_map(|entry| select(entry, &paths, pattern));
+        let registers: Vec<_> = registers.collect();
+        if !registers.is_empty() {
+            peripherals.push(MappedPeripheral { peripheral: mapped.peripheral, registers });
+        }
+    }
+    let is_wanted = |interrupt: &&Interrupt| {
+        complete.contains(&&interrupt.peripheral)
+            || pattern.matches(&[interrupt.info.name.to_uppercase()])
+    };
+    let interrupts = whole.interrupts.iter().copied().filter(is_wanted).collect();
+    Map { device: whole.device, peripherals, interrupts }
+}
+
+/// The register if it or a cluster around it matches, or else its fields that do.
+fn select<'a>(
+    entry: &MappedRegister<'a>,
+    peripheral: &[String],
+    pattern: &Pattern,
+) -> Option<MappedRegister<'a>> {
+    let mut paths = peripheral.to_vec();
+    let clusters = entry.located.clusters.iter().map(|cluster| &cluster.info);
+    for info in clusters.chain([&entry.located.register.info]) {
+        paths = descend(&paths, info);
+        if pattern.matches(&paths) {
+            return Some(entry.clone());
+        }
+    }
+    let mut fields = entry.fields.clone();
+    fields.retain(|field| pattern.matches(&descend(&paths, &field.info)));
+    (!fields.is_empty()).then(|| MappedRegister { located: entry.located.clone(), fields })
+}
+
+/// A peripheral answers to its own names and to those of its kind: `LPUART` for `LPUART1`.
+fn peripheral_paths(peripheral: &Peripheral) -> Vec<String> {
+    let Peripheral { info, group, type_name, .. } = peripheral;
+    let stem = info.name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let others = [&info.vendor_name, group, type_name].into_iter().filter_map(Option::as_deref);
+    let mut paths: Vec<_> =
+        [&*info.name, stem].into_iter().chain(others).map(str::to_uppercase).collect();
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
+/// Every spelling of the path to a child: with its name, and with the vendor's if a fix changed it.
+fn descend(parents: &[String], child: &Info) -> Vec<String> {
+    let names = [&child.name].into_iter().chain(&child.vendor_name).map(|name| name.to_uppercase());
+    names.flat_map(|name| parents.iter().map(move |parent| format!("{parent}.{name}"))).collect()
+}

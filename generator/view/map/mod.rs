@@ -1,0 +1,73 @@
+//! The register map: the device, or a part of it, in the order of its addresses.
+
+mod filter;
+mod index;
+mod rows;
+mod rust_paths;
+pub mod spelling;
+
+use crate::base::diagnostic::Result;
+use crate::base::names::natural_order;
+use crate::model::{Device, Field, Interrupt, Located, Peripheral, Register};
+
+pub use index::refuse_unclear_index;
+pub use rows::{Kind, Row};
+pub use rust_paths::RustPaths;
+
+pub struct Map<'a> {
+    pub device: &'a Device,
+    pub peripherals: Vec<MappedPeripheral<'a>>,
+    pub interrupts: Vec<&'a Interrupt>,
+}
+
+#[derive(Clone)]
+pub struct MappedPeripheral<'a> {
+    pub peripheral: &'a Peripheral,
+    pub registers: Vec<MappedRegister<'a>>,
+}
+
+#[derive(Clone)]
+pub struct MappedRegister<'a> {
+    pub located: Located<'a>,
+    pub fields: Vec<&'a Field>,
+}
+
+impl<'a> Map<'a> {
+    pub fn whole(device: &'a Device) -> Self {
+        let mut peripherals: Vec<_> = device.peripherals.iter().map(map_peripheral).collect();
+        peripherals.sort_by(|a, b| {
+            let (a, b) = (a.peripheral, b.peripheral);
+            a.base.cmp(&b.base).then_with(|| natural_order(&a.info.name, &b.info.name))
+        });
+        Self { device, peripherals, interrupts: device.interrupts.iter().collect() }
+    }
+
+    /// The part that a name, a glob or an address selects. Selecting nothing is an error.
+    pub fn filtered(device: &'a Device, filter: &str) -> Result<Self> {
+        filter::apply(&Self::whole(device), filter)
+    }
+}
+
+fn map_peripheral(peripheral: &Peripheral) -> MappedPeripheral<'_> {
+    let mut registers = peripheral.registers();
+    registers.sort_by_key(|located| located.address);
+    let registers = registers.into_iter().map(|located| {
+        let mut fields: Vec<&Field> = located.register.fields.iter().collect();
+        fields.sort_by_key(|field| field.offset);
+        MappedRegister { located, fields }
+    });
+    MappedPeripheral { peripheral, registers: registers.collect() }
+}
+
+/// The reset value, where it is defined for every field, or for every bit if there are no fields.
+pub fn known_reset(register: &Register) -> Option<u64> {
+    let in_fields = register.fields.iter().map(Field::mask).reduce(|a, b| a | b);
+    let needed = in_fields.unwrap_or(register.mask());
+    register.reset.filter(|reset| needed & !reset.mask == 0).map(|reset| reset.value)
+}
+
+/// Whether one of the register's bytes lies at `address`.
+pub fn covers(located: &Located, address: u64) -> bool {
+    let bytes = u64::from(located.register.size.div_ceil(8));
+    address.checked_sub(located.address).is_some_and(|distance| distance < bytes)
+}

@@ -1,0 +1,5 @@
+//! Read-only pictures of a device and its plan.
+
+pub mod map;
+pub mod surface;
+pub mod unmarked_flags;

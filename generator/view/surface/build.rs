@@ -1,0 +1,232 @@
+//! From the plan to its surface.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Clear, Enum, Field, Instance, Member, Mode, Module, Number, Surface, Value, facts};
+use crate::base::names::letters_and_digits;
+use crate::base::number::low_bits;
+use crate::model::{Access, WriteEffect};
+use crate::plan::Options;
+use crate::plan::{self, FieldType, Place, Plan, Target, TypeName};
+
+impl Surface {
+    pub fn of(plan: &Plan, options: &Options) -> Self {
+        let interrupts = plan.interrupts.iter().map(|it| (it.ident.clone(), it.interrupt.number));
+        Self {
+            version: super::VERSION,
+            facts: facts::of(plan.device, options),
+            interrupts: interrupts.collect(),
+            modules: plan.modules.iter().map(|it| (it.name.clone(), module(it))).collect(),
+        }
+    }
+}
+
+fn module(module: &plan::Module) -> Module {
+    let instance = |instance: &plan::Instance| {
+        let (name, base) = (instance.peripheral.info.name.to_string(), instance.peripheral.base);
+        (instance.constant.clone(), Instance { name, base: Number(base) })
+    };
+    let handle = |block: &plan::Block| (block.ident.name.clone(), aliases(&block.ident));
+    Module {
+        aliases: module.aliases.clone(),
+        instances: module.instances.iter().map(instance).collect(),
+        handle: module.blocks[0].ident.name.clone(),
+        handles: module.blocks.iter().map(handle).collect(),
+        members: members(module),
+        values: module.values.iter().map(|it| (it.ident.name.clone(), value(it, module))).collect(),
+        enums: module.enums.iter().map(|it| (it.ident.name.clone(), enumeration(it))).collect(),
+    }
+}
+
+fn aliases(name: &TypeName) -> Vec<String> {
+    let mut aliases = name.aliases.clone();
+    aliases.sort();
+    aliases
+}
+
+/// The members of all instances. What is the same in several is listed once.
+fn members(module: &plan::Module) -> Vec<Member> {
+    let places = Places::of(module);
+    let mut owners: HashMap<Member, Vec<String>> = HashMap::new();
+    for instance in &module.instances {
+        let mut walk = Walk { module, instance, places: &places, found: BTreeMap::new() };
+        let peripheral = instance.peripheral;
+        walk.visit(&module.blocks[0], peripheral.base, "", &peripheral.info.name);
+        for member in walk.found.into_values() {
+            owners.entry(member).or_default().push(instance.constant.clone());
+        }
+    }
+    let with_owners = |(member, only): (Member, Vec<String>)| {
+        if only.len() == module.instances.len() { member } else { Member { only, ..member } }
+    };
+    let mut members: Vec<Member> = owners.into_iter().map(with_owners).collect();
+    super::sort(&mut members);
+    members
+}
+
+/// What lies at an address with a type: its place, and its index among the type's places.
+struct Places<'p>(HashMap<(&'p str, u64), Vec<(usize, &'p Place)>>);
+
+impl<'p> Places<'p> {
+    fn of(module: &'p plan::Module) -> Self {
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        let mut add = |ty: &'p TypeName, (at, place): (usize, &'p Place)| {
+            places.entry((ty.name.as_str(), place.address)).or_default().push((at, place));
+        };
+        for block in &module.blocks {
+            block.places.iter().enumerate().for_each(|place| add(&block.ident, place));
+        }
+        for value in &module.values {
+            let sites = value.sites.iter().map(|site| &site.place);
+            sites.enumerate().for_each(|place| add(&value.ident, place));
+        }
+        Self(places)
+    }
+
+    /// Two views of one address can have one type, and then only their names differ.
+    fn find(&self, ty: &'p str, address: u64, name: &str) -> Option<(usize, &'p Place)> {
+        match &self.0.get(&(ty, address))?[..] {
+            [only] => Some(*only),
+            views => {
+                let name = letters_and_digits(name);
+                let named = views.iter().find(|(_, it)| letters_and_digits(&it.path) == name);
+                named.or(views.first()).copied()
+            }
+        }
+    }
+}
+
+struct Walk<'p, 'a> {
+    module: &'p plan::Module<'a>,
+    instance: &'p plan::Instance<'a>,
+    places: &'p Places<'p>,
+    /// By type and index among the type's places.
+    found: BTreeMap<(&'p str, usize), Member>,
+}
+
+impl<'p> Walk<'p, '_> {
+    fn visit(&mut self, block: &'p plan::Block, base: u64, prefix: &str, names: &str) {
+        let module = self.module;
+        for accessor in &block.accessors {
+            let ty = match accessor.target {
+                Target::Block(at) => module.blocks[at].ident.name.as_str(),
+                Target::Value(at) => module.values[at].ident.name.as_str(),
+            };
+            let Some((commonest, others)) = accessor.presence.split_last() else { continue };
+            let own = others.iter().find(|case| case.places.iter().any(|it| it.address == base));
+            let indexes = &own.unwrap_or(commonest).indexes;
+            for slot in accessor.slots.iter().filter(|it| indexes.binary_search(&it.index).is_ok())
+            {
+                let (address, names) =
+                    (base.wrapping_add(slot.offset), [names, &slot.name].concat());
+                let Some((at, place)) = self.places.find(ty, address, &names) else { continue };
+                let index = if accessor.indexed { slot.index.to_string() } else { String::new() };
+                let path = format!("{prefix}{}({index})", accessor.name);
+                if let Target::Block(inner) = accessor.target {
+                    self.visit(&module.blocks[inner], address, &format!("{path}."), &names);
+                }
+                let peripheral = self.instance.peripheral;
+                let member = self.found.entry((ty, at)).or_insert_with(|| {
+                    let name = place.path.strip_prefix(&format!("{}.", peripheral.info.name));
+                    Member {
+                        name: name.unwrap_or(&place.path).to_owned(),
+                        offset: Number(address.wrapping_sub(peripheral.base)),
+                        ty: ty.to_owned(),
+                        ..match accessor.target {
+                            Target::Value(value) => register(&module.values[value], at),
+                            Target::Block(_) => cluster(),
+                        }
+                    }
+                });
+                member.paths.push(path);
+            }
+        }
+    }
+}
+
+/// A member with nothing to store but its place.
+fn cluster() -> Member {
+    Member { reset: super::zero(), write_from: super::zero(), ..Member::default() }
+}
+
+/// What sets the register `at` apart from the others of its type.
+fn register(value: &plan::ValueType, at: usize) -> Member {
+    let plan::Site { register, place, .. } = &value.sites[at];
+    let write_from = value.write_from.split_last().map(|(commonest, others)| {
+        let own = others.iter().find(|(_, addresses)| addresses.contains(&place.address));
+        Number(own.unwrap_or(commonest).0)
+    });
+    let is_lacking = |field: &&plan::PlannedField| {
+        field.sources.binary_search_by_key(&at, |(site, _)| *site).is_err()
+    };
+    let is_whole = register.fields.is_empty();
+    Member {
+        reset: register.reset.map(|reset| Number(reset.value & register.mask())),
+        write_from,
+        write_once: is_whole
+            && matches!(register.access, Access::WriteOnce | Access::ReadWriteOnce),
+        write_effect: if is_whole { register.write_effect } else { WriteEffect::Store },
+        read_effect: register.read_effect,
+        lacks: value.fields.iter().filter(is_lacking).map(|field| field.stem.clone()).collect(),
+        ..Member::default()
+    }
+}
+
+fn value(value: &plan::ValueType, module: &plan::Module) -> Value {
+    Value {
+        aliases: aliases(&value.ident),
+        bits: value.size,
+        mode: match value.mode {
+            plan::Mode::ReadOnly => Mode::ReadOnly,
+            plan::Mode::WriteOnly => Mode::WriteOnly,
+            plan::Mode::ReadWrite => Mode::ReadWrite,
+            plan::Mode::NoModify => Mode::NoModify,
+        },
+        has_reset: value.reset.is_some(),
+        active: Number(value.active),
+        idle: Number(value.idle),
+        clear: value.flags.as_ref().map(|flags| Clear {
+            mask: Number(flags.mask),
+            reads_first: flags.reads_first,
+            takes_mask: flags.takes_mask,
+        }),
+        fields: value.fields.iter().map(|it| (it.stem.clone(), field(it, module))).collect(),
+    }
+}
+
+fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
+    let enum_of = |method: &Option<plan::Method>| match method.as_ref()?.ty {
+        FieldType::Enum(at) => Some(module.enums[at].ident.name.clone()),
+        FieldType::Bool | FieldType::Integer(_) => None,
+    };
+    let (field, name) = (planned.field, &planned.field.info.name);
+    // In an array, each element's field may have the index in its name.
+    let is_common = planned.sources.iter().all(|(_, source)| source.info.name == *name);
+    Field {
+        at: (field.offset, field.width),
+        name: (is_common && **name != planned.stem.to_uppercase()).then(|| name.to_string()),
+        access: field.access,
+        write_effect: field.write_effect,
+        read_effect: field.read_effect,
+        range: (field.write_range)
+            .filter(|&(min, max)| min > 0 || max < low_bits(field.width))
+            .map(|(min, max)| (Number(min), Number(max))),
+        getter: planned.getter.is_some(),
+        setter: planned.setter.is_some(),
+        flag: planned.flag.is_some(),
+        clear_starts_action: planned.flag.is_some() && field.clear_starts_action,
+        gets: enum_of(&planned.getter),
+        sets: enum_of(&planned.setter),
+    }
+}
+
+fn enumeration(set: &plan::EnumType) -> Enum {
+    let variants = set.layout.variants.iter();
+    let width = set.layout.width;
+    let variants = variants.map(|it| (it.name.clone(), it.pattern(width)));
+    Enum {
+        aliases: aliases(&set.ident),
+        variants: variants.collect(),
+        other: set.layout.other.clone(),
+    }
+}

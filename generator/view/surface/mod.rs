@@ -1,0 +1,250 @@
+//! A crate's API and behaviour as plain data, without any description.
+//!
+//! Every generated crate stores this in its record, and every later release must read it. So keys
+//! are only ever added, each with a default; any other change needs a new [`VERSION`].
+
+mod build;
+pub mod facts;
+mod runs;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::number::low_bits;
+use crate::model::{Access, ReadEffect, WriteEffect};
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surface {
+    pub version: u32,
+    /// What is known of the core, the memory and the package.
+    pub facts: BTreeMap<String, String>,
+    pub interrupts: BTreeMap<String, u32>,
+    pub modules: BTreeMap<String, Module>,
+}
+
+/// One peripheral type. Its handles, values and enums have one namespace.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Module {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    /// By the name of their constant.
+    pub instances: BTreeMap<String, Instance>,
+    /// The type of the instances.
+    pub handle: String,
+    /// The types of the instances and of their clusters, each with its aliases.
+    pub handles: BTreeMap<String, Vec<String>>,
+    /// Sorted by offset.
+    #[serde(with = "runs")]
+    pub members: Vec<Member>,
+    pub values: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub enums: BTreeMap<String, Enum>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instance {
+    /// The vendor's name.
+    pub name: String,
+    pub base: Number,
+}
+
+/// A register or a cluster, as it is in one or more instances.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Member {
+    /// The vendor's dotted name inside the peripheral.
+    pub name: String,
+    /// The calls that lead to it from an instance: `tval(0)` and `tval0()`.
+    pub paths: Vec<String>,
+    /// From the instance's base.
+    pub offset: Number,
+    /// A key of `Module::values` for a register, and of `Module::handles` for a cluster.
+    #[serde(rename = "type")]
+    pub ty: String,
+    #[serde(default = "zero", skip_serializing_if = "is_zero")]
+    pub reset: Option<Number>,
+    /// What `write` starts from, if it is offered.
+    #[serde(default = "zero", skip_serializing_if = "is_zero")]
+    pub write_from: Option<Number>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub write_once: bool,
+    /// Only for a register without fields.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub write_effect: WriteEffect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_effect: ReadEffect,
+    /// The fields of its type that it does not have.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks: Vec<String>,
+    /// The instances that have it so; empty for all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub only: Vec<String>,
+}
+
+/// The type of a register's value.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Value {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    pub bits: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// Whether the constant `RESET` exists.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub has_reset: bool,
+    /// The bits that `modify` does not write back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub active: Number,
+    /// What it writes to them instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub idle: Number,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clear: Option<Clear>,
+    /// By their name in Rust, without keyword escapes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: BTreeMap<String, Field>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    ReadOnly,
+    WriteOnly,
+    #[default]
+    ReadWrite,
+    NoModify,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clear {
+    pub mask: Number,
+    pub reads_first: bool,
+    pub takes_mask: bool,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Field {
+    /// The lowest bit, and the width.
+    pub at: (u32, u32),
+    /// The vendor's name, unless it is the Rust name in upper case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub access: Access,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub write_effect: WriteEffect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_effect: ReadEffect,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Option<(Number, Number)>,
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub getter: bool,
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub setter: bool,
+    /// Whether a constant names it to `clear`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flag: bool,
+    /// Whether `Flags::ALL` and `Flags::set_in` leave the flag out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clear_starts_action: bool,
+    /// The enum that the getter gives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gets: Option<String>,
+    /// The enum that the setter takes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sets: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Enum {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
+    /// Each one's value: in decimal, or in binary with an `x` for each bit that does not matter.
+    pub variants: BTreeMap<String, String>,
+    /// The variant for every other pattern.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other: Option<String>,
+}
+
+/// Stored as hexadecimal text, because many JSON readers round a 64-bit number.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(into = "String", try_from = "String")]
+pub struct Number(pub u64);
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#X}", self.0)
+    }
+}
+
+impl From<Number> for String {
+    fn from(number: Number) -> Self {
+        number.to_string()
+    }
+}
+
+impl TryFrom<String> for Number {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        u64::from_str_radix(text.trim_start_matches("0x"), 16).map(Self)
+    }
+}
+
+impl Surface {
+    /// Whether a stored surface means what this release takes it to mean.
+    pub fn is_readable(&self) -> bool {
+        self.version == VERSION
+    }
+
+    /// The module that `name` leads to, with its own name.
+    pub fn module(&self, name: &str) -> Option<(&str, &Module)> {
+        let by_alias = || self.modules.iter().find(|(_, it)| it.aliases.iter().any(|a| a == name));
+        self.modules.get_key_value(name).or_else(by_alias).map(|(own, it)| (own.as_str(), it))
+    }
+}
+
+impl Module {
+    /// Every name of the type `own`, that one first.
+    pub fn names_of<'a>(&'a self, own: &'a str) -> impl Iterator<Item = &'a str> {
+        let aliases = (self.handles.get(own))
+            .or_else(|| self.values.get(own).map(|value| &value.aliases))
+            .or_else(|| self.enums.get(own).map(|set| &set.aliases));
+        [own].into_iter().chain(aliases.into_iter().flatten().map(String::as_str))
+    }
+}
+
+impl Field {
+    pub fn mask(&self) -> u64 {
+        low_bits(self.at.1).checked_shl(self.at.0).unwrap_or(0)
+    }
+}
+
+fn sort(members: &mut [Member]) {
+    members.sort_by(|a, b| (a.offset, &a.paths, &a.only).cmp(&(b.offset, &b.paths, &b.only)));
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn zero() -> Option<Number> {
+    Some(Number(0))
+}
+
+fn is_zero(number: &Option<Number>) -> bool {
+    *number == zero()
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
+}
