@@ -39,3 +39,14 @@ pub fn underscored(name: &str) -> String {
 pub fn run_together(name: &str) -> String {
     underscored(name).replace('_', "")
 }
+
+/// Whether GNU ld or LLD reads the word as a keyword. A symbol of that name must be quoted, and a
+/// region cannot have it.
+pub fn is_linker_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "ABSOLUTE ADDR AFTER ALIGN ALIGNOF ASSERT AT BEFORE BIND BLOCK BYTE \
+        CONSTANT COPY DEFINED DSECT ENTRY EXTERN FILL FLOAT GROUP HIDDEN HLL INCLUDE INFO INPUT \
+        INSERT KEEP LENGTH LOADADDR LONG MAP MAX MEMORY MIN NEXT NOLOAD ORIGIN OUTPUT OVERLAY \
+        PHDRS PROVIDE QUAD READONLY SECTIONS SHORT SIZEOF SORT SPECIAL STARTUP SUBALIGN TARGET \
+        TYPE VERSION";
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}

@@ -3,6 +3,7 @@
 use toml::Spanned;
 
 use crate::base::diagnostic::{Finding, Level, Result};
+use crate::base::names::is_linker_keyword;
 use crate::chips::family::KnownRegion;
 use crate::config::Config;
 use crate::config::{RegionConfig, error_at};
@@ -10,17 +11,16 @@ use crate::model::{Region, RegionKind};
 
 const ADDRESS_SPACE: u64 = 1 << 32;
 
-/// Names whose sections (`.text.data`) would capture a program's ordinary ones, and words that a
-/// linker script reads as keywords.
+/// Names whose sections (`.text.data`) would capture a program's ordinary ones, and the short forms
+/// of `ORIGIN` and `LENGTH`.
 const RESERVED_NAMES: &str = "TEXT RODATA DATA BSS UNINIT RAMFUNC GOT ARM GNU DEFMT VECTOR_TABLE \
-    FLASH_CONFIG HARDFAULT L O LEN ORG ORIGIN LENGTH MEMORY SECTIONS INCLUDE INSERT AT ALIGN KEEP \
-    FILL BYTE SHORT LONG QUAD ADDR SIZEOF ENTRY EXTERN ASSERT PROVIDE INPUT OUTPUT GROUP MAP MIN \
-    MAX NEXT BLOCK COPY INFO NOLOAD OVERLAY READONLY STARTUP TARGET VERSION AFTER BEFORE";
+    FLASH_CONFIG HARDFAULT L O LEN ORG";
 
 fn is_usable_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !RESERVED_NAMES.split(' ').any(|reserved| reserved == name)
+        && !is_linker_keyword(name)
 }
 
 /// The kind that cortex-m-rt expects of a region with this name.

@@ -3,13 +3,8 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::base::names::is_linker_keyword;
 use crate::plan::Plan;
-
-/// Words that GNU ld does not take as a symbol unless they are quoted.
-const LINKER_KEYWORDS: &str = "ABSOLUTE ADDR AFTER ALIGN ALIGNOF ASSERT AT BEFORE BIND BLOCK BYTE \
-    CONSTANT COPY DEFINED DSECT ENTRY EXTERN FILL FLOAT GROUP HIDDEN HLL INCLUDE INFO INPUT INSERT \
-    KEEP LENGTH LOADADDR LONG MAP MAX MEMORY MIN NEXT NOLOAD ORIGIN OUTPUT OVERLAY PHDRS PROVIDE \
-    QUAD READONLY SECTIONS SHORT SIZEOF SORT SPECIAL STARTUP SUBALIGN TARGET TYPE VERSION";
 
 pub fn table(plan: &Plan) -> TokenStream {
     let handlers = plan.interrupts.iter().map(|planned| format_ident!("{}", planned.ident));
@@ -43,8 +38,7 @@ pub fn default_handlers(plan: &Plan) -> String {
     let mut script =
         "/* An interrupt without a handler of its own goes to DefaultHandler. */\n".to_owned();
     for planned in &plan.interrupts {
-        let is_keyword = LINKER_KEYWORDS.split(' ').any(|word| word == planned.ident);
-        let quote = if is_keyword { "\"" } else { "" };
+        let quote = if is_linker_keyword(&planned.ident) { "\"" } else { "" };
         script += &format!("PROVIDE({quote}{}{quote} = DefaultHandler);\n", planned.ident);
     }
     script
