@@ -158,3 +158,25 @@ impl<'a> Swap<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pacsmith_test_support::tree;
+
+    use super::*;
+
+    #[test]
+    fn a_failure_among_the_renames_puts_every_file_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        fs::write(folder.join("a"), "old").unwrap();
+        let files = Files::from(["a", "b", "z/c"].map(|path| (path.into(), "new".into())));
+        let differences = Survey::of(folder, &files).unwrap().differences;
+        // The survey would have refused this, so it comes later. It stops the last file only.
+        fs::write(folder.join("z"), "in the way").unwrap();
+        let before = tree(folder);
+        let error = Swap::new(folder).unwrap().run(&differences, &files).unwrap_err().to_string();
+        assert!(error.contains("replace"), "{error}");
+        assert_eq!(tree(folder), before);
+    }
+}
