@@ -1,0 +1,129 @@
+//! The generator's imports go one way: to a lower layer, or within one folder.
+
+use pacsmith_test_support::{root, tree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+/// From the lowest up. The modules of one layer do not import each other.
+const LAYERS: [&str; 12] = [
+    "base",
+    "model",
+    "config chips",
+    "input",
+    "passes",
+    "plan",
+    "view",
+    "emit output",
+    "pipeline",
+    "tools",
+    "report",
+    "cli api",
+];
+/// Nor do the children of these.
+const OF_STRANGERS: [&str; 4] = ["input", "passes", "emit", "tools"];
+
+type ModulePath = Vec<String>;
+
+fn layer(path: &[String]) -> Option<usize> {
+    let first = path.first()?;
+    LAYERS.iter().position(|names| names.split(' ').any(|name| name == first))
+}
+
+/// The order is strict, so imports that all pass cannot form a circle.
+fn may_import(from: &[String], to: &[String]) -> bool {
+    let (Some(own), Some(other)) = (layer(from), layer(to)) else { return false };
+    if from[0] != to[0] {
+        return other < own;
+    }
+    !OF_STRANGERS.contains(&&*from[0]) || from.len() == 1 || from.get(1) == to.get(1)
+}
+
+/// What the file imports and must not, by `use` or by a path in its code.
+fn forbidden_imports(file: &str, code: &str) -> Vec<String> {
+    let module = file.trim_end_matches(".rs").trim_end_matches("/mod");
+    let module = Vec::from_iter(module.split('/').map(String::from));
+    assert!(layer(&module).is_some(), "{file} is in no layer");
+    let mut paths = Vec::new();
+    find_paths(code.parse().unwrap(), &module, &mut paths);
+    paths.iter().filter(|path| !may_import(&module, path)).map(|path| path.join("::")).collect()
+}
+
+/// Every path that begins with `crate` or `super`, from the crate's root.
+fn find_paths(code: TokenStream, module: &[String], found: &mut Vec<ModulePath>) {
+    let tokens = Vec::from_iter(code);
+    let is = |at: Option<usize>, text: &str| match at.and_then(|at| tokens.get(at)) {
+        None | Some(TokenTree::Group(_)) => false,
+        Some(token) => token.to_string() == text,
+    };
+    for (at, token) in tokens.iter().enumerate() {
+        let before = |count, text| is(at.checked_sub(count), text);
+        match token {
+            // That is code of the generated crate.
+            TokenTree::Group(_) if before(2, "quote") && before(1, "!") => {}
+            TokenTree::Group(group) if before(2, "mod") => {
+                find_paths(
+                    group.stream(),
+                    &[module, &[tokens[at - 1].to_string()]].concat(),
+                    found,
+                );
+            }
+            TokenTree::Group(group) => find_paths(group.stream(), module, found),
+            TokenTree::Ident(word) if word == "crate" || word == "super" => {
+                if is(Some(at + 1), ":") && !(before(1, ":") && before(3, "super")) {
+                    follow(&tokens[at..], module.to_vec(), found);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reads one path from the start of `tokens`, or several where it ends in braces.
+fn follow(tokens: &[TokenTree], mut path: ModulePath, found: &mut Vec<ModulePath>) {
+    let is =
+        |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(it) if it.as_char() == wanted);
+    match tokens.first() {
+        Some(TokenTree::Ident(word)) if word == "crate" => path.clear(),
+        Some(TokenTree::Ident(word)) if word == "super" => drop(path.pop()),
+        Some(TokenTree::Ident(word)) => path.push(word.to_string()),
+        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => {
+            let inner = Vec::from_iter(group.stream());
+            let branches = inner.split(|token| is(token, ',')).filter(|it| !it.is_empty());
+            return branches.for_each(|branch| follow(branch, path.clone(), found));
+        }
+        _ => {}
+    }
+    match tokens {
+        [_, a, b, rest @ ..] if is(a, ':') && is(b, ':') => follow(rest, path, found),
+        _ => found.push(path),
+    }
+}
+
+#[test]
+fn no_import_points_upwards_or_sideways() {
+    assert!(LAYERS.join(" ").split(' ').count() <= 16);
+    let mut files = tree(&root().join("generator"));
+    files.retain(|file, _| file.ends_with(".rs") && !["lib.rs", "main.rs"].contains(&&**file));
+    assert!(files.len() > 100);
+    let mut faults = Vec::new();
+    for (file, code) in &files {
+        let imports = forbidden_imports(file, std::str::from_utf8(code).unwrap());
+        faults.extend(imports.iter().map(|import| format!("{file} imports {import}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_planted_import_is_found() {
+    for (file, code, expected) in [
+        ("plan/a.rs", "use crate::{model::Device, emit::{rust}};", "emit::rust"),
+        ("plan/mod.rs", "use super::view::map;", "view::map"),
+        ("config/a.rs", "fn f(chip: crate::chips::Chip) {}", "chips::Chip"),
+        ("tools/lint/a.rs", "use super::super::diff::Change;", "tools::diff::Change"),
+        ("passes/fix/mod.rs", "mod tests { use super::super::settle; }", "passes::settle"),
+        ("base/a.rs", "fn f() { vec![crate::Generator::new()]; }", "Generator::new"),
+    ] {
+        assert_eq!(forbidden_imports(file, code), [expected], "{file}");
+    }
+    let sound = "use super::b; use crate::plan; pub(crate) fn f() { quote!(crate::Flags(1)); }";
+    assert_eq!(forbidden_imports("emit/rust/a.rs", sound), [""; 0]);
+}
