@@ -24,9 +24,9 @@ pub fn is_number(piece: &str) -> bool {
     piece.starts_with(|c: char| c.is_ascii_digit())
 }
 
-/// The name in lower case and without punctuation, which vendor and Rust spellings share.
-pub fn letters_and_digits(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+/// `UART` for `UART12`.
+pub fn without_final_number(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 /// `PORTD->PCR[15]` and `portd.pcr(15)` as `PORTD_PCR15`.
@@ -36,8 +36,9 @@ pub fn underscored(name: &str) -> String {
     words.collect::<Vec<_>>().join("_")
 }
 
+/// A name without what its spellings differ in: `TCD[0].CSR` and `tcd0_csr` as `TCD0CSR`.
 pub fn run_together(name: &str) -> String {
-    underscored(name).replace('_', "")
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
 }
 
 /// Whether GNU ld or LLD reads the word as a keyword. A symbol of that name must be quoted, and a

@@ -8,6 +8,7 @@ use super::input::Input;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::timings::Timings;
 use crate::pipeline::load;
+use crate::plan;
 use crate::report::{self, Outcome};
 use crate::view::map::Map;
 
@@ -61,9 +62,12 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         Some(filter) => Map::filtered(&device, filter)?,
         None => Map::whole(&device),
     };
+    let variants = || plan::plan(&device, &mut Vec::new()).variants();
     match format {
-        Format::Text => report::print(&report::map::text(&map, filter.is_some()))?,
-        Format::Json => report::print_json("map", &report::map::json(&map))?,
+        Format::Text => {
+            report::print(&report::map::text(&map, filter.map(|_| variants()).as_ref()))?
+        }
+        Format::Json => report::print_json("map", &report::map::json(&map, &variants()))?,
         Format::Csv => report::print(&report::map::csv(&map)?)?,
     }
     Ok(Outcome::Clean)

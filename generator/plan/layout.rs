@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::effects::{Acting, Effects};
 use super::patterns::EnumLayout;
+use crate::base::names::without_final_number;
 use crate::base::number::low_bits;
 use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
 
@@ -68,7 +69,7 @@ impl Layout {
     pub fn without_index(&self, index: u64) -> Self {
         let (mut layout, index) = (self.clone(), index.to_string());
         for field in &mut layout.fields {
-            let name = field.name.trim_end_matches(|c: char| c.is_ascii_digit());
+            let name = without_final_number(&field.name);
             if !name.is_empty() && field.name[name.len()..] == index {
                 field.name = name.into();
             }

@@ -4,6 +4,7 @@
 
 mod effects;
 mod enums;
+mod groupings;
 mod layout;
 mod module;
 pub mod names;
@@ -16,16 +17,19 @@ mod sharing;
 mod tests;
 mod tree;
 mod values;
-pub mod variant_names;
+mod variant_names;
+mod variants;
 mod walk;
 
 use rayon::prelude::*;
 
 pub use effects::Mode;
+pub use groupings::{Grouping, groupings};
 pub use options::{Options, Package};
 pub use patterns::EnumLayout;
 pub use shape::*;
-pub use walk::*;
+pub use variants::{Variants, getter_values};
+pub use walk::Route;
 
 use crate::base::diagnostic::Finding;
 use crate::model::Device;

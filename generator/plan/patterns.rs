@@ -2,7 +2,7 @@
 
 use super::variant_names::variant_names;
 use crate::base::number::low_bits;
-use crate::model::{Enumeration, Field, Text};
+use crate::model::{EnumValue, Enumeration, Field, Text};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct EnumLayout {
@@ -44,6 +44,13 @@ impl EnumLayout {
         let other = untaken(0, all, &variants).map(|_| other);
         Some(Self { chosen_name: set.type_name.clone(), width: field.width, variants, other })
     }
+
+    /// The variant for a listed value. One that others hide completely has none.
+    pub fn name_of(&self, listed: &EnumValue) -> Option<&str> {
+        let wanted = (listed.value, listed.dont_care & low_bits(self.width));
+        let variant = self.variants.iter().find(|it| (it.value, it.dont_care) == wanted);
+        variant.map(|variant| &*variant.name)
+    }
 }
 
 /// A number that is `value` apart from its `free` bits, and that no variant matches.
@@ -69,19 +76,4 @@ fn untaken(value: u64, free: u64, variants: &[Variant]) -> Option<u64> {
     let next = |bits: &u64| Some(bits.wrapping_sub(free) & free).filter(|&bits| bits != 0);
     let mut numbers = std::iter::successors(Some(0), next).map(|bits| value | bits);
     numbers.find(|&number| variants.iter().all(|variant| variant.written != number))
-}
-
-impl Variant {
-    /// The value in decimal or, where some bits do not matter, in binary with an `x` for each.
-    pub fn pattern(&self, width: u32) -> String {
-        if self.dont_care == 0 {
-            return self.value.to_string();
-        }
-        let digit = |bit: u32| match (self.dont_care >> bit & 1, self.value >> bit & 1) {
-            (1, _) => 'x',
-            (_, 1) => '1',
-            _ => '0',
-        };
-        format!("0b{}", (0..width).rev().map(digit).collect::<String>())
-    }
 }

@@ -1,54 +1,110 @@
-//! The plan as a flat list of registers, each with the Rust expression that leads to it.
+//! The one walk of the plan: every expression of the crate, and what it leads to.
 
-use super::shape::{Instance, Module, Plan, Target, ValueType};
+use std::collections::HashMap;
 
-/// One way to reach one register. An element of a short run has two: `tval(0)` and `tval0()`.
+use super::shape::{Instance, Module, Place, Plan, Site, Target, ValueType};
+use crate::base::names::run_together;
+
+/// One way to reach a register or a cluster. An element of a short run has two: `tval(0)` and
+/// `tval0()`.
 pub struct Route<'p, 'a> {
     pub module: &'p Module<'a>,
     pub instance: &'p Instance<'a>,
     /// From the crate's root: `CAN0.mb(4).id()`.
     pub expression: String,
-    pub address: u64,
-    pub value: &'p ValueType<'a>,
+    pub target: Target,
+    /// An index into the target's `sites` or `places`.
+    pub at: usize,
+    pub place: &'p Place,
 }
 
-impl<'a> Plan<'a> {
-    pub fn routes(&self) -> Vec<Route<'_, 'a>> {
-        let mut routes = Vec::new();
-        for module in &self.modules {
-            for instance in &module.instances {
-                let mut walk = Walk { module, instance, routes: &mut routes };
-                walk.visit(Target::Block(0), instance.constant.clone(), instance.peripheral.base);
-            }
-        }
-        routes
+impl<'p, 'a> Route<'p, 'a> {
+    /// The register that it leads to, with its type. A cluster has none.
+    pub fn register(&self) -> Option<(&'p ValueType<'a>, &'p Site<'a>)> {
+        let Target::Value(value) = self.target else { return None };
+        let value = &self.module.values[value];
+        Some((value, &value.sites[self.at]))
     }
 }
 
-struct Walk<'r, 'p, 'a> {
-    module: &'p Module<'a>,
-    instance: &'p Instance<'a>,
-    routes: &'r mut Vec<Route<'p, 'a>>,
+impl<'a> Plan<'a> {
+    /// The routes that lead to registers.
+    pub fn routes(&self) -> Vec<Route<'_, 'a>> {
+        let routes = self.modules.iter().flat_map(Module::routes);
+        routes.filter(|route| route.register().is_some()).collect()
+    }
 }
 
-impl Walk<'_, '_, '_> {
-    fn visit(&mut self, target: Target, expression: String, address: u64) {
-        let Self { module, instance, .. } = *self;
-        let block = match target {
-            Target::Block(at) => &module.blocks[at],
-            Target::Value(at) => {
-                let value = &module.values[at];
-                return self.routes.push(Route { module, instance, expression, address, value });
-            }
-        };
-        for accessor in &block.accessors {
+impl<'a> Module<'a> {
+    /// The routes to its registers and clusters, one instance after the other.
+    pub fn routes(&self) -> Vec<Route<'_, 'a>> {
+        let mut walk = Walk { module: self, places: HashMap::new(), routes: Vec::new() };
+        for (index, block) in self.blocks.iter().enumerate() {
+            walk.learn(Target::Block(index), block.places.iter());
+        }
+        for (index, value) in self.values.iter().enumerate() {
+            walk.learn(Target::Value(index), value.sites.iter().map(|site| &site.place));
+        }
+        for instance @ Instance { constant, peripheral } in &self.instances {
+            walk.visit(instance, 0, peripheral.base, constant, &peripheral.info.name);
+        }
+        walk.routes
+    }
+}
+
+struct Walk<'p, 'a> {
+    module: &'p Module<'a>,
+    /// By type and address, each with its index among the places of the type.
+    places: HashMap<(Target, u64), Vec<(usize, &'p Place)>>,
+    routes: Vec<Route<'p, 'a>>,
+}
+
+impl<'p, 'a> Walk<'p, 'a> {
+    fn learn(&mut self, target: Target, places: impl Iterator<Item = &'p Place>) {
+        for (at, place) in places.enumerate() {
+            self.places.entry((target, place.address)).or_default().push((at, place));
+        }
+    }
+
+    /// `path` leads to the block in the crate, and `names` is its name in the vendor's words.
+    fn visit(
+        &mut self,
+        instance: &'p Instance<'a>,
+        block: usize,
+        base: u64,
+        path: &str,
+        names: &str,
+    ) {
+        let module = self.module;
+        for accessor in &module.blocks[block].accessors {
             let Some((commonest, others)) = accessor.presence.split_last() else { continue };
-            let own = others.iter().find(|case| case.places.iter().any(|p| p.address == address));
-            let indexes = &own.unwrap_or(commonest).indexes;
+            let own = others.iter().find(|case| case.places.iter().any(|it| it.address == base));
+            let (indexes, target) = (&own.unwrap_or(commonest).indexes, accessor.target);
             for slot in accessor.slots.iter().filter(|s| indexes.binary_search(&s.index).is_ok()) {
+                let (address, names) =
+                    (base.wrapping_add(slot.offset), [names, &slot.name].concat());
+                let Some((at, place)) = self.find(target, address, &names) else { continue };
                 let index = if accessor.indexed { slot.index.to_string() } else { String::new() };
-                let expression = format!("{expression}.{}({index})", accessor.name);
-                self.visit(accessor.target, expression, address + slot.offset);
+                let expression = format!("{path}.{}({index})", accessor.name);
+                if let Target::Block(inner) = target {
+                    self.visit(instance, inner, address, &expression, &names);
+                }
+                self.routes.push(Route { module, instance, expression, target, at, place });
+            }
+        }
+    }
+
+    /// Two views of one address can have one type, and then only their names differ.
+    fn find(&self, target: Target, address: u64, name: &str) -> Option<(usize, &'p Place)> {
+        match &self.places.get(&(target, address))?[..] {
+            [only] => Some(*only),
+            views => {
+                let name = run_together(name);
+                views
+                    .iter()
+                    .find(|(_, it)| run_together(&it.path) == name)
+                    .or(views.first())
+                    .copied()
             }
         }
     }

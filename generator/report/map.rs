@@ -6,13 +6,14 @@ use super::columns::{BOLD, Hex, align, bit_range, brief, table};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text::one_line;
 use crate::model::{Access, EnumValue, Field, Info, ReadEffect, Register, Usage, WriteEffect};
-use crate::plan::variant_names::variant_names;
+use crate::plan::Variants;
 use crate::view::map::{Kind, Map, MappedPeripheral, MappedRegister, Row, known_reset};
+use crate::view::prose::pattern;
 
-/// The map for people. `with_values` lists each field's named values as well.
-pub fn text(map: &Map, with_values: bool) -> String {
+/// The map for people. With `variants`, it lists each field's named values as well.
+pub fn text(map: &Map, variants: Option<&Variants>) -> String {
     let mut sections: Vec<String> =
-        map.peripherals.iter().map(|mapped| peripheral_text(mapped, with_values)).collect();
+        map.peripherals.iter().map(|mapped| peripheral_text(mapped, variants)).collect();
     if !map.interrupts.is_empty() {
         let rows = map.interrupts.iter().map(|interrupt| {
             let Info { name, description, .. } = &interrupt.info;
@@ -23,7 +24,7 @@ pub fn text(map: &Map, with_values: bool) -> String {
     sections.join("\n")
 }
 
-fn peripheral_text(mapped: &MappedPeripheral, with_values: bool) -> String {
+fn peripheral_text(mapped: &MappedPeripheral, variants: Option<&Variants>) -> String {
     let Info { name, description, .. } = &mapped.peripheral.info;
     let heading = [name.to_string(), Hex::address(mapped.peripheral.base).to_string()];
     let heading = format!("{}  {}", align(&[heading]).concat(), brief(description));
@@ -42,8 +43,8 @@ fn peripheral_text(mapped: &MappedPeripheral, with_values: bool) -> String {
         });
         for (line, field) in align(&Vec::from_iter(rows)).iter().zip(&entry.fields) {
             text += &format!("      {line}\n");
-            if with_values {
-                text += &values_text(field);
+            if let Some(variants) = variants {
+                text += &values_text(field, variants);
             }
         }
     }
@@ -89,32 +90,24 @@ fn behaviour(access: Access, write: WriteEffect, read: ReadEffect) -> String {
     format!("{}{write}{read}", access.as_str())
 }
 
-fn values_text(field: &Field) -> String {
-    let rows = values(field).into_iter().map(|(usage, value, variant)| {
-        let pattern = if value.dont_care == 0 {
-            value.value.to_string()
-        } else {
-            let digit = |bit: u32| match (value.dont_care >> bit & 1, value.value >> bit & 1) {
-                (1, _) => 'x',
-                (_, 1) => '1',
-                _ => '0',
-            };
-            format!("0b{}", (0..field.width.min(64)).rev().map(digit).collect::<String>())
-        };
+fn values_text(field: &Field, variants: &Variants) -> String {
+    let rows = values(field, variants).map(|(usage, value, variant)| {
+        let pattern = pattern(value.value, value.dont_care, field.width);
         let usage = if usage == Usage::ReadWrite { "" } else { usage_name(usage) };
         [pattern, usage.to_owned(), variant.unwrap_or_default(), brief(&value.info.description)]
     });
     table("          ", &Vec::from_iter(rows))
 }
 
-/// The field's named values, each with its Rust variant. A one-bit field is a `bool` and has none.
-fn values(field: &Field) -> Vec<(Usage, &EnumValue, Option<String>)> {
-    let sets = field.enums.iter().flat_map(|set| {
-        let variants = if field.width > 1 { variant_names(field, set).0 } else { Vec::new() };
-        let values = set.values.iter().enumerate();
-        values.map(move |(index, value)| (set.usage, value, variants.get(index).cloned()))
-    });
-    sets.collect()
+/// The field's named values, each with its variant if the crate has one.
+fn values<'a>(
+    field: &'a Field,
+    variants: &Variants,
+) -> impl Iterator<Item = (Usage, &'a EnumValue, Option<String>)> {
+    field.enums.iter().flat_map(move |set| {
+        let name = move |value| Some(variants.of(field, set)?.name_of(value)?.to_owned());
+        set.values.iter().map(move |value| (set.usage, value, name(value)))
+    })
 }
 
 fn usage_name(usage: Usage) -> &'static str {
@@ -226,11 +219,11 @@ struct InterruptJson<'a> {
     number: u32,
 }
 
-pub fn json<'a>(map: &Map<'a>) -> Json<'a> {
+pub fn json<'a>(map: &Map<'a>, variants: &Variants) -> Json<'a> {
     let peripherals = map.peripherals.iter().map(|mapped| PeripheralJson {
         names: Names::of(&mapped.peripheral.info),
         base: Hex::address(mapped.peripheral.base),
-        registers: mapped.registers.iter().map(register_json).collect(),
+        registers: mapped.registers.iter().map(|it| register_json(it, variants)).collect(),
     });
     let interrupts = map.interrupts.iter().map(|interrupt| InterruptJson {
         names: Names::of(&interrupt.info),
@@ -243,7 +236,10 @@ pub fn json<'a>(map: &Map<'a>) -> Json<'a> {
     }
 }
 
-fn register_json<'a>(MappedRegister { located, fields }: &MappedRegister<'a>) -> RegisterJson<'a> {
+fn register_json<'a>(
+    MappedRegister { located, fields }: &MappedRegister<'a>,
+    variants: &Variants,
+) -> RegisterJson<'a> {
     let register = located.register;
     let reset = register.reset.filter(|reset| reset.mask != 0);
     RegisterJson {
@@ -255,12 +251,12 @@ fn register_json<'a>(MappedRegister { located, fields }: &MappedRegister<'a>) ->
         reset_mask: reset.map(|reset| Hex(reset.mask & register.mask(), register.size)),
         write_effect: register.write_effect,
         read_effect: register.read_effect,
-        fields: fields.iter().map(|field| field_json(field, register.size)).collect(),
+        fields: fields.iter().map(|field| field_json(field, register.size, variants)).collect(),
     }
 }
 
-fn field_json(field: &Field, register_size: u32) -> FieldJson<'_> {
-    let values = values(field).into_iter().map(|(usage, value, variant)| ValueJson {
+fn field_json<'a>(field: &'a Field, register_size: u32, variants: &Variants) -> FieldJson<'a> {
+    let values = values(field, variants).map(|(usage, value, variant)| ValueJson {
         names: Names::of(&value.info),
         variant,
         value: Hex(value.value, field.width),

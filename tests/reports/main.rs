@@ -9,6 +9,7 @@ mod lint;
 mod lint_rules;
 mod map;
 mod project;
+mod variants;
 
 use std::path::PathBuf;
 

@@ -4,9 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
-use super::syntax::{address, any_of, decimal, excuse_name, hex, hex_text, ident, ranges};
+use super::syntax::{address, any_of, decimal, excuse_name, hex, ident, ranges};
 use crate::config::Descriptions;
 use crate::plan::{Accessor, Block, Module, Presence, Slot, Target, stride};
+use crate::view::prose::hex_text;
 
 /// `summaries` has the width, access and reset value of each value type, in words.
 pub fn items(

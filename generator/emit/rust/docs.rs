@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::syntax::DOC_LINE_BREAK;
-use crate::base::names::natural_order;
+use crate::base::names::{is_number, natural_order, pieces};
 use crate::base::text::one_line;
 use crate::config::Descriptions;
 use crate::model::Text;
@@ -126,10 +126,9 @@ pub fn escape(text: &str) -> String {
 
 /// What a text says, without its letter case, its punctuation and the numbers in `own_name`.
 pub fn gist(text: &str, own_name: &str) -> Vec<u8> {
-    let is_index =
-        |piece: &[u8]| piece[0].is_ascii_digit() && pieces(own_name).any(|own| own == piece);
-    let kept = pieces(text).filter(|piece| !is_index(piece)).flatten();
-    kept.filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect()
+    let is_index = |piece: &str| is_number(piece) && pieces(own_name).any(|own| own == piece);
+    let kept = pieces(text).filter(|piece| !is_index(piece)).flat_map(str::bytes);
+    kept.filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase()).collect()
 }
 
 /// A name as a Markdown code span.
@@ -168,17 +167,13 @@ pub fn places<'a>(places: impl IntoIterator<Item = &'a Place>) -> String {
     runs.collect::<Vec<_>>().join(", ")
 }
 
-/// The numbers of a text, and what stands between them.
-fn pieces(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-}
-
 /// Whether `next` is `name` with one of its numbers one higher.
 fn follows(name: &str, next: &str) -> bool {
-    let number = |piece: &[u8]| std::str::from_utf8(piece).ok()?.parse::<u32>().ok().map(u64::from);
+    let number =
+        |piece: &str| piece.parse::<u32>().ok().filter(|_| is_number(piece)).map(u64::from);
     let (ours, theirs) = (Vec::from_iter(pieces(name)), Vec::from_iter(pieces(next)));
     let mut changes = ours.iter().zip(&theirs).filter(|(a, b)| a != b);
-    let is_step = |(a, b): (&&[u8], &&[u8])| number(a).is_some_and(|a| number(b) == Some(a + 1));
+    let is_step = |(a, b): (&&str, &&str)| number(a).is_some_and(|a| number(b) == Some(a + 1));
     ours.len() == theirs.len() && changes.next().is_some_and(is_step) && changes.next().is_none()
 }
 

@@ -10,6 +10,7 @@ use super::syntax::{decimal, hex, ident, integer};
 use crate::base::number::low_bits;
 use crate::config::Descriptions;
 use crate::plan::{EnumLayout, EnumType, integer_bits};
+use crate::view::prose;
 
 /// The attributes that let an enum print by name.
 pub fn printing() -> TokenStream {
@@ -37,7 +38,7 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
     }
     let variant_docs = variants.iter().map(|variant| {
         let info = sources[&(variant.value, variant.dont_care)];
-        let pattern = variant.pattern(*width);
+        let pattern = prose::pattern(variant.value, variant.dont_care, *width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
         let mut seen = HashSet::from([docs::gist(&info.description, &set.field.info.name)]);
         for (field, other) in others.get(&(variant.value, variant.dont_care)).into_iter().flatten()

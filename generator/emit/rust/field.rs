@@ -7,8 +7,9 @@ use super::docs::{self, Doc};
 use super::syntax::{cast, decimal, excuse_name, hex, ident, integer};
 use crate::base::number::low_bits;
 use crate::config::Descriptions;
-use crate::model::{Field, ReadEffect, WriteEffect};
+use crate::model::Field;
 use crate::plan::{FieldType, Method, Module, PlannedField, ValueType, integer_bits};
+use crate::view::prose::{read_effect, write_effect};
 
 const STARTS_ACTION: &str = "Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` \
     leave it out: name it to `clear`, or use its setter.";
@@ -231,28 +232,4 @@ fn other_descriptions(
         }
     }
     others
-}
-
-pub fn write_effect(effect: WriteEffect) -> &'static str {
-    match effect {
-        WriteEffect::Store => "",
-        WriteEffect::OneToClear => "Writing 1 clears it.",
-        WriteEffect::OneToSet => "Writing 1 sets or triggers it; 0 does nothing.",
-        WriteEffect::OneToToggle => "Writing 1 toggles it.",
-        WriteEffect::ZeroToClear => "Writing 0 clears it.",
-        WriteEffect::ZeroToSet => "Writing 0 sets it.",
-        WriteEffect::ZeroToToggle => "Writing 0 toggles it.",
-        WriteEffect::Clear => "Any write clears it.",
-        WriteEffect::Set => "Any write sets it.",
-    }
-}
-
-pub fn read_effect(effect: ReadEffect) -> &'static str {
-    match effect {
-        ReadEffect::None => "",
-        ReadEffect::Minor => "A read has a side effect.",
-        ReadEffect::Clear => "A read clears it.",
-        ReadEffect::Set => "A read sets it.",
-        ReadEffect::Consume => "A read consumes or changes data.",
-    }
 }

@@ -10,6 +10,7 @@ use super::docs::{self, Doc};
 use super::syntax::ident;
 use super::{Options, block, enums, value};
 use crate::plan::Module;
+use crate::view::prose;
 
 /// The file's items, a few at a time, so that its whole syntax tree is never in memory.
 pub fn pieces<'m>(
@@ -25,7 +26,7 @@ pub fn pieces<'m>(
         docs::places(&module.blocks[0].places)
     ));
 
-    let summaries: Vec<String> = module.values.iter().map(value::summary).collect();
+    let summaries: Vec<String> = module.values.iter().map(prose::summary).collect();
     let blocks =
         module.blocks.iter().map(move |each| block::items(each, module, &summaries, descriptions));
     let values = module.values.iter().map(move |each| value::items(each, module, descriptions));

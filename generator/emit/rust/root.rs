@@ -6,8 +6,9 @@ use quote::quote;
 use super::Options;
 use super::docs::{self, Doc};
 use super::part::{Content, Feature, Part};
-use super::syntax::{hex, hex_text, ident};
+use super::syntax::{hex, ident};
 use crate::plan::Plan;
+use crate::view::prose::hex_text;
 
 /// The modules that are the same in every crate. They come first, because of the macros.
 pub fn runtime() -> Part {

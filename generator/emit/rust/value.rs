@@ -5,10 +5,11 @@ use quote::quote;
 
 use super::docs::{self, Doc};
 use super::field;
-use super::syntax::{address, any_of, hex, hex_text, ident, integer};
+use super::syntax::{address, any_of, hex, ident, integer};
 use crate::config::Descriptions;
-use crate::model::{Access, ReadEffect};
+use crate::model::ReadEffect;
 use crate::plan::{Mode, Module, ValueType};
+use crate::view::prose::{read_effect, resets, summary, write_effect};
 
 pub fn items(value: &ValueType, module: &Module, descriptions: Descriptions) -> TokenStream {
     let (name, bits) = (ident(&value.ident.name), integer(value.size));
@@ -82,43 +83,6 @@ fn write_from(value: &ValueType) -> Option<TokenStream> {
     })
 }
 
-/// The width, the access and the reset value, in a few words.
-pub fn summary(value: &ValueType) -> String {
-    let register = value.sites[0].register;
-    let access = match (value.mode, register.access) {
-        (Mode::NoModify, _) => "read-write without `modify`",
-        (_, Access::WriteOnce | Access::ReadWriteOnce) => register.access.as_str(),
-        (Mode::ReadOnly, _) => "read-only",
-        (Mode::WriteOnly, _) => "write-only",
-        (Mode::ReadWrite, _) => "read-write",
-    };
-    let resets = resets(value);
-    let reset = if resets.len() == 1 { &resets[0].0 } else { "reset values differ" };
-    format!("{} bits, {access}, {reset}", value.size)
-}
-
-/// Each reset value in words, with the registers that have it; the commonest is last.
-fn resets<'a>(value: &'a ValueType) -> Vec<(String, Vec<&'a crate::plan::Place>)> {
-    let mut resets = std::collections::BTreeMap::<_, Vec<_>>::new();
-    let all = value.sites[0].register.mask();
-    for site in &value.sites {
-        let known = site.register.reset.filter(|reset| reset.mask & all != 0);
-        let known = known.map(|reset| (reset.value, reset.mask & all));
-        resets.entry((known, site.register.write_from)).or_default().push(&site.place);
-    }
-    let hex = |number| hex_text(number, value.size);
-    let in_words = |(known, write_from)| match (known, write_from) {
-        (_, Some(start)) => format!("no reset value (`write` starts from {})", hex(start)),
-        (Some((reset, mask)), _) if mask == all => format!("reset {}", hex(reset)),
-        (Some((reset, mask)), _) => format!("reset {} (defined bits: {})", hex(reset), hex(mask)),
-        (None, _) => "reset value unknown".to_owned(),
-    };
-    let mut resets: Vec<_> =
-        resets.into_iter().map(|(key, places)| (in_words(key), places)).collect();
-    resets.sort_by_key(|(_, places)| places.len());
-    resets
-}
-
 fn doc(value: &ValueType, descriptions: Descriptions) -> Doc {
     let register = value.sites[0].register;
     let mut doc = Doc::new(descriptions.text(&register.info.description));
@@ -126,11 +90,11 @@ fn doc(value: &ValueType, descriptions: Descriptions) -> Doc {
     let mut facts = format!("The value of {places}: {}.", summary(value));
     for effect in [ReadEffect::Minor, ReadEffect::Clear, ReadEffect::Set, ReadEffect::Consume] {
         if value.sites.iter().any(|site| site.register.read_effect == effect) {
-            facts += &format!(" {}", field::read_effect(effect));
+            facts += &format!(" {}", read_effect(effect));
         }
     }
     if value.fields.is_empty() {
-        facts += &format!(" {}", field::write_effect(register.write_effect));
+        facts += &format!(" {}", write_effect(register.write_effect));
     }
     doc.paragraph(facts.trim_end());
     if let Some(((usual, _), others @ [_, ..])) = resets(value).split_last() {

@@ -19,7 +19,15 @@ fn resetting_to(value: u64, register: Register) -> Register {
 fn check<T>(registers: &[Register], look: impl Fn(&ValueType) -> T) -> T {
     let device = device(&[("P", registers)]);
     let plan = plan(&device, &mut Vec::new());
-    look(plan.routes().iter().find(|route| route.expression.starts_with("P.r")).unwrap().value)
+    look(
+        plan.routes()
+            .iter()
+            .find(|route| route.expression.starts_with("P.r"))
+            .unwrap()
+            .register()
+            .unwrap()
+            .0,
+    )
 }
 
 #[test]

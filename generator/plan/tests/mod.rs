@@ -50,7 +50,7 @@ fn device(peripherals: &[(&str, &[Register])]) -> Device {
 
 fn routes(device: &Device) -> BTreeMap<String, u64> {
     let plan = plan(device, &mut Vec::new());
-    plan.routes().into_iter().map(|route| (route.expression, route.address)).collect()
+    plan.routes().into_iter().map(|route| (route.expression, route.place.address)).collect()
 }
 
 #[track_caller]

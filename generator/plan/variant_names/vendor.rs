@@ -1,6 +1,7 @@
 //! Tells the vendor's real names from those that only repeat the value: `0110`, `MUX_3`, `B_0x1`.
 
 use super::words;
+use crate::base::names::without_final_number;
 use crate::model::{EnumValue, Field};
 
 /// Words that say nothing in front of a number.
@@ -33,7 +34,7 @@ pub fn says_nothing(name: &str, field: &Field, value: &EnumValue) -> bool {
     }
     let (stem, last) = match name.rsplit_once(['_', ' ']) {
         Some(parts) => parts,
-        None => name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len()),
+        None => name.split_at(without_final_number(&name).len()),
     };
     let is_numbered = !last.is_empty() && last.bytes().all(|byte| byte.is_ascii_digit());
     // `DIV2` may mean "divide by 2" whatever its value is; `DIV_2` = 2 is how tools fill a gap.

@@ -3,10 +3,9 @@
 mod lookup;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::model::{Device, Field, Info, Located, Reset};
-use crate::plan::variant_names::variant_names;
-
 use crate::base::number::Number;
+use crate::model::{Device, Field, Info, Located, Reset};
+use crate::plan::{self, Variants, getter_values};
 
 /// A value, seen through one register.
 pub struct View<'a> {
@@ -41,21 +40,21 @@ pub fn decode<'a>(device: &'a Device, target: &str, value: &str) -> Result<Vec<V
     let value = number.in_bits(size).ok_or_else(|| {
         Error::new(format!("{} does not fit the {size} bits of {}", value.trim(), widest.path()))
     })?;
-    let start = widest.address;
+    let (start, variants) = (widest.address, plan::plan(device, &mut Vec::new()).variants());
     let views = [widest].into_iter().chain(others).map(|located| {
         let before = 8 * (located.address - start) as u32;
         let after = size - before - located.register.size;
-        view(located, value >> if device.cpu.big_endian { after } else { before })
+        view(located, value >> if device.cpu.big_endian { after } else { before }, &variants)
     });
     Ok(views.collect())
 }
 
-fn view(located: Located<'_>, value: u64) -> View<'_> {
+fn view<'a>(located: Located<'a>, value: u64, variants: &Variants) -> View<'a> {
     let register = located.register;
     let value = value & register.mask();
     let reset = register.reset.unwrap_or(Reset { value: 0, mask: 0 });
     let changed_bits = (value ^ reset.value) & reset.mask & register.mask();
-    let decode_field = |field| decode_field(field, value, reset, changed_bits);
+    let decode_field = |field| decode_field(field, value, reset, changed_bits, variants);
     let mut fields: Vec<_> = register.fields.iter().map(decode_field).collect();
     fields.sort_by_key(|decoded| decoded.field.offset);
     let named = register.fields.iter().map(Field::mask).reduce(|a, b| a | b);
@@ -63,32 +62,30 @@ fn view(located: Located<'_>, value: u64) -> View<'_> {
     View { located, value, fields, reserved_bits, changed_bits }
 }
 
-fn decode_field(field: &Field, register: u64, reset: Reset, changed: u64) -> DecodedField<'_> {
+fn decode_field<'a>(
+    field: &'a Field,
+    register: u64,
+    reset: Reset,
+    changed: u64,
+    variants: &Variants,
+) -> DecodedField<'a> {
     let extract = |bits: u64| (bits & field.mask()) >> field.offset;
     let value = extract(register);
     let reset = (field.mask() & !reset.mask == 0).then(|| extract(reset.value));
     let differs = extract(changed) != 0;
-    let (variant, meaning) = name_value(field, value).unzip();
+    let set = getter_values(field);
+    let matching = set.iter().flat_map(|set| &set.values).filter(|listed| listed.matches(value));
+    let best = matching.min_by_key(|it| (it.dont_care.count_ones(), it.value, it.dont_care));
+    let variant = set.and_then(|set| variants.of(field, set)).and_then(|layout| match best {
+        Some(listed) => layout.name_of(listed),
+        None => layout.other.as_deref(),
+    });
     DecodedField {
         field,
         value,
         reset,
         differs_from_reset: (differs || reset.is_some()).then_some(differs),
-        variant: variant.flatten(),
-        meaning: meaning.flatten(),
+        variant: variant.map(str::to_owned),
+        meaning: best.map(|listed| &listed.info).or_else(|| set?.default.as_ref()),
     }
-}
-
-fn name_value(field: &Field, value: u64) -> Option<(Option<String>, Option<&Info>)> {
-    // A value of a field that cannot be read can only be one that was written.
-    let set = if field.access.readable() { field.read_enum() } else { field.write_enum() }?;
-    let (names, other) = variant_names(field, set);
-    let matching = set.values.iter().zip(names).filter(|(listed, _)| listed.matches(value));
-    let best = matching.min_by_key(|(listed, _)| (listed.dont_care.count_ones(), listed.value));
-    let (variant, meaning) = match best {
-        Some((listed, name)) => (name, Some(&listed.info)),
-        None => (other, set.default.as_ref()),
-    };
-    // In the crate a one-bit field is a `bool`, and one without listed values is a number.
-    Some(((field.width > 1 && !set.values.is_empty()).then_some(variant), meaning))
 }

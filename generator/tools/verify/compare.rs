@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::evidence::{Check, Evidence, Sighting};
-use super::pairing::{Paired, Pairing, element, key, names};
+use super::pairing::{Paired, Pairing, element, names};
 use super::probe::{Observed, Type};
 use super::table::{Entry, Row, Table};
 use super::{Coverage, Share};
+use crate::base::names::run_together;
 use crate::base::text;
 use crate::plan::{Plan, PlannedField, PlannedInterrupt, Route, ValueType};
 use crate::view::map::Kind;
@@ -105,8 +106,9 @@ impl<'r> Comparer<'r> {
         let numbers =
             |it: &PlannedInterrupt| self.observed.numbers.get(&it.ident).into_iter().flatten();
         let all = || self.plan.interrupts.iter();
-        let wanted = key(&row.field);
-        let named = all().filter(|it| names(&it.interrupt.info).any(|name| key(name) == wanted));
+        let wanted = run_together(&row.field);
+        let named =
+            all().filter(|it| names(&it.interrupt.info).any(|name| run_together(name) == wanted));
         let has_number = |it: &&PlannedInterrupt| u64::from(it.interrupt.number) == row.value;
         let paired = (named.max_by_key(has_number))
             .or_else(|| all().find(has_number))
@@ -294,7 +296,7 @@ fn members<'f>(field: &'f PlannedField) -> impl Iterator<Item = &'f str> {
 /// A value type of the plan. Thousands of registers can share one, so its fields are indexed.
 struct Planned<'r> {
     value: &'r ValueType<'r>,
-    /// By the key of each name that the field has in one of the registers.
+    /// By each name that the field has in one of the registers.
     fields: HashMap<String, Vec<&'r PlannedField<'r>>>,
 }
 
@@ -304,14 +306,14 @@ impl<'r> Planned<'r> {
         for field in &value.fields {
             let own = field.sources.iter().flat_map(|(_, source)| names(&source.info));
             for name in own.chain([&*field.stem]).collect::<HashSet<_>>() {
-                fields.entry(key(name)).or_default().push(field);
+                fields.entry(run_together(name)).or_default().push(field);
             }
         }
         Self { value, fields }
     }
 
     fn named_field(&self, row: &Row) -> Option<&'r PlannedField<'r>> {
-        let named = self.fields.get(&key(&row.field))?.iter().copied();
+        let named = self.fields.get(&run_together(&row.field))?.iter().copied();
         named.max_by_key(|it| it.field.mask() == row.value)
     }
 }

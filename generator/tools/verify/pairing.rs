@@ -9,6 +9,7 @@ use std::ptr;
 
 use super::probe::Observed;
 use super::table::{Entry, Table};
+use crate::base::names::run_together;
 use crate::model::Info;
 use crate::plan::{Instance, Module, Route, Site, ValueType};
 use crate::view::map::Kind;
@@ -45,18 +46,13 @@ pub struct Pairing<'r> {
     by_observed: HashMap<u64, Vec<usize>>,
 }
 
-/// A name without what its spellings differ in: `TCD[0].CSR` is `TCD0_CSR`.
-pub fn key(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
-}
-
 /// The item's name, and the vendor's if a fix has changed it.
 pub fn names(info: &Info) -> impl Iterator<Item = &str> {
     [Some(&*info.name), info.vendor_name.as_deref()].into_iter().flatten()
 }
 
 fn stem(name: &str) -> String {
-    key(name).replace(char::is_numeric, "")
+    run_together(name).replace(char::is_numeric, "")
 }
 
 /// The array that an entry is an element of, and its indexes: `TCD[].CSR` and 3.
@@ -91,7 +87,7 @@ impl<'r> Pairing<'r> {
                     .trim_end_matches(&*site.register.info.name)
                     .to_owned();
                 for name in names(&site.register.info) {
-                    let name = (register.peripheral, key(&format!("{clusters}{name}")));
+                    let name = (register.peripheral, run_together(&format!("{clusters}{name}")));
                     this.by_name.entry(name).or_default().push(at);
                 }
             }
@@ -142,9 +138,9 @@ impl<'r> Pairing<'r> {
         let find =
             |test: &dyn Fn(&Instance) -> bool| self.peripherals.iter().position(|(_, it)| test(it));
         let named = |test: &dyn Fn(&str) -> bool| find(&|it| names(&it.peripheral.info).any(test));
-        let wanted = key(name);
+        let wanted = run_together(name);
         let same_name = named(&|own| own.eq_ignore_ascii_case(name))
-            .or_else(|| named(&|own| key(own) == wanted));
+            .or_else(|| named(&|own| run_together(own) == wanted));
         same_name.or_else(|| {
             let placed = match kind {
                 Kind::Base => find(&|it| it.peripheral.base == value)
@@ -156,7 +152,8 @@ impl<'r> Pairing<'r> {
             };
             // `FLEXCAN0` at the address of `CAN1` is a wrong address, and not a name for `CAN1`.
             let siblings = &self.peripherals[placed?].0.instances;
-            let ends_alike = |it: &&Instance| wanted.ends_with(&key(&it.peripheral.info.name));
+            let ends_alike =
+                |it: &&Instance| wanted.ends_with(&run_together(&it.peripheral.info.name));
             let meant =
                 siblings.iter().filter(ends_alike).max_by_key(|it| it.peripheral.info.name.len());
             meant.map_or(placed, |meant| find(&|it| it.constant == meant.constant))
@@ -204,7 +201,7 @@ impl<'r> Pairing<'r> {
     }
 
     fn same_name(&self, entry: &Entry) -> &[usize] {
-        let name = self.peripheral(entry.peripheral).map(|owner| (owner, key(entry.name)));
+        let name = self.peripheral(entry.peripheral).map(|owner| (owner, run_together(entry.name)));
         name.and_then(|name| self.by_name.get(&name)).map_or(&[], Vec::as_slice)
     }
 
@@ -248,8 +245,9 @@ impl<'r> Pairing<'r> {
             let mut fitting_masks = 0;
             for row in entry.of_kind(Kind::Mask) {
                 let field = value.fields.iter().find(|it| it.field.mask() == row.value);
-                fitting_masks +=
-                    field.map_or(0, |it| 1 + usize::from(key(&it.stem) == key(&row.field)));
+                fitting_masks += field.map_or(0, |it| {
+                    1 + usize::from(run_together(&it.stem) == run_together(&row.field))
+                });
             }
             (
                 Some(register.planned) == entry.address,
@@ -270,36 +268,20 @@ fn registers<'r>(
 ) -> Vec<Register<'r>> {
     let numbers: HashMap<&str, usize> =
         peripherals.iter().map(|(_, it)| &*it.constant).zip(0..).collect();
-    let mut sites: HashMap<_, Vec<&Site>> = HashMap::new();
-    let mut modules: Vec<&Module> = routes.iter().map(|route| route.module).collect();
-    modules.dedup_by_key(|module| &module.name);
-    for value in modules.into_iter().flat_map(|module| &module.values) {
-        for site in &value.sites {
-            sites.entry((ptr::from_ref(value), site.place.address)).or_default().push(site);
-        }
-    }
     let mut registers: Vec<Register> = Vec::new();
     let mut known = HashMap::new();
-    for Route { instance, expression, address, value, .. } in routes {
-        let (peripheral, place) = (numbers[&*instance.constant], (ptr::from_ref(*value), *address));
-        let Some(sites) = sites.get(&place) else { continue };
-        let at = *known.entry((peripheral, place)).or_insert(registers.len());
+    for route in routes {
+        let Some((value, site)) = route.register() else { continue };
+        let (peripheral, planned) = (numbers[&*route.instance.constant], site.place.address);
+        let at = *known.entry((peripheral, route.target, planned)).or_insert(registers.len());
         if at == registers.len() {
-            // Two instances at one address share their sites' places.
-            let prefix = format!("{}.", instance.peripheral.info.name);
-            let own = sites.iter().copied().filter(|site| site.place.path.starts_with(&prefix));
-            let sites = Some(own.collect::<Vec<_>>())
-                .filter(|own| !own.is_empty())
-                .unwrap_or(sites.clone());
-            registers.push(Register {
-                peripheral,
-                planned: *address,
-                value,
-                sites,
-                routes: Vec::new(),
-            });
+            registers.push(Register { peripheral, planned, value, sites: vec![], routes: vec![] });
         }
-        registers[at].routes.push(expression);
+        let Register { sites, routes, .. } = &mut registers[at];
+        if !sites.iter().any(|known| ptr::eq(*known, site)) {
+            sites.push(site);
+        }
+        routes.push(&route.expression);
     }
     registers
 }

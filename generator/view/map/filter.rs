@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 
 use super::{Map, MappedPeripheral, MappedRegister, RustPaths, covers, refuse_unclear_index};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::run_together;
+use crate::base::names::{run_together, without_final_number};
 use crate::base::text;
 use crate::model::{Info, Interrupt, Located, Peripheral};
 
@@ -145,7 +145,7 @@ fn select<'a>(
 /// A peripheral answers to its own names and to those of its kind: `LPUART` for `LPUART1`.
 fn peripheral_paths(peripheral: &Peripheral) -> Vec<String> {
     let Peripheral { info, group, type_name, .. } = peripheral;
-    let stem = info.name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let stem = without_final_number(&info.name);
     let others = [&info.vendor_name, group, type_name].into_iter().filter_map(Option::as_deref);
     let mut paths: Vec<_> =
         [&*info.name, stem].into_iter().chain(others).map(str::to_uppercase).collect();

@@ -1,8 +1,8 @@
 //! Finding registers by the expression that leads to them in the generated crate.
 
-use std::ptr;
+use std::collections::HashMap;
+use std::ptr::from_ref;
 
-use crate::base::names::run_together;
 use crate::model::{Device, Located};
 use crate::plan::{self, Plan, Route};
 
@@ -30,9 +30,17 @@ impl<'a> RustPaths<'a> {
         all: &'r [Located<'a>],
         is_wanted: impl Fn(&str) -> bool,
     ) -> Vec<&'r Located<'a>> {
+        let key =
+            |peripheral, register, address| (from_ref(peripheral), from_ref(register), address);
+        let all: HashMap<_, _> =
+            all.iter().map(|it| (key(it.peripheral, it.register, it.address), it)).collect();
+        let reached = |route: &Route<'_, 'a>| {
+            let register = route.register()?.1.register;
+            all.get(&key(route.instance.peripheral, register, route.place.address)).copied()
+        };
         let routes = self.0.routes();
         let wanted = routes.iter().filter(|route| is_wanted(&steps(&route.expression)));
-        wanted.flat_map(|route| reached_by(route, all)).collect()
+        wanted.filter_map(reached).collect()
     }
 }
 
@@ -41,17 +49,4 @@ fn steps(path: &str) -> String {
     let path: String = path.rsplit("::").take(1).flat_map(str::split_whitespace).collect();
     let path = path.replace("->", ".").replace('[', "(").replace(']', ")").replace("()", "");
     format!(".{}.", path.strip_prefix("IP_").unwrap_or(&path).to_lowercase())
-}
-
-fn reached_by<'r, 'a>(route: &Route, all: &'r [Located<'a>]) -> Vec<&'r Located<'a>> {
-    let is_reached = |found: &&Located| {
-        found.address == route.address
-            && ptr::eq(found.peripheral, route.instance.peripheral)
-            && route.value.sites.iter().any(|site| ptr::eq(site.register, found.register))
-    };
-    let reached: Vec<_> = all.iter().filter(is_reached).collect();
-    // Several views of one address can share a type, and then only the name tells them apart.
-    let name = run_together(&route.expression);
-    let named = reached.iter().find(|found| run_together(&found.path()) == name);
-    named.map(|found| vec![*found]).unwrap_or(reached)
 }

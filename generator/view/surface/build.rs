@@ -1,13 +1,12 @@
 //! From the plan to its surface.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::{Clear, Enum, Field, Instance, Member, Mode, Module, Number, Surface, Value, facts};
-use crate::base::names::letters_and_digits;
 use crate::base::number::low_bits;
 use crate::model::{Access, WriteEffect};
-use crate::plan::Options;
-use crate::plan::{self, FieldType, Place, Plan, Target, TypeName};
+use crate::plan::{self, FieldType, Options, Plan, Route, Target, TypeName};
+use crate::view::prose::pattern;
 
 impl Surface {
     pub fn of(plan: &Plan, options: &Options) -> Self {
@@ -46,14 +45,16 @@ fn aliases(name: &TypeName) -> Vec<String> {
 
 /// The members of all instances. What is the same in several is listed once.
 fn members(module: &plan::Module) -> Vec<Member> {
-    let places = Places::of(module);
     let mut owners: HashMap<Member, Vec<String>> = HashMap::new();
-    for instance in &module.instances {
-        let mut walk = Walk { module, instance, places: &places, found: BTreeMap::new() };
-        let peripheral = instance.peripheral;
-        walk.visit(&module.blocks[0], peripheral.base, "", &peripheral.info.name);
-        for member in walk.found.into_values() {
-            owners.entry(member).or_default().push(instance.constant.clone());
+    for routes in module.routes().chunk_by(|a, b| std::ptr::eq(a.instance, b.instance)) {
+        let constant = &routes[0].instance.constant;
+        let mut members = HashMap::new();
+        for route in routes {
+            let member = members.entry((route.target, route.at)).or_insert_with(|| member(route));
+            member.paths.push(route.expression[constant.len() + ".".len()..].to_owned());
+        }
+        for member in members.into_values() {
+            owners.entry(member).or_default().push(constant.clone());
         }
     }
     let with_owners = |(member, only): (Member, Vec<String>)| {
@@ -64,83 +65,17 @@ fn members(module: &plan::Module) -> Vec<Member> {
     members
 }
 
-/// What lies at an address with a type: its place, and its index among the type's places.
-struct Places<'p>(HashMap<(&'p str, u64), Vec<(usize, &'p Place)>>);
-
-impl<'p> Places<'p> {
-    fn of(module: &'p plan::Module) -> Self {
-        let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        let mut add = |ty: &'p TypeName, (at, place): (usize, &'p Place)| {
-            places.entry((ty.name.as_str(), place.address)).or_default().push((at, place));
-        };
-        for block in &module.blocks {
-            block.places.iter().enumerate().for_each(|place| add(&block.ident, place));
-        }
-        for value in &module.values {
-            let sites = value.sites.iter().map(|site| &site.place);
-            sites.enumerate().for_each(|place| add(&value.ident, place));
-        }
-        Self(places)
-    }
-
-    /// Two views of one address can have one type, and then only their names differ.
-    fn find(&self, ty: &'p str, address: u64, name: &str) -> Option<(usize, &'p Place)> {
-        match &self.0.get(&(ty, address))?[..] {
-            [only] => Some(*only),
-            views => {
-                let name = letters_and_digits(name);
-                let named = views.iter().find(|(_, it)| letters_and_digits(&it.path) == name);
-                named.or(views.first()).copied()
-            }
-        }
-    }
-}
-
-struct Walk<'p, 'a> {
-    module: &'p plan::Module<'a>,
-    instance: &'p plan::Instance<'a>,
-    places: &'p Places<'p>,
-    /// By type and index among the type's places.
-    found: BTreeMap<(&'p str, usize), Member>,
-}
-
-impl<'p> Walk<'p, '_> {
-    fn visit(&mut self, block: &'p plan::Block, base: u64, prefix: &str, names: &str) {
-        let module = self.module;
-        for accessor in &block.accessors {
-            let ty = match accessor.target {
-                Target::Block(at) => module.blocks[at].ident.name.as_str(),
-                Target::Value(at) => module.values[at].ident.name.as_str(),
-            };
-            let Some((commonest, others)) = accessor.presence.split_last() else { continue };
-            let own = others.iter().find(|case| case.places.iter().any(|it| it.address == base));
-            let indexes = &own.unwrap_or(commonest).indexes;
-            for slot in accessor.slots.iter().filter(|it| indexes.binary_search(&it.index).is_ok())
-            {
-                let (address, names) =
-                    (base.wrapping_add(slot.offset), [names, &slot.name].concat());
-                let Some((at, place)) = self.places.find(ty, address, &names) else { continue };
-                let index = if accessor.indexed { slot.index.to_string() } else { String::new() };
-                let path = format!("{prefix}{}({index})", accessor.name);
-                if let Target::Block(inner) = accessor.target {
-                    self.visit(&module.blocks[inner], address, &format!("{path}."), &names);
-                }
-                let peripheral = self.instance.peripheral;
-                let member = self.found.entry((ty, at)).or_insert_with(|| {
-                    let name = place.path.strip_prefix(&format!("{}.", peripheral.info.name));
-                    Member {
-                        name: name.unwrap_or(&place.path).to_owned(),
-                        offset: Number(address.wrapping_sub(peripheral.base)),
-                        ty: ty.to_owned(),
-                        ..match accessor.target {
-                            Target::Value(value) => register(&module.values[value], at),
-                            Target::Block(_) => cluster(),
-                        }
-                    }
-                });
-                member.paths.push(path);
-            }
-        }
+fn member(&Route { module, instance, target, at, place, .. }: &Route) -> Member {
+    let (ty, rest) = match target {
+        Target::Value(value) => (&module.values[value].ident, register(&module.values[value], at)),
+        Target::Block(block) => (&module.blocks[block].ident, cluster()),
+    };
+    let name = place.path.strip_prefix(&format!("{}.", instance.peripheral.info.name));
+    Member {
+        name: name.unwrap_or(&place.path).to_owned(),
+        offset: Number(place.address.wrapping_sub(instance.peripheral.base)),
+        ty: ty.name.clone(),
+        ..rest
     }
 }
 
@@ -223,7 +158,7 @@ fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
 fn enumeration(set: &plan::EnumType) -> Enum {
     let variants = set.layout.variants.iter();
     let width = set.layout.width;
-    let variants = variants.map(|it| (it.name.clone(), it.pattern(width)));
+    let variants = variants.map(|it| (it.name.clone(), pattern(it.value, it.dont_care, width)));
     Enum {
         aliases: aliases(&set.ident),
         variants: variants.collect(),

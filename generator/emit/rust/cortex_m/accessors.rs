@@ -3,6 +3,7 @@
 use crate::base::number::low_bits;
 use crate::model::Architecture;
 use crate::model::arm::{aircr_settings, exceptions, has_active_bits};
+use crate::plan::{Grouping, groupings};
 
 macro_rules! template {
     ($path:literal) => {
@@ -74,19 +75,17 @@ fn exception_enum(architecture: Architecture) -> String {
 /// PRIGROUP leaves the top `7 - PRIGROUP` bits to preemption, so its low values mean the same
 /// where a chip has fewer bits than that.
 fn grouping_enum(priority_bits: u32) -> String {
-    let most = priority_bits.min(7);
     let (mut variants, mut arms) = (String::new(), String::new());
-    for preempt in (0..=most).rev() {
-        let (sub, prigroup) = (priority_bits - preempt, 7 - preempt);
-        let name = format!("Preempt{preempt}Sub{sub}");
+    for Grouping { name, preempt_bits, sub_bits } in groupings(priority_bits) {
+        let prigroup = 7 - preempt_bits;
         variants += &format!(
             "    /// Preemption levels: {}. Subpriorities in each: {}.\n    {name} = {prigroup},\n",
-            1 << preempt,
-            1 << sub
+            1 << preempt_bits,
+            1 << sub_bits
         );
         let pattern = match prigroup {
             7 => "_".to_owned(),
-            1.. if preempt == most => format!("0..={prigroup}"),
+            1.. if arms.is_empty() => format!("0..={prigroup}"),
             _ => prigroup.to_string(),
         };
         arms += &format!("            {pattern} => Self::{name},\n");

@@ -9,8 +9,7 @@ use crate::model::arm;
 use crate::model::{
     Access, Architecture, Enumeration, Field, Located, ReadEffect, Register, Usage, WriteEffect,
 };
-use crate::plan::Plan;
-use crate::plan::variant_names::variant_names;
+use crate::plan::{Plan, Variants};
 
 /// Distinct entries as source text, in the order in which they first came.
 #[derive(Default)]
@@ -41,6 +40,7 @@ impl Table {
 
 #[derive(Default)]
 struct Tables {
+    variants: Variants,
     kinds: Table,
     values: Table,
     layouts: Table,
@@ -72,7 +72,8 @@ fn view_types(plan: &Plan) -> HashMap<(u64, *const Register), String> {
 pub fn file(plan: &Plan) -> String {
     let device = plan.device;
     let core = device.cpu.architecture();
-    let mut tables = Tables { view_types: view_types(plan), ..Tables::default() };
+    let mut tables =
+        Tables { variants: plan.variants(), view_types: view_types(plan), ..Tables::default() };
     tables.values.index_of_slice(Vec::new());
     let mut peripherals = String::new();
     // The order of the SVD must not show in the crate.
@@ -174,17 +175,11 @@ impl Tables {
         format!("({}, {offset}, {width}, {kind}, {read}, {write})", literal(&info.name))
     }
 
-    /// One-bit fields are `bool` in the crate, so their values have no names.
+    /// The first match names a pattern, as in the crate's enum.
     fn values(&mut self, field: &Field, set: Option<&Enumeration>) -> usize {
-        let Some(set) = set.filter(|_| field.width > 1) else { return 0 };
-        let (names, _) = variant_names(field, set);
-        let mut values: Vec<_> = set.values.iter().zip(names).collect();
-        // The first match names a pattern, so the exact ones go first.
-        values
-            .sort_by_key(|(value, _)| (value.dont_care.count_ones(), value.value, value.dont_care));
-        let rows = values.iter().map(|(value, name)| {
-            format!("({}, {}, {name:?})", number(value.value), number(value.dont_care))
-        });
+        let Some(layout) = set.and_then(|set| self.variants.of(field, set)) else { return 0 };
+        let rows = (layout.variants.iter())
+            .map(|it| format!("({}, {}, {:?})", number(it.value), number(it.dont_care), it.name));
         self.values.index_of_slice(rows.collect())
     }
 }

@@ -1,6 +1,6 @@
 //! A surface's peripherals, registers and fields, each with what encloses it.
 
-use crate::base::names::letters_and_digits;
+use crate::base::names::{run_together, without_final_number};
 use crate::plan::names;
 use crate::tools::diff::names::shape;
 use crate::view::surface::{Field, Instance, Member, Module, Number, Surface, Value};
@@ -47,8 +47,8 @@ impl<'a> Peripheral<'a> {
     /// The path of the type `own`, under the first of the `fitting` names that it has.
     pub fn type_path(self, own: &str, fitting: &[&str]) -> String {
         let named = |wanted: &&str| {
-            let wanted = letters_and_digits(wanted);
-            self.module.names_of(own).find(|name| letters_and_digits(name) == wanted)
+            let wanted = run_together(wanted);
+            self.module.names_of(own).find(|name| run_together(name) == wanted)
         };
         format!("{}::{}", self.module_name, fitting.iter().find_map(named).unwrap_or(own))
     }
@@ -61,7 +61,7 @@ impl<'a> Place<'a> {
 
     /// What it has in common with the same register in other instances and array elements.
     pub fn family(self) -> String {
-        let module = self.peripheral.module_name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let module = without_final_number(self.peripheral.module_name);
         format!("{module}{}", shape(&self.subject()))
     }
 

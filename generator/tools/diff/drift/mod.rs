@@ -11,6 +11,7 @@ use super::Log;
 use super::compare::compare;
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::files::files_under;
 use crate::output::{Change, Difference, RECORD_FILE, Record, Survey};
 use crate::view::surface::Surface;
 
@@ -66,12 +67,12 @@ impl Drift {
         let api_changed = changes.as_ref().is_some_and(|changes| !changes.is_empty());
         explain_record(&mut drifted, record.as_ref(), api_changed);
 
-        let mut unknown_files = Vec::new();
-        list_files(folder, "src", &mut unknown_files)?;
+        let sources =
+            folder.join("src").is_dir().then(|| files_under(folder, "src")).transpose()?;
+        let mut unknown_files = Vec::from_iter(sources.unwrap_or_default().into_keys());
         unknown_files.retain(|path| {
             !files.contains_key(path) && !drifted.iter().any(|file| file.path == *path)
         });
-        unknown_files.sort();
         Ok(Self {
             files: drifted,
             changes,
@@ -131,23 +132,4 @@ fn explain_record(drifted: &mut [DriftedFile], record: Option<&Record>, api_chan
     } else {
         Cause::HandEdit
     });
-}
-
-/// Adds the paths of the files under `folder/inside`. It follows no link.
-fn list_files(folder: &Path, inside: &str, paths: &mut Vec<String>) -> Result<()> {
-    let whole = folder.join(inside);
-    if !whole.is_dir() {
-        return Ok(());
-    }
-    let unreadable = |error| Error::io("read", &whole, error);
-    for entry in std::fs::read_dir(&whole).map_err(unreadable)? {
-        let entry = entry.map_err(unreadable)?;
-        let path = format!("{inside}/{}", entry.file_name().to_string_lossy());
-        if entry.file_type().map_err(unreadable)?.is_dir() {
-            list_files(folder, &path, paths)?;
-        } else {
-            paths.push(path);
-        }
-    }
-    Ok(())
 }

@@ -7,6 +7,7 @@ use crate::base::number::low_bits;
 use crate::model::Cpu;
 use crate::model::arm::{exceptions, has_active_bits};
 use crate::plan::{Accessor, FieldType, Mode, Module, Plan, Target, ValueType};
+use crate::plan::{Grouping, groupings};
 
 const PRELUDE: &str = "\
 use crate::fields::{Coding::*, Member::*, Type, measure};
@@ -165,9 +166,8 @@ fn core_names(cpu: &Cpu) -> String {
     };
     let exceptions: String =
         exceptions(core).map(|it| format!("({:?}, pac::scb::Exception::{0}),", it.name)).collect();
-    let groupings = (0..=bits.min(7)).map(|preempt| {
-        let name = format!("Preempt{preempt}Sub{}", bits - preempt);
-        format!("({name:?}, pac::scb::PriorityGrouping::{name}, {preempt}),")
+    let groupings = groupings(bits).rev().map(|Grouping { name, preempt_bits, .. }| {
+        format!("({name:?}, pac::scb::PriorityGrouping::{name}, {preempt_bits}),")
     });
     format!(
         "pub const EXCEPTIONS: &[(&str, pac::scb::Exception)] = &[{exceptions}];\n\

@@ -11,6 +11,7 @@ use std::path::Path;
 pub use observed::{Call, Observed, Seen, Type};
 
 use crate::base::diagnostic::{Error, Result};
+use crate::base::files::files_under;
 use crate::plan::{Plan, Route};
 use cache::Cache;
 
@@ -59,7 +60,10 @@ fn sources(plan: &Plan, routes: &[Route], folder: &Path) -> Result<Sources> {
             .help("run `pacsmith generate` first, or name the crate's folder with `-o DIR`"));
     }
     let mut files = BTreeMap::new();
-    read_folder(&folder.join("src"), "pac/src", &mut files)?;
+    for (name, path) in files_under(folder, "src")?.iter().filter(|(_, path)| path.is_file()) {
+        let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
+        files.insert(format!("pac/{name}"), bytes);
+    }
     let mut take = |file: &str| {
         files.remove(&format!("pac/{file}")).ok_or_else(|| {
             Error::new(format!("the crate has no {file}")).in_file(folder).help(compile::REMEDY)
@@ -78,18 +82,4 @@ fn sources(plan: &Plan, routes: &[Route], folder: &Path) -> Result<Sources> {
     files.insert("probe/calls.rs".to_owned(), calls.into());
     files.insert("probe/routes.txt".to_owned(), routes.into());
     Ok(Sources { files, conditions: calls::conditions(plan) })
-}
-
-fn read_folder(folder: &Path, name: &str, files: &mut BTreeMap<String, Vec<u8>>) -> Result<()> {
-    let entries = std::fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    for entry in entries.map_err(|error| Error::io("read", folder, error))? {
-        let (path, name) = (entry.path(), format!("{name}/{}", entry.file_name().display()));
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            read_folder(&path, &name, files)?;
-        } else if path.is_file() {
-            let bytes = std::fs::read(&path).map_err(|error| Error::io("read", &path, error))?;
-            files.insert(name, bytes);
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,89 @@
+//! Access, effects, reset values and numbers in words, as plain text for any output.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Access, ReadEffect, WriteEffect};
+use crate::plan::{Mode, Place, ValueType};
+
+/// The width, the access and the reset value, in a few words.
+pub fn summary(value: &ValueType) -> String {
+    let register = value.sites[0].register;
+    let access = match (value.mode, register.access) {
+        (Mode::NoModify, _) => "read-write without `modify`",
+        (_, Access::WriteOnce | Access::ReadWriteOnce) => register.access.as_str(),
+        (Mode::ReadOnly, _) => "read-only",
+        (Mode::WriteOnly, _) => "write-only",
+        (Mode::ReadWrite, _) => "read-write",
+    };
+    let resets = resets(value);
+    let reset = if resets.len() == 1 { &resets[0].0 } else { "reset values differ" };
+    format!("{} bits, {access}, {reset}", value.size)
+}
+
+/// Each reset value in words, with the registers that have it; the commonest is last.
+pub fn resets<'a>(value: &'a ValueType) -> Vec<(String, Vec<&'a Place>)> {
+    let mut resets = BTreeMap::<_, Vec<_>>::new();
+    let all = value.sites[0].register.mask();
+    for site in &value.sites {
+        let known = site.register.reset.filter(|reset| reset.mask & all != 0);
+        let known = known.map(|reset| (reset.value, reset.mask & all));
+        resets.entry((known, site.register.write_from)).or_default().push(&site.place);
+    }
+    let hex = |number| hex_text(number, value.size);
+    let in_words = |(known, write_from)| match (known, write_from) {
+        (_, Some(start)) => format!("no reset value (`write` starts from {})", hex(start)),
+        (Some((reset, mask)), _) if mask == all => format!("reset {}", hex(reset)),
+        (Some((reset, mask)), _) => format!("reset {} (defined bits: {})", hex(reset), hex(mask)),
+        (None, _) => "reset value unknown".to_owned(),
+    };
+    let mut resets: Vec<_> =
+        resets.into_iter().map(|(key, places)| (in_words(key), places)).collect();
+    resets.sort_by_key(|(_, places)| places.len());
+    resets
+}
+
+pub fn write_effect(effect: WriteEffect) -> &'static str {
+    match effect {
+        WriteEffect::Store => "",
+        WriteEffect::OneToClear => "Writing 1 clears it.",
+        WriteEffect::OneToSet => "Writing 1 sets or triggers it; 0 does nothing.",
+        WriteEffect::OneToToggle => "Writing 1 toggles it.",
+        WriteEffect::ZeroToClear => "Writing 0 clears it.",
+        WriteEffect::ZeroToSet => "Writing 0 sets it.",
+        WriteEffect::ZeroToToggle => "Writing 0 toggles it.",
+        WriteEffect::Clear => "Any write clears it.",
+        WriteEffect::Set => "Any write sets it.",
+    }
+}
+
+pub fn read_effect(effect: ReadEffect) -> &'static str {
+    match effect {
+        ReadEffect::None => "",
+        ReadEffect::Minor => "A read has a side effect.",
+        ReadEffect::Clear => "A read clears it.",
+        ReadEffect::Set => "A read sets it.",
+        ReadEffect::Consume => "A read consumes or changes data.",
+    }
+}
+
+/// A hexadecimal number with at least the digits that `bits` need: `0x4006_a000`.
+pub fn hex_text(value: u64, bits: u32) -> String {
+    let mut digits = format!("{value:0width$x}", width = bits.div_ceil(4) as usize);
+    for at in (1..digits.len()).rev().skip(3).step_by(4) {
+        digits.insert(at, '_');
+    }
+    format!("0x{digits}")
+}
+
+/// A value in decimal or, where some bits do not matter, in binary with an `x` for each.
+pub fn pattern(value: u64, dont_care: u64, width: u32) -> String {
+    if dont_care == 0 {
+        return value.to_string();
+    }
+    let digit = |bit: u32| match (dont_care >> bit & 1, value >> bit & 1) {
+        (1, _) => 'x',
+        (_, 1) => '1',
+        _ => '0',
+    };
+    format!("0b{}", (0..width.min(64)).rev().map(digit).collect::<String>())
+}
