@@ -1,4 +1,4 @@
-//! The built-in memory maps, from `svd/profiles/boot/`.
+//! The built-in memory maps, from `svd/profiles/`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -9,7 +9,7 @@ use crate::config::Bytes;
 use crate::model::{Region, RegionKind};
 
 static FAMILIES: LazyLock<[Family; 1]> = LazyLock::new(|| {
-    [include_str!("../../svd/profiles/boot/s32k1.toml")]
+    [include_str!("../../svd/profiles/s32k1/family.toml")]
         .map(|text| toml::from_str(text).expect("a built-in memory map is well formed"))
 });
 

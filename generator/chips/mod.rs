@@ -11,7 +11,7 @@ macro_rules! files {
     ($($name:literal),*) => {
         &[$((
             concat!($name, ".toml"),
-            include_str!(concat!("../../svd/profiles/", $name, ".toml")),
+            include_str!(concat!("../../svd/profiles/s32k1/", $name, ".toml")),
         )),*]
     };
 }
