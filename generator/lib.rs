@@ -4,8 +4,8 @@
 //! [`Generator`] takes the settings, and gives the [`Generated`] crate in memory:
 //!
 //! ```no_run
-//! let generated = pacsmith::Generator::new("S32K144.svd").fix("board.toml").generate()?;
-//! generated.write_crate("s32k144-pac")?;
+//! let generated = pacsmith::Generator::new("chip.svd").fix("board.toml").generate()?;
+//! generated.write_crate("chip-pac")?;
 //! # Ok::<(), pacsmith::Error>(())
 //! ```
 //!

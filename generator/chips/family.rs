@@ -1,28 +1,30 @@
-//! The built-in memory maps, from `svd/profiles/`.
+//! A family of chips, as its `family.toml` gives it. docs/extending.md explains the keys.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::config::Bytes;
-use crate::model::{Region, RegionKind};
-
-static FAMILIES: LazyLock<[Family; 1]> = LazyLock::new(|| {
-    [include_str!("../../svd/profiles/s32k1/family.toml")]
-        .map(|text| toml::from_str(text).expect("a built-in memory map is well formed"))
-});
+use crate::base::number::Bytes;
+use crate::model::{Block, BlockKind, Region, RegionKind, Step, Stores, Watchdog};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Family {
-    pub flash_config: Option<u64>,
-    pub watchdog: Option<u64>,
+    pub name: String,
+    pub default: bool,
+    pub example: String,
+    pub name_prefixes: Vec<String>,
+    pub fixes: Vec<String>,
+    pub excuses: Option<String>,
     pub code_region: String,
     pub data_region: String,
+    erase_sector: Bytes,
+    pub steps: Vec<Step>,
+    #[serde(default)]
+    pub blocks: BTreeMap<BlockKind, Block>,
+    pub watchdog: Option<Watchdog>,
     regions: Vec<FamilyRegion>,
-    /// By chip, and then by region.
-    sizes: BTreeMap<String, BTreeMap<String, Bytes>>,
+    pub chips: BTreeMap<String, Member>,
 }
 
 #[derive(Deserialize)]
@@ -33,8 +35,15 @@ struct FamilyRegion {
     #[serde(default)]
     start: u64,
     end: Option<u64>,
-    #[serde(default)]
-    fill: bool,
+    fill: Option<Stores>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Member {
+    pub fixes: Vec<String>,
+    pub table: Option<String>,
+    pub sizes: BTreeMap<String, Bytes>,
 }
 
 /// A region before the user's settings. Its size is 0 where it is not known.
@@ -44,20 +53,26 @@ pub struct KnownRegion {
     pub keeps_end: bool,
 }
 
-pub fn chips() -> impl Iterator<Item = &'static str> {
-    FAMILIES.iter().flat_map(|family| family.sizes.keys().map(String::as_str))
-}
+impl Family {
+    pub fn parse(text: &str) -> Self {
+        let mut family: Self = toml::from_str(text).unwrap_or_else(|error| panic!("{error}"));
+        family.blocks.values_mut().for_each(|block| block.erase_sector = family.erase_sector.0);
+        family
+    }
 
-/// The family and the regions of a chip, whose name may be in any letter case.
-pub fn find(chip: &str) -> Option<(&'static Family, Vec<KnownRegion>)> {
-    let chip = chip.to_ascii_uppercase();
-    let (family, sizes) =
-        FAMILIES.iter().find_map(|family| Some((family, family.sizes.get(&chip)?)))?;
-    let regions = family.regions.iter().map(|FamilyRegion { name, kind, start, end, fill }| {
-        let size = sizes.get(name).map_or(0, |size| size.0);
-        let start = end.map_or(*start, |end| end - size);
-        let region = Region { fill: *fill, ..Region::new(name, *kind, start, size) };
-        KnownRegion { region, keeps_end: end.is_some() }
-    });
-    Some((family, regions.collect()))
+    /// The regions of one chip, or else each as large as it is on any.
+    pub fn regions(&self, chip: Option<&str>) -> Vec<KnownRegion> {
+        let chips = || self.chips.iter().filter(|(name, _)| chip.is_none_or(|it| it == *name));
+        let regions = self.regions.iter().map(|FamilyRegion { name, kind, start, end, fill }| {
+            let size = chips().filter_map(|(_, it)| Some(it.sizes.get(name)?.0)).max().unwrap_or(0);
+            let start = end.map_or(*start, |end| end - size);
+            let region = Region { fill: fill.is_some(), ..Region::new(name, *kind, start, size) };
+            KnownRegion { region, keeps_end: end.is_some() }
+        });
+        regions.collect()
+    }
+
+    pub fn stores(&self) -> Stores {
+        self.regions.iter().filter_map(|region| region.fill).max().unwrap_or_default()
+    }
 }

@@ -1,62 +1,75 @@
-//! Which built-in fix files belong to which chip.
+//! The catalogue of built-in chips: each folder of `svd/profiles/` is a family.
 
-pub mod family;
+mod family;
+
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
 
 use crate::model::Device;
+pub use family::{Family, KnownRegion};
 
-/// A file's name and its text.
-type File = (&'static str, &'static str);
+static PROFILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/svd/profiles");
+static DOCUMENTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/svd/documented");
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        &[$((
-            concat!($name, ".toml"),
-            include_str!(concat!("../../svd/profiles/s32k1/", $name, ".toml")),
-        )),*]
-    };
+/// The default family stands first.
+pub static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
+    let texts = PROFILES.dirs().map(|folder| text(folder, folder.path().join("family.toml")));
+    let mut families = Vec::from_iter(texts.map(Family::parse));
+    families.sort_by_key(|family| !family.default);
+    families
+});
+
+fn text(folder: &'static Dir, path: impl AsRef<std::path::Path>) -> &'static str {
+    let text = folder.get_file(&path).and_then(|file| file.contents_utf8());
+    text.unwrap_or_else(|| panic!("{} is not built in", path.as_ref().display()))
 }
 
-/// Applied in this order, before the chip's own files.
-const S32K1: &[File] = files!(
-    "s32k1-layout",
-    "s32k1-flags",
-    "s32k1-effects",
-    "s32k1-values",
-    "s32k1-names-system",
-    "s32k1-names-timers",
-    "s32k1-names-buses"
-);
-const S32K11X: &[File] = files!("s32k11x");
-const S32K14X: &[File] = files!("s32k14x");
-const S32K14XW: &[File] = files!("s32k14xw");
-
-/// A name stands before any that it begins with.
-const CHIPS: [(&str, &[&[File]]); 8] = [
-    ("S32K116", &[S32K1, S32K11X]),
-    ("S32K118", &[S32K1, S32K11X]),
-    ("S32K142W", &[S32K1, S32K14X, S32K14XW]),
-    ("S32K144W", &[S32K1, S32K14X, S32K14XW]),
-    ("S32K142", &[S32K1, S32K14X, files!("s32k142-144")]),
-    ("S32K144", &[S32K1, S32K14X, files!("s32k142-144")]),
-    ("S32K146", &[S32K1, S32K14X, files!("s32k146-148", "s32k146")]),
-    ("S32K148", &[S32K1, S32K14X, files!("s32k146-148", "s32k148")]),
-];
-
-/// The chip whose built-in profile matches the device, such as `S32K144`.
-pub fn profile_name(device: &Device) -> Option<&'static str> {
-    chip(device).map(|(name, _)| name)
+/// The family that is assumed where nothing shows another.
+pub fn default_family() -> &'static Family {
+    &FAMILIES[0]
 }
 
-pub fn files(device: &Device) -> impl Iterator<Item = File> + use<> {
-    chip(device).into_iter().flat_map(|(_, groups)| groups).flat_map(|group| *group).copied()
+#[derive(Clone, Copy)]
+pub struct Chip {
+    pub name: &'static str,
+    pub family: &'static Family,
 }
 
-/// Vendors also name a device by its part number (`FS32K144HFT0`) or add its core (`S32K144_M4`).
-fn chip(device: &Device) -> Option<(&'static str, &'static [&'static [File]])> {
-    let name = device.info.name.trim().to_ascii_uppercase();
-    let name = name.strip_prefix('F').unwrap_or(&name);
-    CHIPS.into_iter().find(|(chip, _)| {
-        name.strip_prefix(chip).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+impl Chip {
+    pub fn all() -> impl Iterator<Item = Self> {
+        FAMILIES
+            .iter()
+            .flat_map(|family| family.chips.keys().map(move |name| Self { name, family }))
+    }
+
+    /// Vendors also name a device by its part number, or add its core to its name.
+    pub fn of(device: &Device) -> Option<Self> {
+        let name = device.info.name.trim().to_ascii_uppercase();
+        let matching = Self::all().filter(|chip| {
+            let mut prefixes = chip.family.name_prefixes.iter();
+            let bare = prefixes.find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(&name);
+            let rest = bare.strip_prefix(chip.name);
+            rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        });
+        matching.max_by_key(|chip| chip.name.len())
+    }
+
+    pub fn table(self) -> Option<&'static str> {
+        self.family.chips[self.name].table.as_ref().map(|file| text(&DOCUMENTED, file))
+    }
+
+    pub fn excuses(self) -> Option<&'static str> {
+        self.family.excuses.as_ref().map(|file| text(&DOCUMENTED, file))
+    }
+}
+
+/// The name and text of each built-in fix file for the device, in the order in which they apply.
+pub fn files(device: &Device) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    Chip::of(device).into_iter().flat_map(|Chip { name, family }| {
+        let folder = family.name.to_ascii_lowercase();
+        let files = family.fixes.iter().chain(&family.chips[name].fixes);
+        files.map(move |file| (&**file, text(&PROFILES, format!("{folder}/{file}"))))
     })
 }
 
@@ -64,10 +77,6 @@ fn chip(device: &Device) -> Option<(&'static str, &'static [&'static [File]])> {
 mod tests {
     use super::*;
     use crate::model::Info;
-
-    fn named(name: &str) -> Device {
-        Device { info: Info::new(name, ""), ..Device::default() }
-    }
 
     #[test]
     fn a_device_name_selects_its_chip() {
@@ -81,17 +90,8 @@ mod tests {
             ("S32K344", None),
             ("S32K14", None),
         ] {
-            assert_eq!(profile_name(&named(name)), chip, "{name}");
-        }
-    }
-
-    #[test]
-    fn every_profile_applies_to_a_device_without_peripherals() {
-        for (chip, _) in CHIPS {
-            let (mut device, mut findings) = (named(chip), Vec::new());
-            crate::passes::fix::apply(&mut device, true, &[], &mut findings).unwrap();
-            assert_eq!(findings, [], "{chip}");
-            assert_eq!(device.cpu.fpu, Some(chip.starts_with("S32K14")), "{chip}");
+            let device = Device { info: Info::new(name, ""), ..Device::default() };
+            assert_eq!(Chip::of(&device).map(|it| it.name), chip, "{name}");
         }
     }
 }

@@ -10,13 +10,13 @@ use crate::tools::diff::drift::Drift;
 const AFTER_HELP: &str = "\
 Examples:
   pacsmith check                          # as pacsmith.toml says
-  pacsmith check S32K144.svd -o s32k144-pac
+  pacsmith check {CHIP}.svd -o {chip}-pac
 
 Exit status: 0 up to date, 1 out of date, 2 could not run. Nothing is written.";
 
 /// Check that a crate is what `generate` would write, and say why not
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]

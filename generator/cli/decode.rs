@@ -9,13 +9,13 @@ use crate::tools::decode;
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith decode S32K144.svd --register LPUART1.STAT --value 0x00C80000
+  pacsmith decode {CHIP}.svd --register LPUART1.STAT --value 0x00C80000
   pacsmith decode --register 'PORTD->PCR[15]' --value 256
   pacsmith decode --register 0x40064010 --value 0x06010001 --format json";
 
 /// Show a register's value as named fields, and mark what differs from reset
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// The register: PORTD.PCR15, PORTD_PCR15 or 0x4004C03C
     #[arg(long, value_name = "NAME|ADDRESS")]

@@ -13,15 +13,15 @@ use crate::tools::diff::{Class, Diff, Side};
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith diff old/S32K144.svd new/S32K144.svd
-  pacsmith diff S32K144.svd --old-fix before.toml --new-fix after.toml
+  pacsmith diff old/{CHIP}.svd new/{CHIP}.svd
+  pacsmith diff {CHIP}.svd --old-fix before.toml --new-fix after.toml
   pacsmith diff --old-config base/pacsmith.toml --new-config pacsmith.toml --format markdown
 
 Exit status: 0 nothing as bad as --fail-on, 1 something is, 2 could not run.";
 
 /// Say what a new SVD, fix or config does to firmware
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// The earlier SVD file or CMSIS pack [default: `svd` in the config]
     old: Option<PathBuf>,

@@ -9,13 +9,13 @@ use crate::report::{self, Format, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
-  pacsmith generate S32K144.svd -o s32k144-pac
+  pacsmith generate {CHIP}.svd -o {chip}-pac
   pacsmith generate                       # as pacsmith.toml says
-  pacsmith generate NXP.S32K3.pack --device S32K344 --fix board.toml";
+  pacsmith generate vendor.pack --device {CHIP} --fix board.toml";
 
 /// Write a complete crate
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = super::with_chip(EXAMPLES))]
 pub struct Args {
     /// Overwrite files that pacsmith did not write
     #[arg(long)]

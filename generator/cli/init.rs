@@ -16,12 +16,12 @@ use crate::tools::init;
 
 const EXAMPLES: &str = "\
 Examples:
-  pacsmith init S32K144.svd
-  pacsmith init S32K144.svd --firmware && cd firmware && cargo build";
+  pacsmith init {CHIP}.svd
+  pacsmith init {CHIP}.svd --firmware && cd firmware && cargo build";
 
 /// Start a project in this folder: write a commented pacsmith.toml
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("config", |argument| argument.hide(true)))]
+#[command(after_help = super::with_chip(EXAMPLES), mut_arg("config", |argument| argument.hide(true)))]
 pub struct Args {
     /// The crate's folder [default: the crate's name]
     #[arg(short, long, value_name = "DIR")]

@@ -12,22 +12,22 @@ use crate::tools::inspect::{self, Image, Target};
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith inspect target/thumbv7em-none-eabihf/release/blink --svd S32K144.svd
-  pacsmith inspect firmware.hex --chip S32K118
-  pacsmith inspect application.bin --chip S32K144 --base 0x8000
+  pacsmith inspect target/thumbv7em-none-eabihf/release/blink --svd {CHIP}.svd
+  pacsmith inspect firmware.hex --chip {CHIP}
+  pacsmith inspect application.bin --chip {CHIP} --base 0x8000
 
 Exit status: 0 no fault found, 1 the image has a fault, 2 it could not be read.";
 
 /// Check that a firmware image is safe to flash
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// An ELF, Intel HEX, S-record or raw binary file
     firmware: PathBuf,
     /// Take the memory map from this SVD or pack [default: `svd` in the config]
     #[arg(long, short_alias = 'i', value_name = "SVD")]
     svd: Option<PathBuf>,
-    /// Take the built-in memory map of this chip, such as S32K144
+    #[arg(help = super::with_chip("Take the built-in memory map of this chip, such as {CHIP}"))]
     #[arg(long, value_name = "NAME", conflicts_with = "svd")]
     chip: Option<String>,
     /// Where a raw binary will be flashed [default: the start of flash]
@@ -47,19 +47,20 @@ fn address(text: &str) -> Result<u64, String> {
 
 pub fn run(Args { firmware, svd, chip, base, format, options }: Args) -> Result<Outcome> {
     let config = options.config(svd)?;
-    let target = match (chip, &config.svd) {
-        (Some(name), _) => Target::of_chip(&name, &config)?,
-        (None, Some(_)) => Target::of_device(&load::load(&config, &mut Timings::default())?.device),
+    let candidates = match (chip, &config.svd) {
+        (Some(name), _) => vec![Target::of_chip(&name, &config)?],
         (None, None) => Target::unnamed(&config)?,
+        _ => vec![Target::of_device(&load::load(&config, &mut Timings::default())?.device)],
     };
-    let image = Image::read(&firmware, base, target.code_start)?;
-    let inspection = inspect::inspect(&image, &target);
+    let image = Image::read(&firmware, base, candidates[0].code_start())?;
+    let target = Target::likeliest(&candidates, image.start());
+    let inspection = inspect::inspect(&image, target);
     match format {
         Format::Text => {
-            report::print(&report::inspect::text(&firmware, &image, &target, &inspection))?;
+            report::print(&report::inspect::text(&firmware, &image, target, &inspection))?;
         }
         Format::Json => {
-            let json = report::inspect::json(&firmware, &image, &target, &inspection);
+            let json = report::inspect::json(&firmware, &image, target, &inspection);
             report::print_json("inspect", &json)?;
         }
     }

@@ -11,8 +11,8 @@ use crate::tools::lint;
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith lint S32K144.svd
-  pacsmith lint S32K144.svd --no-profile --all
+  pacsmith lint {CHIP}.svd
+  pacsmith lint {CHIP}.svd --no-profile --all
   pacsmith lint --format github
   pacsmith lint --explain overlapping-fields
 
@@ -20,7 +20,7 @@ Exit status: 0 clean, 1 an error or a warning is neither mended nor allowed, 2 c
 
 /// Report what is wrong or suspicious in an SVD
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]

@@ -14,14 +14,14 @@ use crate::view::map::Map;
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith map S32K144.svd LPUART1.STAT
-  pacsmith map S32K144.svd --format csv > s32k144.csv
+  pacsmith map {CHIP}.svd LPUART1.STAT
+  pacsmith map {CHIP}.svd --format csv > {chip}.csv
   pacsmith map 'PORT?.PCR5'      with the SVD that pacsmith.toml names
   pacsmith map 0x4006B014";
 
 /// Print the register map, as resolved and fixed
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 // After `-i SVD`, the first free argument is the filter.
 #[command(mut_arg("input", |input| input.conflicts_with(Resettable::Reset)))]
 pub struct Args {

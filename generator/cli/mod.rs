@@ -22,15 +22,15 @@ use crate::report::{self, Outcome};
 
 const AFTER_HELP: &str = "\
 Examples:
-  pacsmith generate S32K144.svd -o s32k144-pac
+  pacsmith generate {CHIP}.svd -o {chip}-pac
   pacsmith check
-  pacsmith diff old/S32K144.svd new/S32K144.svd
+  pacsmith diff old/{CHIP}.svd new/{CHIP}.svd
 
 Exit status: 0 clean, 1 found something, 2 could not run.";
 
 /// Turns a vendor's SVD file into a Rust peripheral-access crate
 #[derive(Parser)]
-#[command(name = "pacsmith", version, after_help = AFTER_HELP, max_term_width = 100)]
+#[command(name = "pacsmith", version, after_help = with_chip(AFTER_HELP), max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -49,6 +49,12 @@ enum Command {
     Init(init::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
+}
+
+/// A help text, with a chip of the catalogue in its examples.
+fn with_chip(help: &str) -> String {
+    let chip = &crate::chips::default_family().example;
+    help.replace("{CHIP}", chip).replace("{chip}", &chip.to_lowercase())
 }
 
 /// Runs the `pacsmith` command. This is not part of the library's API.

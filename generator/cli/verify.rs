@@ -11,17 +11,17 @@ use crate::report::{self, Format, Outcome};
 use crate::tools::verify::verify;
 
 const AFTER_HELP: &str = "\
-This compiles the crate's source with rustc and runs it on this machine. The S32K1 tables are built
-in; they come from NXP's C headers, not from the reference manual.
+This compiles the crate's source with rustc and runs it on this machine. The built-in tables come
+from NXP's C headers, not from the reference manual.
 
 Examples:
-  pacsmith verify S32K144.svd -o s32k144-pac
+  pacsmith verify {CHIP}.svd -o {chip}-pac
   pacsmith verify                         # as pacsmith.toml says
   pacsmith verify --against manual.csv --excuses known.csv";
 
 /// Check the compiled crate against documented addresses, masks and IRQ numbers
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// A table with the columns kind,peripheral,register,field,value [default: the chip's built-in one]
     #[arg(long, value_name = "CSV")]

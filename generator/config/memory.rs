@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::base::diagnostic::Error;
+use crate::base::number::Bytes;
 use crate::base::text;
 use crate::config::Config;
 use crate::model::RegionKind;
@@ -57,49 +58,6 @@ pub struct StartupConfig {
     pub ramfunc_region: Option<Spanned<String>>,
     pub flash_config: Option<Spanned<Bytes>>,
     pub watchdog: Option<Spanned<Bytes>>,
-}
-
-/// An address or a size: an integer, or a string such as `"28K"` or `"0x7000"`.
-#[derive(Clone, Copy, Debug)]
-pub struct Bytes(pub u64);
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(BytesVisitor)
-    }
-}
-
-struct BytesVisitor;
-
-impl de::Visitor<'_> for BytesVisitor {
-    type Value = Bytes;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a 32-bit number of bytes, such as 0x7000, \"28K\" or \"1M\"")
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Bytes, E> {
-        let bytes = u32::try_from(value).map(|bytes| Bytes(bytes.into()));
-        bytes.map_err(|_| E::invalid_value(de::Unexpected::Signed(value), &self))
-    }
-
-    fn visit_str<E: de::Error>(self, value: &str) -> Result<Bytes, E> {
-        let bytes = parse_bytes(value).map(|bytes| Bytes(bytes.into()));
-        bytes.ok_or_else(|| E::invalid_value(de::Unexpected::Str(value), &self))
-    }
-}
-
-fn parse_bytes(text: &str) -> Option<u32> {
-    let text = text.replace('_', "").to_ascii_uppercase();
-    let units =
-        [("K", 10), ("KB", 10), ("KIB", 10), ("M", 20), ("MB", 20), ("MIB", 20), ("", 0u32)];
-    let (digits, shift) =
-        units.iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?.trim(), shift)))?;
-    let number = match digits.strip_prefix("0X") {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => digits.parse(),
-    };
-    number.ok()?.checked_mul(1 << shift)
 }
 
 /// An error at the place of `setting` in the config file.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text;
 pub use lint::LintConfig;
-pub use memory::{Bytes, MemoryConfig, RegionConfig, StartupConfig, error_at};
+pub use memory::{MemoryConfig, RegionConfig, StartupConfig, error_at};
 
 pub const FILE_NAME: &str = "pacsmith.toml";
 

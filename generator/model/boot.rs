@@ -1,17 +1,9 @@
 //! What start-up code must know about a chip.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// The bytes of the flash configuration field.
-pub const FLASH_CONFIG_SIZE: u64 = 16;
-/// Flash is erased by sectors, which hold 2 KiB on some S32K1 chips and 4 KiB on others.
-const LARGEST_SECTOR: u64 = 0x1000;
-
-/// The addresses that are erased along with this one.
-pub fn sector_of(address: u64) -> Range<u64> {
-    let start = address - address % LARGEST_SECTOR;
-    start..start + LARGEST_SECTOR
-}
+use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Boot {
@@ -20,10 +12,60 @@ pub struct Boot {
     pub regions: Vec<Region>,
     /// Where a program goes; absent unless the map has both flash and RAM.
     pub placement: Option<Placement>,
-    /// The address at which the chip reads its flash configuration field.
-    pub flash_config: Option<u64>,
-    /// The base address of a watchdog with the S32K1's registers and keys.
-    pub watchdog: Option<u64>,
+    pub blocks: BTreeMap<BlockKind, Block>,
+    pub watchdog: Option<Watchdog>,
+    /// What runs at reset, in order.
+    pub steps: Vec<Step>,
+    /// The stores that fill RAM: the widest that any region needs.
+    pub stores: Stores,
+}
+
+/// Fixed bytes in flash, which the chip reads before it runs any code.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    pub address: u64,
+    pub bytes: Vec<u8>,
+    /// Where the vector table must lie in the image that holds the block.
+    pub vectors: u64,
+    #[serde(skip)]
+    pub erase_sector: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BlockKind {
+    FlashConfig,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Watchdog {
+    pub address: u64,
+    /// The names of its 32-bit registers, from that address up.
+    pub registers: Vec<String>,
+    pub unlock_key: u32,
+    pub refresh_key: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    DisableWatchdog,
+    Fill,
+    EarlyInit,
+    InitDataBss,
+    MoveVectors,
+}
+
+/// The width of a store; its value is in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub enum Stores {
+    #[default]
+    #[serde(rename = "32-bit")]
+    Words = 4,
+    #[serde(rename = "64-bit")]
+    DoubleWords = 8,
 }
 
 /// The regions, by name, that hold the parts of a program.
@@ -46,7 +88,7 @@ pub struct Region {
     pub fill: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RegionKind {
     Flash,
@@ -54,16 +96,37 @@ pub enum RegionKind {
 }
 
 impl Boot {
-    pub fn region(&self, name: &str) -> Option<&Region> {
-        self.regions.iter().find(|region| region.name == name)
+    /// The region that holds a program's code.
+    pub fn code(&self) -> Option<&Region> {
+        let name = &self.placement.as_ref()?.code;
+        self.regions.iter().find(|region| region.name == *name)
+    }
+}
+
+impl Block {
+    pub fn span(&self) -> Range<u64> {
+        self.address..self.address + self.bytes.len() as u64
     }
 
-    /// The address of the flash configuration field, if the program itself must hold one. An
-    /// application above a bootloader does not.
-    pub fn own_flash_config(&self) -> Option<u64> {
-        let code = self.placement.as_ref().and_then(|placement| self.region(&placement.code));
-        self.flash_config.filter(|&address| code.is_none_or(|code| code.contains(address)))
+    /// The addresses that are erased along with it.
+    pub fn sector(&self) -> Range<u64> {
+        let start = self.address - self.address % self.erase_sector;
+        start..start + self.erase_sector
     }
+}
+
+impl BlockKind {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::FlashConfig => "flash configuration field",
+        }
+    }
+}
+
+impl Step {
+    /// The reset of a chip that is in no family. A family orders these, and leaves none out.
+    pub const COMMON: [Self; 5] =
+        [Self::DisableWatchdog, Self::Fill, Self::EarlyInit, Self::InitDataBss, Self::MoveVectors];
 }
 
 impl Region {
@@ -76,17 +139,11 @@ impl Region {
         self.start.saturating_add(self.size)
     }
 
-    pub fn contains(&self, address: u64) -> bool {
-        (self.start..self.end()).contains(&address)
+    pub fn span(&self) -> Range<u64> {
+        self.start..self.end()
     }
 
-    /// Whether programming the region can erase `address`.
-    pub fn shares_sector_with(&self, address: u64) -> bool {
-        let sector = sector_of(address);
-        self.start < sector.end && sector.start < self.end()
-    }
-
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.start < other.end() && other.start < self.end()
+    pub fn overlaps(&self, span: &Range<u64>) -> bool {
+        self.start < span.end && span.start < self.end()
     }
 }

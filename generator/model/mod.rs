@@ -6,6 +6,7 @@
 pub mod arm;
 mod boot;
 mod cpu;
+mod flash_config;
 mod register;
 mod walk;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use boot::*;
 pub use cpu::*;
+pub use flash_config::*;
 pub use register::*;
 pub use walk::*;
 

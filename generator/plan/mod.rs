@@ -2,6 +2,7 @@
 //!
 //! Every decision about the generated API is made here, so that `emit` only spells it out.
 
+pub mod boot;
 mod effects;
 mod enums;
 mod groupings;

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::columns::{BOLD, Hex, table};
 use super::label;
 use crate::base::text::{count, one_line};
+use crate::model::{FlashConfig, Security};
 use crate::tools::inspect::{
-    CopyRange, FileFormat, FlashConfig, Image, Inspection, Security, Span, Table, Tables, Target,
-    Usage, Vector, VectorTable, show,
+    CopyRange, FileFormat, Image, Inspection, Span, Table, Tables, Target, Usage, Vector,
+    VectorTable, show,
 };
 
 pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> String {
@@ -79,7 +80,7 @@ fn flash_config_text(config: &FlashConfig) -> String {
     };
     let byte =
         |name: &str, bits: u8, meaning| [name.into(), Hex(bits.into(), 8).to_string(), meaning];
-    let key = if config.has_backdoor_key { "(not shown)" } else { "blank" };
+    let key = if config.has_backdoor_key() { "(not shown)" } else { "blank" };
     let rows = [
         ["backdoor key".to_owned(), key.to_owned(), String::new()],
         protection("FPROT", config.fprot, 32, "program flash"),
@@ -191,7 +192,7 @@ fn flash_config_json(config: &FlashConfig) -> Value {
         "security": config.security(),
         "mass_erase": config.mass_erase(),
         "backdoor": config.backdoor(),
-        "backdoor_key_set": config.has_backdoor_key,
+        "backdoor_key_set": config.has_backdoor_key(),
         "factory_access": config.factory_access(),
         "reset_pin": config.reset_pin(),
         "fprot": Hex(config.fprot.into(), 32),

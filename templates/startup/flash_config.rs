@@ -34,11 +34,11 @@ impl FlashConfig {
     /// Unsecured and unprotected, with mass erase and the reset and NMI pins enabled.
     pub const DEFAULT: Self = Self {
         backdoor_key: [0xFF; 8],
-        fprot: 0xFFFF_FFFF,
-        fsec: 0xFE,
-        fopt: 0x7F,
-        feprot: 0xFF,
-        fdprot: 0xFF,
+        fprot: __FPROT__,
+        fsec: __FSEC__,
+        fopt: __FOPT__,
+        feprot: __FEPROT__,
+        fdprot: __FDPROT__,
         may_lock_forever: false,
     };
 

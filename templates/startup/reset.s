@@ -16,27 +16,7 @@ __startup:
 __pre_init:
     /* The fill wipes the stack. The caller, Reset, keeps nothing in r4. */
     mov r4, lr
-.if {disable_watchdog}
-    bl __disable_watchdog
-.endif
-.if {fill_ram}
-    bl __fill_ram
-.endif
-    bl __early_init
-    bl init_data_bss
-.if {vectors_in_ram}
-    ldr r0, =0xE000ED08 /* VTOR */
-    ldr r1, =__ram_vector_table
-    str r1, [r0]
-    dsb sy
-    isb sy
-    /* A core without VTOR would go on using the table in flash. */
-    ldr r0, [r0]
-    cmp r0, r1
-    beq 1f
-    udf #0
-1:
-.endif
+@STEPS@
     bx r4
 
     .global __default_early_init
@@ -79,11 +59,11 @@ __fill_ram:
 4:
     subs r1, #64
     bhs 3b
-    adds r1, #60
+    adds r1, #@REST@
     bmi 6f
 5:
-    stm r0!, {{r2}}
-    subs r1, #4
+    stm r0!, {{@ZEROS@}}
+    subs r1, #@STORE@
     bpl 5b
 6:
     mov r2, r12

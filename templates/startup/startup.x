@@ -59,5 +59,5 @@ ASSERT(SIZEOF(.misnamed) == 0, "
 ERROR(startup): a `link_section` names a region, but not a section that start-up initialises.
 RAM has .REGION.data, .REGION.bss and .REGION.uninit; flash has .REGION.rodata.");
 
-ASSERT((@BOUNDS@) % 4 == 0, "
-ERROR(startup): every RAM region must start and end at a multiple of 4.");
+ASSERT((@BOUNDS@) % @STORE@ == 0, "
+ERROR(startup): every RAM region must start and end at a multiple of @STORE@.");

@@ -5,10 +5,7 @@
 
 use crate::access::load;
 
-const CS: usize = 0;
-const CNT: usize = 4;
-const TOVAL: usize = 8;
-const WIN: usize = 12;
+// @REGISTERS@
 
 const CS_STOP: u32 = 1 << 0;
 const CS_WAIT: u32 = 1 << 1;
@@ -22,8 +19,8 @@ const CS_PRES: u32 = 1 << 12;
 const CS_CMD32EN: u32 = 1 << 13;
 const CS_WIN: u32 = 1 << 15;
 
-const UNLOCK_KEY: u32 = 0xD928_C520;
-const REFRESH_KEY: u32 = 0xB480_A602;
+const UNLOCK_KEY: u32 = __UNLOCK_KEY__;
+const REFRESH_KEY: u32 = __REFRESH_KEY__;
 
 const DISABLED: Config = Config::new(Clock::Lpo, u16::MAX).with(CS_EN, false);
 
@@ -192,3 +189,5 @@ mod bus;
 #[cfg(not(all(target_arch = "arm", target_os = "none", not(feature = "mock"))))]
 #[path = "watchdog/untimed.rs"]
 mod bus;
+
+const BASE: usize = __BASE__;

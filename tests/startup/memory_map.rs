@@ -136,6 +136,11 @@ fn bad_settings_are_refused_with_their_line() {
             4,
             "needs another name",
         ),
+        (
+            "hidden = { kind = \"ram\", start = 0x3000_0000, size = 8 }".into(),
+            4,
+            "needs another name",
+        ),
         ("RAM = { start = 0x3000_0000, size = 8 }".into(), 3, "given twice"),
         ("[startup]\ndata-region = \"flash\"".into(), 5, "not one of the RAM regions [RAM]"),
         ("[startup]\nwatchdog = 0x4005_2001".into(), 5, "multiple of 4"),

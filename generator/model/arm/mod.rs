@@ -6,6 +6,9 @@ pub mod layout;
 
 use super::Architecture;
 
+/// The slot of IRQ 0 in the vector table.
+pub const FIRST_IRQ: u64 = 16;
+
 /// A system exception whose priority can be set.
 pub struct Exception {
     /// Its name in cortex-m-rt.

@@ -7,62 +7,65 @@ mod regions;
 use toml::Spanned;
 
 use crate::base::diagnostic::{Finding, Level, Result};
-use crate::chips::{self, family};
-use crate::config::{Bytes, Config, FILE_NAME, error_at};
-use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region, sector_of};
+use crate::base::number::Bytes;
+use crate::chips::{self, Chip, Family, KnownRegion};
+use crate::config::{Config, FILE_NAME, error_at};
+use crate::model::{Block, BlockKind, Boot, Device, Step, Watchdog};
 use placement::Map;
 
-/// The chips whose start-up facts are built in.
-pub fn known_chips() -> Vec<&'static str> {
-    family::chips().collect()
-}
-
-/// The built-in facts of a chip, whose name may be in any letter case.
-pub fn for_chip(name: &str) -> Option<Boot> {
-    family::find(name)?;
-    settle(Some(name), &[], &Config::default(), &mut Vec::new()).ok()
-}
-
-/// The built-in facts of a chip, if one is named, with the user's settings laid over them.
-/// `from_pack` is the map where none is built in.
+/// A family's facts and the known regions, with the user's settings laid over them.
 pub fn settle(
-    chip: Option<&str>,
-    from_pack: &[Region],
+    family: Option<&Family>,
+    known: &[KnownRegion],
     config: &Config,
     findings: &mut Vec<Finding>,
 ) -> Result<Boot> {
-    let (family, known) = match chip.and_then(family::find) {
-        Some((family, known)) => (Some(family), known),
-        None => (None, regions::from_pack(from_pack)),
-    };
-    let regions = regions::overlay(&known, config, findings)?;
-    let map = Map { regions: &regions, known: &known, family, config };
-    let startup = &config.startup;
+    let stores = family.map(Family::stores).unwrap_or_default();
+    let regions = regions::overlay(known, stores, config, findings)?;
+    let map = Map { regions: &regions, known, family, config };
     let mut boot = Boot {
         regions: regions.clone(),
         placement: map.placement()?,
-        flash_config: address(config, &startup.flash_config, FLASH_CONFIG_SIZE)?
-            .or(family.and_then(|family| family.flash_config)),
-        watchdog: address(config, &startup.watchdog, WATCHDOG_SIZE)?
-            .or(family.and_then(|family| family.watchdog)),
+        blocks: family.map(|family| family.blocks.clone()).unwrap_or_default(),
+        watchdog: family.and_then(|family| family.watchdog.clone()),
+        steps: family.map_or(Step::COMMON.into(), |family| family.steps.clone()),
+        stores,
     };
     boot.regions.sort_by_key(|region| region.start);
-    check_room_for_flash_config(&boot, &map)?;
+    if let Some(setting) = &config.startup.flash_config {
+        let usual = default_flash_config();
+        let address = address(config, setting, usual.bytes.len())?;
+        let mut field = Block { address, ..usual.clone() };
+        field.vectors = field.sector().start + (usual.vectors - usual.sector().start);
+        boot.blocks.insert(BlockKind::FlashConfig, field);
+    }
+    if let Some(setting) = &config.startup.watchdog {
+        let usual = chips::default_family().watchdog.clone().expect("the default family has one");
+        let address = address(config, setting, 4 * usual.registers.len())?;
+        boot.watchdog = Some(Watchdog { address, ..usual });
+    }
+    for (kind, block) in &boot.blocks {
+        match kind {
+            BlockKind::FlashConfig => check_room_for_flash_config(&boot, block, &map)?,
+        }
+    }
     Ok(boot)
 }
 
 /// Fills in `device.boot`, and says what start-up would still need.
 pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Finding>) -> Result<()> {
-    let chip = chips::profile_name(device).filter(|_| !config.no_profile);
-    device.boot = settle(chip, &device.boot.regions, config, findings)?;
+    let (family, known) = match Chip::of(device).filter(|_| !config.no_profile) {
+        Some(Chip { name, family }) => (Some(family), family.regions(Some(name))),
+        None => (None, regions::from_pack(&device.boot.regions)),
+    };
+    device.boot = settle(family, &known, config, findings)?;
     if device.cpu.architecture().is_none() {
         return Ok(());
     }
     let name = &*device.info.name;
     if device.boot.placement.is_none() {
-        let message = missing_map(chip.and_then(family::find).map(|(family, _)| family));
-        findings.push(Finding::new(Level::Note, "no-memory-map", name, message));
-    } else if device.boot.flash_config.is_none() && security_registers(device).next().is_some() {
+        findings.push(Finding::new(Level::Note, "no-memory-map", name, missing_map(family)));
+    } else if lacks_flash_config(device) {
         let message = "the chip has an FSEC register, so it probably reads a flash configuration \
                        field at reset, but `startup` would link code over that field; set \
                        `flash-config` in [startup], or place the field yourself";
@@ -71,26 +74,26 @@ pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Findin
     Ok(())
 }
 
-/// The bytes of the watchdog's four registers.
-const WATCHDOG_SIZE: u64 = 16;
+/// The field that is assumed of a chip whose own is not built in.
+pub fn default_flash_config() -> &'static Block {
+    &chips::default_family().blocks[&BlockKind::FlashConfig]
+}
 
-fn address(config: &Config, setting: &Option<Spanned<Bytes>>, size: u64) -> Result<Option<u64>> {
-    let Some(setting) = setting else { return Ok(None) };
+fn address(config: &Config, setting: &Spanned<Bytes>, size: usize) -> Result<u64> {
     let Bytes(address) = *setting.get_ref();
-    if address % 4 != 0 || address + size > u32::MAX.into() {
+    if address % 4 != 0 || address + size as u64 > u32::MAX.into() {
         let message = format!("{address:#X} must be a multiple of 4, with {size} bytes above it");
         return Err(error_at(config, setting, message));
     }
-    Ok(Some(address))
+    Ok(address)
 }
 
 /// The code region must hold the vector table and then the whole field, or leave the field's
 /// sector alone.
-fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
-    let code = boot.placement.as_ref().and_then(|placement| boot.region(&placement.code));
-    let (Some(code), Some(field)) = (code, boot.flash_config) else { return Ok(()) };
-    let end = field + FLASH_CONFIG_SIZE;
-    let touches_field = code.start < end && field < code.end();
+fn check_room_for_flash_config(boot: &Boot, block: &Block, map: &Map) -> Result<()> {
+    let Some(code) = boot.code() else { return Ok(()) };
+    let (field, end, sector) = (block.address, block.span().end, block.sector());
+    let touches_field = code.overlaps(&block.span());
     if touches_field && (code.start >= field || code.end() <= end) {
         let message = format!(
             "{} begins or ends in the flash configuration field at {field:#X}..{end:#X}",
@@ -98,8 +101,7 @@ fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
         );
         return Err(map.error_about(&code.name, message));
     }
-    let sector = sector_of(field);
-    if code.shares_sector_with(field) && (code.start > sector.start || !touches_field) {
+    if code.overlaps(&sector) && (code.start > block.vectors || !touches_field) {
         let lost =
             if touches_field { "the boot vectors" } else { "that field, and secure the chip" };
         let message = format!(
@@ -109,14 +111,14 @@ fn check_room_for_flash_config(boot: &Boot, map: &Map) -> Result<()> {
         );
         let help = format!(
             "let it cover {:#X}..{end:#X} and more, or start it at {:#X} or above, after a bootloader",
-            sector.start, sector.end
+            block.vectors, sector.end
         );
         return Err(map.error_about(&code.name, message).help(help));
     }
     Ok(())
 }
 
-fn missing_map(family: Option<&family::Family>) -> String {
+fn missing_map(family: Option<&Family>) -> String {
     let wanted = match family {
         Some(family) => format!(
             "the `size` of each RAM region, such as `{} = {{ size = \"12K\" }}`",
@@ -133,6 +135,12 @@ fn missing_map(family: Option<&family::Family>) -> String {
     )
 }
 
+/// Whether the chip seems to read a flash configuration field, but none is known.
+pub fn lacks_flash_config(device: &Device) -> bool {
+    let is_known = device.boot.blocks.contains_key(&BlockKind::FlashConfig);
+    !is_known && security_registers(device).next().is_some()
+}
+
 /// The addresses of the registers that show the field's security byte.
 pub fn security_registers(device: &Device) -> impl Iterator<Item = u64> {
     let is_fsec = |name: &str| name == "FSEC" || name.ends_with("_FSEC");
@@ -143,6 +151,7 @@ pub fn security_registers(device: &Device) -> impl Iterator<Item = u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Region;
     use crate::model::RegionKind::{Flash, Ram};
 
     #[test]
@@ -155,7 +164,8 @@ mod tests {
             Region::new("2nd-bank", Flash, 0x0810_0000, 0x100),
             Region::new("to the top", Ram, 0xFFFF_0000, 0x1_0000),
         ];
-        let boot = settle(None, &listed, &Config::default(), &mut Vec::new()).unwrap();
+        let known = regions::from_pack(&listed);
+        let boot = settle(None, &known, &Config::default(), &mut Vec::new()).unwrap();
         let expected = [
             Region::new("IROM1", Flash, 0x0800_0000, 0x1_0000),
             Region::new("REGION_2ND_BANK", Flash, 0x0810_0000, 0x100),

@@ -3,9 +3,8 @@
 use toml::Spanned;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::chips::family::{Family, KnownRegion};
-use crate::config::Config;
-use crate::config::error_at;
+use crate::chips::{Family, KnownRegion};
+use crate::config::{Config, error_at};
 use crate::model::{Placement, Region, RegionKind};
 
 pub(super) struct Map<'a> {

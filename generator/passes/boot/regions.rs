@@ -4,10 +4,9 @@ use toml::Spanned;
 
 use crate::base::diagnostic::{Finding, Level, Result};
 use crate::base::names::is_linker_keyword;
-use crate::chips::family::KnownRegion;
-use crate::config::Config;
-use crate::config::{RegionConfig, error_at};
-use crate::model::{Region, RegionKind};
+use crate::chips::KnownRegion;
+use crate::config::{Config, RegionConfig, error_at};
+use crate::model::{Region, RegionKind, Stores};
 
 const ADDRESS_SPACE: u64 = 1 << 32;
 
@@ -44,8 +43,9 @@ pub(super) fn from_pack(listed: &[Region]) -> Vec<KnownRegion> {
         // The stack may start at the end of any RAM, and must be 8-byte aligned.
         let unaligned = if region.kind == RegionKind::Ram { region.end() % 8 } else { 0 };
         let region = &Region { size: region.size.saturating_sub(unaligned), ..region.clone() };
-        let clashes = |old: &KnownRegion| old.region.name == name || old.region.overlaps(region);
-        if fault_of(region).is_none() && !known.iter().any(clashes) {
+        let clashes =
+            |it: &KnownRegion| it.region.name == name || it.region.overlaps(&region.span());
+        if fault_of(region, Stores::default()).is_none() && !known.iter().any(clashes) {
             known.push(KnownRegion { region: Region { name, ..region.clone() }, keeps_end: false });
         }
     }
@@ -55,6 +55,7 @@ pub(super) fn from_pack(listed: &[Region]) -> Vec<KnownRegion> {
 /// The regions that have a size: the known ones in their order, and then the user's own.
 pub(super) fn overlay(
     known: &[KnownRegion],
+    stores: Stores,
     config: &Config,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Region>> {
@@ -84,15 +85,15 @@ pub(super) fn overlay(
                 region
             }
         };
-        if let Some(fault) = fault_of(&region) {
-            return Err(refuse(fault));
+        if let Some(fault) = fault_of(&region, stores) {
+            return Err(refuse(&fault));
         }
         changed.push((key, region));
     }
     regions.retain(|region| region.size > 0);
     for (key, region) in changed.iter().filter(|(_, region)| region.size > 0) {
         let mut others = regions.iter().filter(|other| other.name != region.name);
-        if let Some(other) = others.find(|other| other.overlaps(region)) {
+        if let Some(other) = others.find(|other| other.overlaps(&region.span())) {
             let message = format!("{} overlaps {}", describe(region), describe(other));
             let help = format!("shrink `{}`, or remove it with `size = 0`", other.name);
             return Err(error_at(config, key, message).help(help));
@@ -133,13 +134,14 @@ fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
     Ok(Region { fill, ..Region::new(name, kind, start.0, size.0) })
 }
 
-fn fault_of(region: &Region) -> Option<&'static str> {
+fn fault_of(region: &Region, stores: Stores) -> Option<String> {
+    let unit = if region.kind == RegionKind::Ram { stores as u64 } else { 4 };
     if region.end() >= ADDRESS_SPACE {
-        Some("does not end within the 32-bit address space")
-    } else if !region.start.is_multiple_of(4) || !region.size.is_multiple_of(4) {
-        Some("must start and end at multiples of 4")
+        Some("does not end within the 32-bit address space".into())
+    } else if !region.start.is_multiple_of(unit) || !region.size.is_multiple_of(unit) {
+        Some(format!("must start and end at multiples of {unit}"))
     } else if region.fill && region.kind == RegionKind::Flash {
-        Some("is flash, which start-up cannot fill")
+        Some("is flash, which start-up cannot fill".into())
     } else {
         None
     }

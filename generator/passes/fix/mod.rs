@@ -87,3 +87,20 @@ fn apply_profile(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Info;
+
+    #[test]
+    fn every_profile_applies_to_a_device_without_peripherals() {
+        for chips::Chip { name, .. } in chips::Chip::all() {
+            let mut device = Device { info: Info::new(name, ""), ..Device::default() };
+            let mut findings = Vec::new();
+            apply(&mut device, true, &[], &mut findings).unwrap();
+            assert_eq!(findings, [], "{name}");
+            assert_eq!(device.cpu.fpu, Some(!name.starts_with("S32K11")), "{name}");
+        }
+    }
+}

@@ -1,100 +1,34 @@
-//! The flash configuration field: 16 bytes that the chip reads at reset, and that can lock it.
-
-use serde::Serialize;
+//! Whether the flash configuration field, as it will be after flashing, leaves the chip open.
 
 use super::span::{self, Span};
 use super::{Audit, FileFormat};
-use crate::model::{FLASH_CONFIG_SIZE, sector_of};
+use crate::chips;
+use crate::model::{Block, BlockKind, FlashConfig, Security};
 
-const SUBJECT: &str = "flash configuration field";
-const SIZE: usize = FLASH_CONFIG_SIZE as usize;
-const FSEC_OFFSET: usize = 12;
+const SUBJECT: &str = BlockKind::FlashConfig.name();
 const ERASED: u8 = 0xFF;
-/// In each two-bit field of FSEC, only this pattern has the special meaning.
-const SPECIAL: u8 = 0b10;
-const RESET_PIN_ENABLE: u8 = 1 << 3;
 
-/// The field as it will be after flashing.
-pub struct FlashConfig {
-    pub address: u64,
-    /// The key itself is a secret, which must not reach a build log.
-    pub has_backdoor_key: bool,
-    pub fprot: u32,
-    pub fsec: u8,
-    pub fopt: u8,
-    pub feprot: u8,
-    pub fdprot: u8,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Security {
-    Unsecured,
-    Secured,
-    Locked,
-}
-
-impl FlashConfig {
-    fn new(address: u64, bytes: [u8; SIZE]) -> Self {
-        let [key @ .., p0, p1, p2, p3, fsec, fopt, feprot, fdprot] = bytes;
-        let has_backdoor_key = key != [ERASED; 8] && key != [0; 8];
-        let fprot = u32::from_le_bytes([p0, p1, p2, p3]);
-        Self { address, has_backdoor_key, fprot, fsec, fopt, feprot, fdprot }
-    }
-
-    pub fn security(&self) -> Security {
-        if self.fsec & 0b11 == SPECIAL {
-            Security::Unsecured
-        } else if self.mass_erase() || self.backdoor() {
-            Security::Secured
-        } else {
-            Security::Locked
-        }
-    }
-
-    pub fn backdoor(&self) -> bool {
-        self.fsec >> 6 == SPECIAL
-    }
-
-    pub fn mass_erase(&self) -> bool {
-        self.fsec >> 4 & 0b11 != SPECIAL
-    }
-
-    pub fn factory_access(&self) -> bool {
-        matches!(self.fsec >> 2 & 0b11, 0b00 | 0b11)
-    }
-
-    pub fn reset_pin(&self) -> bool {
-        self.fopt & RESET_PIN_ENABLE != 0
-    }
-}
-
-pub fn check(audit: &mut Audit) -> Option<FlashConfig> {
-    let Some(address) = audit.target.flash_config else {
-        audit
-            .skip("flash-config", "pacsmith does not know where this chip keeps its security bits");
-        return None;
-    };
-    let sector = sector_of(address);
-    if !audit.image.spans().any(|span| span::common(&span, &sector).is_some()) {
+pub fn check(audit: &mut Audit, block: &Block) -> Option<FlashConfig> {
+    let (image, field, sector) = (audit.image, block.span(), block.sector());
+    if !image.spans().any(|span| span::common(&span, &sector).is_some()) {
         check_padding(audit, &sector);
         let reason = "the image leaves the first flash sector alone, so the field that counts is \
             the one on the chip, such as its bootloader's";
         audit.skip("flash-config", reason);
         return None;
     }
-    if let Some(fsec) = audit.target.fsec.filter(|&fsec| fsec != address + FSEC_OFFSET as u64) {
-        check_other_layout(audit, fsec, &(address..address + FLASH_CONFIG_SIZE));
+    let fsec = field.start + FlashConfig::FSEC_OFFSET;
+    if let Some(other) = audit.target.fsec.filter(|&other| other != fsec) {
+        check_other_layout(audit, other, block);
         return None;
     }
-    let given: [_; SIZE] = std::array::from_fn(|index| audit.image.byte(address + index as u64));
-    let config = FlashConfig::new(address, given.map(|byte| byte.unwrap_or(ERASED)));
-    let field = address..address + FLASH_CONFIG_SIZE;
+    let given = Vec::from_iter(field.clone().map(|address| image.byte(address)));
+    let config = FlashConfig::new(field.start, |offset| given[offset].unwrap_or(ERASED));
     let place = span::show(&field);
     if given.contains(&None) {
         // FSEC may be there and right, but whatever fills the gap decides the rest.
         let rule =
-            if given[FSEC_OFFSET].is_some() { "misplaced-flash-config" } else { "secures-chip" };
+            if image.byte(fsec).is_some() { "misplaced-flash-config" } else { "secures-chip" };
         let cause = match audit.image.format {
             FileFormat::Binary => "the file is truncated or has no field",
             _ => "the image has no whole field",
@@ -108,26 +42,28 @@ pub fn check(audit: &mut Audit) -> Option<FlashConfig> {
             return Some(config);
         }
     }
-    check_intruder(audit, &field);
+    check_intruder(audit, block);
     judge(audit, &config);
     Some(config)
 }
 
-/// Kinetis E orders the field's bytes differently, but its SEC bits mean the same.
-fn check_other_layout(audit: &mut Audit, address: u64, field: &Span) {
+/// Some chips order the field's bytes differently, but their SEC bits mean the same.
+fn check_other_layout(audit: &mut Audit, address: u64, block: &Block) {
     let fsec = audit.image.byte(address).unwrap_or(ERASED);
-    if fsec & 0b11 != SPECIAL {
+    if !FlashConfig::unsecures(fsec) {
         let message = format!("FSEC at 0x{address:08X} is 0x{fsec:02X}: the chip would be secured");
         audit.error("secures-chip", SUBJECT, message);
     }
-    check_intruder(audit, field);
-    let reason = "the field is not in the S32K1's layout, so only FSEC's SEC bits were read";
+    check_intruder(audit, block);
+    let usual = &chips::default_family().name;
+    let reason =
+        format!("the field is not in the {usual}'s layout, so only FSEC's SEC bits were read");
     audit.skip("flash-config", reason);
 }
 
-fn check_intruder(audit: &mut Audit, field: &Span) {
-    let place = span::show(field);
-    if let Some(name) = intruder(audit, field) {
+fn check_intruder(audit: &mut Audit, block: &Block) {
+    let place = span::show(&block.span());
+    if let Some(name) = intruder(audit, block) {
         let message = format!(
             "`{name}` lies on the field at {place}, so each build sets the chip's security by \
             chance; with a generated crate, turn on its `startup` feature"
@@ -147,7 +83,7 @@ fn judge(audit: &mut Audit, config: &FlashConfig) {
             audit.error("locks-chip", SUBJECT, message);
         }
         Security::Secured => {
-            let way_out = match (config.mass_erase(), config.has_backdoor_key) {
+            let way_out = match (config.mass_erase(), config.has_backdoor_key()) {
                 (true, _) => "a mass erase would open it",
                 (false, true) => "only the backdoor key would open it",
                 (false, false) => "only the backdoor could open it, and its key is blank",
@@ -171,10 +107,10 @@ fn judge(audit: &mut Audit, config: &FlashConfig) {
 }
 
 /// The code or data that the linker put where the field belongs.
-fn intruder(audit: &Audit, field: &Span) -> Option<String> {
-    let elf = audit.image.elf.as_ref()?;
+fn intruder(audit: &Audit, block: &Block) -> Option<String> {
+    let (elf, field) = (audit.image.elf.as_ref()?, &block.span());
     // Some projects make the field the last words of their vector table.
-    let is_table = |span: &Span| span.start == sector_of(field.start).start;
+    let is_table = |span: &Span| span.start == block.vectors;
     let symbols = elf
         .symbols
         .iter()

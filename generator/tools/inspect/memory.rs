@@ -1,7 +1,6 @@
 //! Whether the image fits the chip's memory, and how full each region is.
 
 use super::span::{self, Span};
-use super::target::span_of;
 use super::{Audit, FileFormat};
 use crate::model::{Region, RegionKind};
 
@@ -27,7 +26,7 @@ pub fn check(audit: &mut Audit) -> Vec<Usage> {
         );
         audit.skip("placement", reason);
     }
-    let sections = image.elf.as_ref().map_or(&[][..], |elf| &elf.sections);
+    let sections = image.sections();
     let mut parts: Vec<(&str, Span)> = Vec::new();
     for section in sections {
         parts.push((&section.name, section.span.clone()));
@@ -43,16 +42,16 @@ pub fn check(audit: &mut Audit) -> Vec<Usage> {
         check_part(audit, name, part);
     }
     let usage = |region: &Region| {
-        let inside = parts.iter().filter_map(|(_, part)| span::common(part, &span_of(region)));
+        let inside = parts.iter().filter_map(|(_, part)| span::common(part, &region.span()));
         let used = span::merged(inside).iter().map(|span| span.end - span.start).sum();
         let is_known = region.kind != RegionKind::Ram || !sections.is_empty();
         let span = match target.chip {
-            Some(_) => Some(span_of(region)),
+            Some(_) => Some(region.span()),
             None => linked_region(audit, &region.name),
         };
         Usage { name: region.name.clone(), span, used: is_known.then_some(used) }
     };
-    target.regions.iter().map(usage).collect()
+    target.boot.regions.iter().map(usage).collect()
 }
 
 /// A region as the program was linked for it, which the `startup` feature records in symbols.
@@ -68,7 +67,7 @@ fn check_part(audit: &mut Audit, name: &str, part: &Span) {
         let message = format!("there is no memory at {}{}", span::show(&outside), target.scope());
         audit.error("outside-memory", name, message);
     }
-    let mut ram = target.regions.iter().filter(|region| region.kind == RegionKind::Ram);
+    let mut ram = target.boot.regions.iter().filter(|region| region.kind == RegionKind::Ram);
     let is_crossed = |boundary: u64| {
         let below = boundary.saturating_sub(1)..boundary;
         part.start < boundary && boundary < part.end && target.in_ram(&below) == Some(true)

@@ -12,8 +12,8 @@ mod vectors;
 use serde::Serialize;
 
 use crate::base::diagnostic::{Finding, Level};
+use crate::model::{BlockKind, FlashConfig};
 
-pub use flash_config::{FlashConfig, Security};
 pub use image::{FileFormat, Image};
 pub use memory::Usage;
 pub use span::{Span, show};
@@ -73,7 +73,16 @@ impl Audit<'_> {
 
 pub fn inspect(image: &Image, target: &Target) -> Inspection {
     let mut audit = Audit { image, target, findings: Vec::new(), unchecked: Vec::new() };
-    let flash_config = flash_config::check(&mut audit);
+    if target.boot.blocks.is_empty() {
+        audit
+            .skip("flash-config", "pacsmith does not know where this chip keeps its security bits");
+    }
+    let mut flash_config = None;
+    for (kind, block) in &target.boot.blocks {
+        match kind {
+            BlockKind::FlashConfig => flash_config = flash_config::check(&mut audit, block),
+        }
+    }
     let vectors = vectors::check(&mut audit);
     let tables = tables::check(&mut audit, vectors.reset);
     coverage::check(&mut audit, &tables);

@@ -75,9 +75,8 @@ fn read<T, const WORDS: usize>(
         let words = (1..=count * WORDS as u64).map(|index| image.word(address + 4 * index));
         words.collect::<Option<Vec<u64>>>()
     });
-    let sections = image.elf.iter().flat_map(|elf| &elf.sections);
     let in_ram = audit.target.in_ram(&(address..address + 4)) == Some(true);
-    let is_copied = sections
+    let is_copied = (image.sections().iter())
         .filter(|section| section.span.contains(&address))
         .any(|section| section.stored_at != Some(section.span.start));
     let cause = match (count, words) {

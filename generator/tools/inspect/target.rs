@@ -5,91 +5,83 @@ use std::collections::BTreeMap;
 use super::span::{self, Span};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text;
+use crate::chips::{self, Chip, Family};
 use crate::config::{self, Config};
-use crate::model::{Boot, Device, FLASH_CONFIG_SIZE, Region, RegionKind};
+use crate::model::{BlockKind, Boot, Device, Region, RegionKind};
 use crate::passes::boot;
 
+#[derive(Default)]
 pub struct Target {
-    /// `None` where no chip was named. Each region is then as large as on any known chip.
+    /// `None` where no chip was named. Each region is then as large as on any chip of one family.
     pub chip: Option<String>,
-    pub regions: Vec<Region>,
-    pub flash_config: Option<u64>,
-    /// Where in that field the SVD says that FSEC is.
+    pub boot: Boot,
+    /// Where in the flash configuration field the SVD says that FSEC is.
     pub fsec: Option<u64>,
-    /// The start of the flash that programs are linked for.
-    pub code_start: u64,
     /// Names by IRQ number; only an SVD gives them.
     pub interrupts: BTreeMap<u64, String>,
 }
 
 impl Target {
     pub fn of_device(device: &Device) -> Self {
-        let interrupts = device.interrupts.iter();
-        let interrupts = interrupts.map(|it| (it.number.into(), it.info.name.to_string()));
-        let chip = Some(device.info.name.to_string());
-        let mut boot = device.boot.clone();
+        let names = device.interrupts.iter().map(|it| (it.number.into(), it.info.name.to_string()));
+        let (mut boot, mut fsec) = (device.boot.clone(), None);
         // Naming the chip must not hide a fault that is found when none is named.
-        let mut fsec = None;
-        if boot.flash_config.is_none() && boot::security_registers(device).next().is_some() {
-            boot.flash_config = Self::any_known_chip().flash_config;
-            let field = boot.flash_config.map_or(0..0, |start| start..start + FLASH_CONFIG_SIZE);
-            fsec = boot::security_registers(device).find(|address| field.contains(address));
+        if boot::lacks_flash_config(device) {
+            let field = boot::default_flash_config();
+            fsec = boot::security_registers(device).find(|address| field.span().contains(address));
+            boot.blocks.insert(BlockKind::FlashConfig, field.clone());
         }
-        Self { interrupts: interrupts.collect(), fsec, ..Self::new(chip, boot) }
+        Self { chip: Some(device.info.name.to_string()), boot, fsec, interrupts: names.collect() }
     }
 
     /// A built-in map, with the config's changes to it.
     pub fn of_chip(name: &str, config: &Config) -> Result<Self> {
-        if boot::for_chip(name).is_none() {
-            let known = boot::known_chips().join(", ");
-            let message = format!("no memory map is built in for `{}`", text::one_line(name));
-            return Err(Error::new(message).help(format!("choose one of {known}, or use `--svd`")));
-        }
-        let boot = boot::settle(Some(name), &[], config, &mut Vec::new())?;
-        Ok(Self::new(Some(name.to_uppercase()), boot))
+        let Chip { name, family } =
+            Chip::all().find(|chip| chip.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+                let known = Vec::from_iter(Chip::all().map(|chip| chip.name)).join(", ");
+                Error::new(format!("no memory map is built in for `{}`", text::one_line(name)))
+                    .help(format!("choose one of {known}, or use `--svd`"))
+            })?;
+        let boot = boot::settle(Some(family), &family.regions(Some(name)), config, &mut vec![])?;
+        Ok(Self { chip: Some(name.to_owned()), boot, ..Self::default() })
     }
 
-    /// With no chip named: the config's map if it gives one, or else any known chip's.
-    pub fn unnamed(config: &Config) -> Result<Self> {
-        let known = Self::any_known_chip();
-        let mut boot = boot::settle(None, &[], config, &mut Vec::new())?;
-        if boot.regions.is_empty() {
-            return Ok(Self { flash_config: boot.flash_config.or(known.flash_config), ..known });
-        }
-        // The chip may be a known one all the same, and then its field must not go unchecked.
-        let is_in_map =
-            |&field: &u64| boot.regions.iter().any(|region| region.shares_sector_with(field));
-        boot.flash_config = boot.flash_config.or(known.flash_config.filter(is_in_map));
-        Ok(Self::new(Some("the configured chip".to_owned()), boot))
+    /// With no chip named there is a candidate for each family, the default one first.
+    pub fn unnamed(config: &Config) -> Result<Vec<Self>> {
+        chips::FAMILIES.iter().map(|family| Self::in_family(family, config)).collect()
     }
 
-    /// The most that any chip with a built-in map has.
-    fn any_known_chip() -> Self {
-        let mut all = Boot::default();
-        for boot in boot::known_chips().into_iter().filter_map(boot::for_chip) {
-            all.flash_config = all.flash_config.or(boot.flash_config);
-            all.placement = all.placement.or(boot.placement);
-            for region in boot.regions {
-                match all.regions.iter_mut().find(|widest| widest.name == region.name) {
-                    Some(widest) => {
-                        let end = widest.end().max(region.end());
-                        widest.start = widest.start.min(region.start);
-                        widest.size = end - widest.start;
-                    }
-                    None => all.regions.push(region),
-                }
+    /// The config's map if it gives one, or else the family's largest.
+    fn in_family(family: &Family, config: &Config) -> Result<Self> {
+        let mut boot = boot::settle(None, &[], config, &mut vec![])?;
+        let chip = (!boot.regions.is_empty()).then(|| "the configured chip".to_owned());
+        if chip.is_none() {
+            let (known, unchanged) = (family.regions(None), Config::default());
+            let largest = boot::settle(Some(family), &known, &unchanged, &mut vec![])?;
+            boot = Boot { blocks: boot.blocks, ..largest };
+        }
+        // A configured chip may be of this family, and then its blocks must not go unchecked.
+        for (&kind, block) in &family.blocks {
+            if boot.regions.iter().any(|region| region.overlaps(&block.sector())) {
+                boot.blocks.entry(kind).or_insert_with(|| block.clone());
             }
         }
-        all.regions.sort_by_key(|region| region.start);
-        Self::new(None, all)
+        Ok(Self { chip, boot, ..Self::default() })
     }
 
-    fn new(chip: Option<String>, boot: Boot) -> Self {
-        let code = boot.placement.as_ref().and_then(|placement| boot.region(&placement.code));
-        let code = code.or(boot.regions.iter().find(|region| region.kind == RegionKind::Flash));
-        let code_start = code.map_or(0, |region| region.start);
-        let Boot { regions, flash_config, .. } = boot;
-        Self { chip, regions, flash_config, fsec: None, code_start, interrupts: BTreeMap::new() }
+    /// The first of the candidates that best suits an image which begins at `start`.
+    pub fn likeliest(candidates: &[Self], start: u64) -> &Self {
+        let misfit = |target: &&Self| {
+            let lacks = |kind| !target.touches(kind, &(start..start + 1));
+            (lacks(RegionKind::Flash), lacks(RegionKind::Ram), target.boot.blocks.is_empty())
+        };
+        candidates.iter().min_by_key(misfit).expect("there is a candidate")
+    }
+
+    /// The start of the flash that programs are linked for.
+    pub fn code_start(&self) -> u64 {
+        let code = self.boot.code().map(Region::span);
+        code.or(self.spans(RegionKind::Flash).next()).map_or(0, |span| span.start)
     }
 
     /// Whether all of the span is RAM; `None` where the map cannot tell.
@@ -112,11 +104,11 @@ impl Target {
 
     /// The first part of the span that no region holds.
     pub fn outside(&self, span: &Span) -> Option<Span> {
-        span::without(span, self.regions.iter().map(span_of)).into_iter().next()
+        span::without(span, self.boot.regions.iter().map(Region::span)).into_iter().next()
     }
 
     fn spans(&self, kind: RegionKind) -> impl Iterator<Item = Span> {
-        self.regions.iter().filter(move |region| region.kind == kind).map(span_of)
+        self.boot.regions.iter().filter(move |region| region.kind == kind).map(Region::span)
     }
 
     fn has(&self, kind: RegionKind) -> bool {
@@ -156,6 +148,20 @@ impl Target {
     }
 }
 
-pub fn span_of(region: &Region) -> Span {
-    region.start..region.end()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_image_is_held_against_one_family_alone() {
+        let near = include_str!("../../../svd/profiles/s32k1/family.toml");
+        let far = near.replace("= 0\n", "= 0x40_0000\n").replace("= 0x400\n", "= 0x40_0400\n");
+        let candidate = |text| Target::in_family(&Family::parse(text), &Config::default()).unwrap();
+        let candidates = [near, &far].map(candidate);
+        for (start, field, absent) in [(0x8000, 0x400, 0x40_0000), (0x40_0000, 0x40_0400, 0)] {
+            let target = Target::likeliest(&candidates, start);
+            assert_eq!(target.boot.blocks[&BlockKind::FlashConfig].address, field);
+            assert_eq!(target.in_memory(&(absent..absent + 4)), Some(false));
+        }
+    }
 }

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use super::image::{Elf, Symbol};
 use super::span::{self, Span};
 use super::{Audit, FileFormat};
-use crate::model::FLASH_CONFIG_SIZE;
-use crate::model::sector_of;
+use crate::model::arm::FIRST_IRQ;
 
 /// What cortex-m-rt, NXP's SDK and RTD, CMSIS, IAR and Keil call the table's section.
 const SECTIONS: [&str; 9] = [
@@ -20,7 +19,6 @@ const SECTIONS: [&str; 9] = [
     "VECTOR_ROM",
     "RESET",
 ];
-const FIRST_IRQ: u64 = 16;
 const MOST_VECTORS: u64 = 512;
 const ERASED: u64 = 0xFFFF_FFFF;
 
@@ -70,12 +68,11 @@ fn locate(audit: &Audit) -> (u64, Option<u64>) {
     let named = sections.flatten().find_map(|section| {
         Some((section.stored_at?, Some((section.span.end - section.span.start) / 4)))
     });
-    // An image that rewrites the first sector is the one that the core boots, whatever it says.
-    let first_sector = audit.target.flash_config.map(sector_of);
-    let boot = first_sector.filter(|sector| sector.contains(&audit.image.start()));
-    match (boot, named) {
-        (Some(sector), named) if named.is_none_or(|(address, _)| address != sector.start) => {
-            (sector.start, None)
+    // An image that rewrites a block's sector is the one that the core boots, whatever it says.
+    let mut blocks = audit.target.boot.blocks.values();
+    match (blocks.find(|block| block.sector().contains(&audit.image.start())), named) {
+        (Some(block), named) if named.is_none_or(|it| it.0 != block.vectors) => {
+            (block.vectors, None)
         }
         (_, named) => named.unwrap_or((audit.image.start(), None)),
     }
@@ -83,8 +80,8 @@ fn locate(audit: &Audit) -> (u64, Option<u64>) {
 
 fn read_vectors(audit: &Audit, table: u64, length: Option<u64>) -> Vec<Vector> {
     let symbols = audit.image.elf.as_ref().map(handler_names).unwrap_or_default();
-    let field = audit.target.flash_config.filter(|&field| field > table);
-    let mut end = field.unwrap_or(u64::MAX).min(table + 4 * length.unwrap_or(MOST_VECTORS));
+    let blocks = audit.target.boot.blocks.values().map(|it| it.address).filter(|&at| at > table);
+    let mut end = blocks.fold(table + 4 * length.unwrap_or(MOST_VECTORS), u64::min);
     let mut vectors = Vec::new();
     for index in 1..MOST_VECTORS {
         let slot = table + 4 * index;
@@ -162,9 +159,9 @@ fn reset_fault(audit: &Audit, value: u64, table: &Span) -> Option<String> {
     let handler = value & !1;
     let code = handler..handler + 2;
     let first_bytes = [handler, handler + 1].map(|address| audit.image.byte(address));
-    let sections = audit.image.elf.as_ref().map_or(&[][..], |elf| &elf.sections);
+    let sections = audit.image.sections();
     let runs_here = sections.iter().find(|section| section.span.contains(&handler));
-    let field = audit.target.flash_config.map_or(0..0, |field| field..field + FLASH_CONFIG_SIZE);
+    let block = audit.target.boot.blocks.iter().find(|(_, it)| it.span().contains(&handler));
     let in_ram = audit.target.in_ram(&code) == Some(true) && !audit.runs_from_ram();
     let cause = if value & 1 == 0 {
         "lacks the Thumb bit, so the core would fault at once"
@@ -176,8 +173,8 @@ fn reset_fault(audit: &Audit, value: u64, table: &Span) -> Option<String> {
         "points outside the image"
     } else if span::common(&code, table).is_some() {
         "points into the vector table"
-    } else if span::common(&code, &field).is_some() {
-        "points into the flash configuration field"
+    } else if let Some((kind, _)) = block {
+        &format!("points into the {}", kind.name())
     } else if first_bytes == [Some(0xFF); 2] {
         "points at erased flash"
     } else if !sections.is_empty() && runs_here.is_none_or(|section| !section.is_code) {

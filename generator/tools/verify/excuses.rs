@@ -9,9 +9,9 @@ use wildmatch::WildMatch;
 use super::sheet::{self, Line, at_line};
 use super::table::Row;
 use crate::base::diagnostic::Result;
+use crate::chips::Chip;
 use crate::view::map::Kind;
 
-const BUILT_IN: &str = include_str!("../../../svd/documented/excuses.csv");
 const COLUMNS: [&str; 7] =
     ["peripheral", "register", "field", "documented", "found", "reason", "device"];
 const ABSENT: &str = "absent";
@@ -37,8 +37,8 @@ struct Documented {
 }
 
 impl Excuse {
-    pub fn built_in(chip: &str) -> Result<Vec<Self>> {
-        parse(BUILT_IN, None, &[chip])
+    pub fn built_in(chip: Chip) -> Result<Vec<Self>> {
+        chip.excuses().map_or(Ok(Vec::new()), |text| parse(text, None, &[chip.name]))
     }
 
     /// The excuses of a user's file that are for a device with one of these names.

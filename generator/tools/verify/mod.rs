@@ -19,7 +19,7 @@ use serde::Serialize;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text;
-use crate::chips;
+use crate::chips::Chip;
 use crate::config::VerifyConfig;
 use crate::model::Device;
 use crate::{config, plan};
@@ -64,12 +64,12 @@ impl Verification {
 
 /// Verifies the crate in `folder`, which was generated from `device`.
 pub fn verify(device: &Device, folder: &Path, config: &VerifyConfig) -> Result<Verification> {
-    let chip = chips::profile_name(device);
+    let chip = Chip::of(device);
     let table = match &config.against {
         Some(path) => Table::read(path)?,
         None => chip.and_then(Table::built_in).unwrap_or_else(|| Err(no_table(device)))?,
     };
-    let device_names: Vec<&str> = chip.into_iter().chain([&*device.info.name]).collect();
+    let device_names = Vec::from_iter(chip.iter().map(|it| it.name).chain([&*device.info.name]));
     let mut excuses = Vec::new();
     for path in &config.excuses {
         excuses.extend(Excuse::read(path, &device_names)?);

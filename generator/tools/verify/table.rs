@@ -5,16 +5,8 @@ use std::path::Path;
 
 use super::sheet::{self, Line, at_line};
 use crate::base::diagnostic::{Error, Result};
+use crate::chips::Chip;
 use crate::view::map::Kind;
-
-macro_rules! tables {
-    ($($chip:literal)*) => {
-        [$(($chip, include_str!(concat!("../../../svd/documented/", $chip, ".csv")))),*]
-    };
-}
-
-const BUILT_IN: [(&str, &str); 8] =
-    tables!("S32K116" "S32K118" "S32K142" "S32K142W" "S32K144" "S32K144W" "S32K146" "S32K148");
 
 pub struct Table {
     /// The file, or the chip of a built-in table.
@@ -58,9 +50,9 @@ impl Entry<'_> {
 }
 
 impl Table {
-    pub fn built_in(chip: &str) -> Option<Result<Self>> {
-        let (name, text) = BUILT_IN.into_iter().find(|(name, _)| *name == chip)?;
-        Some(parse(text).map(|rows| Self { name: name.to_owned(), is_built_in: true, rows }))
+    pub fn built_in(chip: Chip) -> Option<Result<Self>> {
+        let name = chip.name.to_owned();
+        Some(parse(chip.table()?).map(|rows| Self { name, is_built_in: true, rows }))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -149,10 +141,10 @@ mod tests {
 
     #[test]
     fn every_built_in_table_is_read_whole() {
-        for (chip, text) in BUILT_IN {
+        for (chip, text) in Chip::all().filter_map(|chip| Some((chip, chip.table()?))) {
             let table = Table::built_in(chip).unwrap().unwrap();
-            assert_eq!(table.rows.len(), text.lines().count() - 1, "{chip}");
-            assert!(table.entries().iter().all(|entry| entry.address.is_some()), "{chip}");
+            assert_eq!(table.rows.len(), text.lines().count() - 1, "{}", chip.name);
+            assert!(table.entries().iter().all(|entry| entry.address.is_some()), "{}", chip.name);
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Number;
-use crate::model::arm;
-use crate::model::{Boot, Cpu, Device, RegionKind};
-use crate::plan::Options;
+use crate::model::{Boot, Device, RegionKind, arm};
+use crate::plan::{Options, boot};
 
 /// What the key of each region begins with.
 pub const MEMORY: &str = "memory ";
@@ -18,7 +17,7 @@ pub fn of(device: &Device, options: &Options) -> BTreeMap<String, String> {
         ("crate name", Some(options.package.name.clone())),
         ("peripheral features", options.peripheral_features.then(|| "on".to_owned())),
     ];
-    let known = package.into_iter().chain(core(&device.cpu)).chain(start_up(&device.boot));
+    let known = package.into_iter().chain(core(device)).chain(start_up(&device.boot));
     let regions = device.boot.regions.iter().map(|region| {
         let kind = if region.kind == RegionKind::Flash { "flash" } else { "RAM" };
         let (start, end) = (Number(region.start), Number(region.end()));
@@ -28,7 +27,7 @@ pub fn of(device: &Device, options: &Options) -> BTreeMap<String, String> {
     known.filter_map(|(key, value)| Some((key.to_owned(), value?))).chain(regions).collect()
 }
 
-fn core(cpu: &Cpu) -> Vec<(&'static str, Option<String>)> {
+fn core(device @ Device { cpu, .. }: &Device) -> Vec<(&'static str, Option<String>)> {
     let byte_order = if cpu.big_endian { "big-endian" } else { "little-endian" };
     let mut facts = vec![("byte order", Some(byte_order.to_owned()))];
     let Some(core) = cpu.architecture() else { return facts };
@@ -41,7 +40,7 @@ fn core(cpu: &Cpu) -> Vec<(&'static str, Option<String>)> {
     facts.extend([
         ("Rust target", cpu.rust_target().map(String::from)),
         ("priority bits", cpu.priority_bits.map(|bits| bits.to_string())),
-        ("VTOR", present(core.is_mainline() || cpu.vtor != Some(false))),
+        ("VTOR", present(boot::vectors(device).is_some_and(|it| it.has_vtor))),
         ("nvic::is_active", present(arm::has_active_bits(core))),
         ("scb::Exception", cpu.priority_bits.map(|_| exceptions)),
         ("scb::PriorityGrouping", cpu.priority_bits.filter(|_| core.is_mainline()).map(groupings)),
@@ -49,12 +48,11 @@ fn core(cpu: &Cpu) -> Vec<(&'static str, Option<String>)> {
     facts
 }
 
-fn start_up(boot: &Boot) -> [(&'static str, Option<String>); 3] {
+fn start_up(boot: &Boot) -> impl Iterator<Item = (&'static str, Option<String>)> {
     let placement = (boot.placement.as_ref())
         .map(|it| format!("code in {}, data in {}, .ramfunc in {}", it.code, it.data, it.ramfunc));
-    [
-        ("placement", placement),
-        ("flash configuration field", boot.flash_config.map(|address| Number(address).into())),
-        ("watchdog", boot.watchdog.map(|address| Number(address).into())),
-    ]
+    let watchdog = boot.watchdog.as_ref().map(|it| Number(it.address).into());
+    let blocks =
+        boot.blocks.iter().map(|(kind, it)| (kind.name(), Some(Number(it.address).into())));
+    blocks.chain([("placement", placement), ("watchdog", watchdog)])
 }

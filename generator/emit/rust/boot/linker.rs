@@ -1,47 +1,48 @@
 //! The linker scripts of the `startup` feature.
 
 use super::template;
-use crate::model::{Boot, FLASH_CONFIG_SIZE, Placement, Region, RegionKind, sector_of};
+use crate::model::{BlockKind, Boot, Placement, Region, RegionKind};
 
 /// Each script's name and text.
 pub fn scripts(boot: &Boot) -> Vec<(&'static str, String)> {
-    let (memory, mut startup) = match &boot.placement {
-        Some(placement) => {
-            let map = Map { regions: &boot.regions, placement, flash_config: boot.flash_config };
-            (map.memory(boot.own_flash_config().is_some()), map.startup())
-        }
-        None => (template!("no_memory.x").to_owned(), startup_without_map()),
-    };
-    let mut scripts = vec![("memory.x", memory)];
-    if let Some(field) = boot.flash_config {
-        let at_field = |script: &str| {
-            let end = format!("{:#X}", field + FLASH_CONFIG_SIZE);
-            let sector = sector_of(field);
-            script
-                .replace("@FIELD@", &format!("{field:#X}"))
-                .replace("@FIELD_END@", &end)
-                .replace("@SECTOR@", &format!("{:#X}", sector.start))
-                .replace("@SECTOR_END@", &format!("{:#X}", sector.end))
+    let map = boot.placement.as_ref().map(|placement| Map { boot, placement });
+    let mut startup = map.as_ref().map_or_else(|| startup_without_map(boot), Map::startup);
+    let (mut scripts, mut includes) = (Vec::new(), String::new());
+    for (kind, block) in &boot.blocks {
+        let (name, places_it, guards_it) = match kind {
+            BlockKind::FlashConfig => {
+                ("flash_config.x", template!("flash_config.x"), template!("no_flash_config.x"))
+            }
         };
-        scripts.push(("flash_config.x", at_field(template!("flash_config.x"))));
-        startup = startup + "\n" + &at_field(template!("no_flash_config.x"));
+        let at_block = |script: &str| {
+            script
+                .replace("@FIELD@", &format!("{:#X}", block.address))
+                .replace("@FIELD_END@", &format!("{:#X}", block.span().end))
+                .replace("@SECTOR@", &format!("{:#X}", block.sector().start))
+                .replace("@SECTOR_END@", &format!("{:#X}", block.sector().end))
+        };
+        scripts.push((name, at_block(places_it)));
+        startup = startup + "\n" + &at_block(guards_it);
+        // An application above a bootloader does not hold the block.
+        if boot.code().is_some_and(|code| code.overlaps(&block.span())) {
+            includes += &format!("INCLUDE {name}\n");
+        }
     }
-    scripts.push(("startup.x", startup));
-    scripts
+    let memory = map.map_or(template!("no_memory.x").to_owned(), |map| map.memory(&includes));
+    [vec![("memory.x", memory)], scripts, vec![("startup.x", startup)]].concat()
 }
 
 /// A script for the two regions that any `memory.x` has, so that users can still bring their own.
-fn startup_without_map() -> String {
+fn startup_without_map(boot: &Boot) -> String {
     let ram = Region { fill: true, ..Region::new("RAM", RegionKind::Ram, 0, 0) };
-    let regions = [Region::new("FLASH", RegionKind::Flash, 0, 0), ram];
+    let regions = vec![Region::new("FLASH", RegionKind::Flash, 0, 0), ram];
     let placement = Placement { code: "FLASH".into(), data: "RAM".into(), ramfunc: "RAM".into() };
-    Map { regions: &regions, placement: &placement, flash_config: None }.startup()
+    Map { boot: &Boot { regions, ..boot.clone() }, placement: &placement }.startup()
 }
 
 struct Map<'a> {
-    regions: &'a [Region],
+    boot: &'a Boot,
     placement: &'a Placement,
-    flash_config: Option<u64>,
 }
 
 impl Map<'_> {
@@ -55,11 +56,11 @@ impl Map<'_> {
     }
 
     fn ram(&self) -> impl Iterator<Item = &Region> {
-        self.regions.iter().filter(|region| region.kind == RegionKind::Ram)
+        self.boot.regions.iter().filter(|region| region.kind == RegionKind::Ram)
     }
 
-    fn memory(&self, has_flash_config: bool) -> String {
-        let mut regions: Vec<&Region> = self.regions.iter().collect();
+    fn memory(&self, includes: &str) -> String {
+        let mut regions: Vec<&Region> = self.boot.regions.iter().collect();
         // flip-link takes the first region whose name begins with RAM.
         regions.sort_by_key(|region| {
             (region.name != self.placement.code, region.name != self.placement.data)
@@ -74,17 +75,17 @@ impl Map<'_> {
                 aliases += &format!("REGION_ALIAS(\"{name}\", {linked});\n");
             }
         }
-        let field = if has_flash_config { "INCLUDE flash_config.x\n" } else { "" };
         format!(
             "/* The memory map. To change it, set [memory] in pacsmith.toml, or copy this file into\n \
              * your program's package and edit the copy. */\n\
-             MEMORY\n{{\n{entries}}}\n{aliases}\n{field}INCLUDE startup.x\n"
+             MEMORY\n{{\n{entries}}}\n{aliases}\n{includes}INCLUDE startup.x\n"
         )
     }
 
     fn startup(&self) -> String {
         let bounds = self.ram().map(|region| bounds(region).join(" | "));
         template!("startup.x")
+            .replace("@STORE@", &(self.boot.stores as u64).to_string())
             .replace("@REGIONS@", &self.region_symbols().join("\n"))
             .replace("@TABLES@", &self.tables().join("\n"))
             .replace("@SECTIONS@", &self.sections().join("\n\n"))
@@ -92,7 +93,7 @@ impl Map<'_> {
     }
 
     fn region_symbols(&self) -> Vec<String> {
-        let symbols = self.regions.iter().map(|region| {
+        let symbols = self.boot.regions.iter().map(|region| {
             let (linked, [start, end]) = (self.linker_name(&region.name), bounds(region));
             let origin = match linked {
                 "RAM" => "_stack_start == ORIGIN(RAM) ? _stack_end : ORIGIN(RAM)".to_owned(),
@@ -142,11 +143,11 @@ impl Map<'_> {
                 sections.push(ram_section(&section_of(region, kind), linked, is_loaded));
             }
         }
-        let others = || self.regions.iter().filter(|region| region.name != self.placement.code);
-        // Constants in a bootloader's region would erase its flash configuration field.
-        let erases_field =
-            |region: &Region| self.flash_config.is_some_and(|at| region.shares_sector_with(at));
-        for region in others().filter(|r| r.kind == RegionKind::Flash && !erases_field(r)) {
+        let others = || self.boot.regions.iter().filter(|it| it.name != self.placement.code);
+        // Constants in a bootloader's region would erase its blocks.
+        let erases_block =
+            |r: &Region| self.boot.blocks.values().any(|it| r.overlaps(&it.sector()));
+        for region in others().filter(|r| r.kind == RegionKind::Flash && !erases_block(r)) {
             let (name, linked) = (section_of(region, "rodata"), &region.name);
             sections.push(format!("  {name} : {{ *({name} {name}.*); }} > {linked} AT> {linked}"));
         }

@@ -5,7 +5,9 @@ mod linker;
 use quote::quote;
 
 use super::part::{Content, Feature, Part};
+use crate::model::{Block, BlockKind, Boot, FlashConfig, Step, Watchdog};
 use crate::plan::Plan;
+use crate::plan::boot::{Vectors, vectors};
 
 macro_rules! template {
     ($path:literal) => {
@@ -14,20 +16,17 @@ macro_rules! template {
 }
 use template;
 
-/// The slots of the vector table before the first interrupt's.
-const CORE_VECTORS: u32 = 16;
-
 pub fn part(plan: &Plan) -> Part {
-    let (cpu, boot) = (&plan.device.cpu, &plan.device.boot);
-    let Some(architecture) = cpu.architecture() else { return Part::default() };
-    let has_vtor = architecture.is_mainline() || cpu.vtor != Some(false);
-    let mut part = Part::default();
-    add_startup(&mut part, plan, has_vtor);
-    if let Some(base) = boot.watchdog {
-        add_watchdog(&mut part, base);
+    let (boot, mut part) = (&plan.device.boot, Part::default());
+    let Some(vectors) = vectors(plan.device) else { return part };
+    add_startup(&mut part, boot, &vectors);
+    if let Some(watchdog) = &boot.watchdog {
+        add_watchdog(&mut part, watchdog);
     }
-    if boot.flash_config.is_some() {
-        add_flash_config(&mut part);
+    for (kind, block) in &boot.blocks {
+        match kind {
+            BlockKind::FlashConfig => add_flash_config(&mut part, block),
+        }
     }
     let scripts = linker::scripts(boot);
     let names = scripts.iter().map(|(name, _)| name);
@@ -51,7 +50,7 @@ fn add_option(part: &mut Part, name: &str, about: &str) {
     part.features.push(Feature::new(name, about, &["startup"]));
 }
 
-fn add_startup(part: &mut Part, plan: &Plan, has_vtor: bool) {
+fn add_startup(part: &mut Part, boot: &Boot, vectors: &Vectors) {
     part.root.extend(quote! {
         pub mod startup;
 
@@ -65,23 +64,36 @@ fn add_startup(part: &mut Part, plan: &Plan, has_vtor: bool) {
     ));
     add_option(part, "skip-ram-fill", "Start-up does not fill RAM, so RAM outlives a reset.");
     let mut module = template!("startup.rs").to_owned();
-    if has_vtor {
+    if vectors.has_vtor {
         let about = "Start-up copies the vector table to RAM, for `startup::set_handler`.";
         add_option(part, "vector-table-in-ram", about);
         module = module + "\n" + template!("set_handler.rs");
     }
     add_file(part, "src/startup.rs", module);
     add_file(part, "src/startup/init_data_bss.s", template!("init_data_bss.s"));
-    add_file(part, "src/startup/reset.s", template!("reset.s"));
-    add_file(part, "src/startup/reset.rs", reset(plan, has_vtor));
+    add_file(part, "src/startup/reset.s", reset_code(boot));
+    add_file(part, "src/startup/reset.rs", reset_module(boot.watchdog.is_some(), vectors));
+}
+
+fn reset_code(boot: &Boot) -> String {
+    let steps = boot.steps.iter().map(|step| match step {
+        Step::DisableWatchdog => ".if {disable_watchdog}\n    bl __disable_watchdog\n.endif\n",
+        Step::Fill => ".if {fill_ram}\n    bl __fill_ram\n.endif\n",
+        Step::EarlyInit => "    bl __early_init\n",
+        Step::InitDataBss => "    bl init_data_bss\n",
+        Step::MoveVectors => template!("move_vectors.s"),
+    });
+    // The fill goes by 64 bytes, and then through the rest by single stores.
+    let store = boot.stores as usize;
+    template!("reset.s")
+        .replace("@STEPS@\n", &String::from_iter(steps))
+        .replace("@REST@", &(64 - store).to_string())
+        .replace("@ZEROS@", &["r2", "r3"][..store / 4].join(", "))
+        .replace("@STORE@", &store.to_string())
 }
 
 /// The module that assembles reset.s, with the values that its template needs.
-fn reset(plan: &Plan, has_vtor: bool) -> String {
-    let last = plan.interrupts.iter().map(|planned| planned.interrupt.number).max().unwrap_or(0);
-    let size = 4 * (CORE_VECTORS + last + 1);
-    let alignment = size.next_power_of_two().max(128);
-    let has_watchdog = plan.device.boot.watchdog.is_some();
+fn reset_module(has_watchdog: bool, &Vectors { has_vtor, size, alignment }: &Vectors) -> String {
     let disables_watchdog =
         if has_watchdog { "!cfg!(feature = \"keep-watchdog\")" } else { "false" };
     let vectors_in_ram = if has_vtor { "cfg!(feature = \"vector-table-in-ram\")" } else { "false" };
@@ -95,26 +107,43 @@ fn reset(plan: &Plan, has_vtor: bool) -> String {
     )
 }
 
-fn add_watchdog(part: &mut Part, base: u64) {
+fn word(value: u64) -> String {
+    format!("0x{:04X}_{:04X}", value >> 16, value & 0xFFFF)
+}
+
+fn add_watchdog(part: &mut Part, watchdog: &Watchdog) {
     part.root.extend(quote!(
         pub mod watchdog;
     ));
     let about =
         "Start-up leaves the watchdog running, so `main` must refresh or configure it soon.";
     add_option(part, "keep-watchdog", about);
-    let base = format!("0x{:04X}_{:04X}", base >> 16, base & 0xFFFF);
-    let module = format!("{}\nconst BASE: usize = {base};\n", template!("watchdog.rs"));
+    let offsets = watchdog.registers.iter().zip((0..).step_by(4));
+    let registers = offsets.map(|(name, offset)| format!("const {name}: usize = {offset};\n"));
+    let module = template!("watchdog.rs")
+        .replace("// @REGISTERS@\n", &String::from_iter(registers))
+        .replace("__UNLOCK_KEY__", &word(watchdog.unlock_key.into()))
+        .replace("__REFRESH_KEY__", &word(watchdog.refresh_key.into()))
+        .replace("__BASE__", &word(watchdog.address));
     add_file(part, "src/watchdog.rs", module);
     add_file(part, "src/watchdog/timed.rs", template!("watchdog/timed.rs"));
     add_file(part, "src/watchdog/untimed.rs", template!("watchdog/untimed.rs"));
     add_file(part, "src/startup/disable_watchdog.s", template!("disable_watchdog.s"));
 }
 
-fn add_flash_config(part: &mut Part) {
+fn add_flash_config(part: &mut Part, block: &Block) {
     part.root.extend(quote!(
         pub mod flash_config;
     ));
     let about = "The program gives its own flash configuration field, with `flash_config!`.";
     add_option(part, "custom-flash-config", about);
-    add_file(part, "src/flash_config.rs", template!("flash_config.rs"));
+    let field = FlashConfig::new(block.address, |offset| block.bytes[offset]);
+    assert_eq!(field.backdoor_key, [0xFF; 8], "a key that is built in would be no secret");
+    let module = template!("flash_config.rs")
+        .replace("__FPROT__", &word(field.fprot.into()))
+        .replace("__FSEC__", &format!("{:#04X}", field.fsec))
+        .replace("__FOPT__", &format!("{:#04X}", field.fopt))
+        .replace("__FEPROT__", &format!("{:#04X}", field.feprot))
+        .replace("__FDPROT__", &format!("{:#04X}", field.fdprot));
+    add_file(part, "src/flash_config.rs", module);
 }

@@ -120,7 +120,7 @@ pub const OF_DEVICE: &[Edit] = edits! {
         Some(format!("memory {}", it.device.boot.regions[at].name))
     };
     "watchdog", Silent "start-up", |it| {
-        it.device.boot.watchdog = Some(0x4005_2000);
+        it.device.boot.watchdog = crate::chips::default_family().watchdog.clone();
         Some("watchdog".into())
     };
     "device's name", Breaking "package", |it| {

@@ -89,6 +89,11 @@ impl Image {
         self.chunks.first().map_or(0, |chunk| chunk.address)
     }
 
+    /// Only an ELF file has any.
+    pub fn sections(&self) -> &[Section] {
+        self.elf.as_ref().map_or(&[], |elf| &elf.sections)
+    }
+
     pub fn byte(&self, address: u64) -> Option<u8> {
         self.array(address).map(|[byte]| byte)
     }

@@ -1,0 +1,19 @@
+//! What start-up may do with the vector table.
+
+use crate::model::Device;
+use crate::model::arm::FIRST_IRQ;
+
+pub struct Vectors {
+    /// Whether the core can be pointed at a copy of the table.
+    pub has_vtor: bool,
+    pub size: u64,
+    pub alignment: u64,
+}
+
+/// `None` unless the core is a Cortex-M.
+pub fn vectors(device: &Device) -> Option<Vectors> {
+    let has_vtor = device.cpu.architecture()?.is_mainline() || device.cpu.vtor != Some(false);
+    let last = device.interrupts.iter().map(|interrupt| interrupt.number).max().unwrap_or(0);
+    let size = 4 * (FIRST_IRQ + u64::from(last) + 1);
+    Some(Vectors { has_vtor, size, alignment: size.next_power_of_two().max(128) })
+}
