@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
 #[derive(Default)]
-pub struct Macros(BTreeMap<String, Vec<(Vec<Piece>, Vec<Piece>)>>);
+pub struct Macros(BTreeMap<String, Vec<Rule>>);
+
+/// A pattern and its body.
+type Rule = (Vec<Piece>, Vec<Piece>);
 
 /// A part of a rule's pattern or of its body.
 enum Piece {
