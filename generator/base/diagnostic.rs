@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::base::source::Origin;
+use super::source::{Origin, Position};
+use super::text::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -13,14 +14,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// It displays as `file:line:column: cause`.
 #[derive(Debug)]
-pub struct Error(pub(crate) Box<Cause>);
+pub struct Error(Box<Cause>);
 
 #[derive(Debug, Default)]
-pub(crate) struct Cause {
-    pub message: String,
-    pub path: Option<PathBuf>,
-    pub origin: Origin,
-    pub help: Option<String>,
+struct Cause {
+    message: String,
+    path: Option<PathBuf>,
+    position: Option<Position>,
+    help: Option<String>,
 }
 
 impl Error {
@@ -39,8 +40,15 @@ impl Error {
         self
     }
 
-    pub(crate) fn at(mut self, origin: Origin) -> Self {
-        self.0.origin = origin;
+    /// Names the origin's file, line and column.
+    pub(crate) fn at(mut self, origin: &Origin) -> Self {
+        (self.0.path, self.0.position) = (origin.path().map(Path::to_owned), origin.position());
+        self
+    }
+
+    /// A place in the file that `in_file` names.
+    pub(crate) fn at_position(mut self, position: Position) -> Self {
+        self.0.position = Some(position);
         self
     }
 
@@ -53,69 +61,77 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Cause { message, path, origin, help } = &*self.0;
-        let mut text = format!("{}{message}", place(path.as_deref(), *origin));
+        let Cause { message, path, position, help } = &*self.0;
+        let mut text = format!("{}{message}", place(path.as_deref(), *position));
         if let Some(help) = help {
             text.push_str(&format!("\n  help: {help}"));
         }
-        f.write_str(&crate::base::text::printable(&text))
+        f.write_str(&printable(&text))
     }
 }
 
 impl std::error::Error for Error {}
 
 /// `file:line:column: `, or as much of it as is known.
-pub fn place(path: Option<&Path>, Origin { line, column }: Origin) -> String {
-    match (path, line) {
-        (Some(path), 0) => format!("{}: ", path.display()),
-        (Some(path), _) => format!("{}:{line}:{column}: ", path.display()),
-        (None, 0) => String::new(),
-        (None, _) => format!("line {line}: "),
+fn place(path: Option<&Path>, position: Option<Position>) -> String {
+    match (path.map(Path::display), position) {
+        (Some(path), None) => format!("{path}: "),
+        (Some(path), Some(Position { line, column })) => format!("{path}:{line}:{column}: "),
+        (None, None) => String::new(),
+        (None, Some(Position { line, .. })) => format!("line {line}: "),
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Level {
     Note,
     Warning,
     Error,
 }
 
-/// Something that a stage noticed and that does not stop the run.
+/// A kind of finding. `base::rules` lists them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Rule {
+    /// In kebab case. Users' configs and scripts rely on it.
+    pub id: &'static str,
+    /// That of each of its findings, unless the config denies the rule.
+    pub level: Level,
+    pub explanation: &'static str,
+}
+
+impl Rule {
+    pub fn finding(self, subject: impl Into<String>, message: impl Into<String>) -> Finding {
+        let (subject, message) = (subject.into(), message.into());
+        Finding { rule: self, subject, message, origin: Origin::default() }
+    }
+}
+
+/// Something that a stage noticed about a device.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    /// The kind of finding, in kebab case. Users' configs and scripts rely on it.
-    pub rule: &'static str,
-    pub level: Level,
+    pub rule: Rule,
     /// What it is about, as a dotted name: `LPUART0.STAT.OR`.
     pub subject: String,
     pub message: String,
-    /// Its place in the SVD, where it has one.
     pub origin: Origin,
 }
 
 impl Finding {
-    pub fn new(
-        level: Level,
-        rule: &'static str,
-        subject: impl Into<String>,
-        message: impl Into<String>,
-    ) -> Self {
-        let (subject, message) = (subject.into(), message.into());
-        Self { rule, level, subject, message, origin: Origin::default() }
+    pub fn at(self, origin: &Origin) -> Self {
+        Self { origin: origin.clone(), ..self }
     }
 
-    pub fn at(mut self, origin: Origin) -> Self {
-        self.origin = origin;
-        self
+    /// The subject, if there is one, and the message.
+    pub fn title(&self) -> String {
+        let separator = if self.subject.is_empty() { "" } else { ": " };
+        [&self.subject, separator, &self.message].concat()
     }
 
-    /// The finding as one line, with its place in the file `svd`.
-    pub fn describe(&self, svd: &Path) -> String {
-        let Self { subject, message, origin, .. } = self;
-        let separator = if subject.is_empty() { "" } else { ": " };
-        let line = format!("{}{subject}{separator}{message}", place(Some(svd), *origin));
-        crate::base::text::printable(&line).replace('\n', " ")
+    /// The finding as one line, with its place. One that has none is put down to `input`.
+    pub fn describe(&self, input: &Path) -> String {
+        let place = place(self.origin.path().or(Some(input)), self.origin.position());
+        printable(&(place + &self.title())).replace('\n', " ")
     }
 }

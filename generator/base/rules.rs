@@ -1,141 +1,184 @@
-//! Every rule: lint's own, and those under which the other stages report.
+//! Every rule under which a stage reports on a device. docs/extending.md says how to add one.
 
-use crate::base::diagnostic::{Finding, Level};
-use crate::base::text;
-use crate::input::svd::{read, resolve};
-use crate::passes::core;
-use crate::passes::settle;
+use super::diagnostic::{Level, Rule};
+use super::text;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Rule {
-    pub id: &'static str,
-    pub level: Level,
-    pub explanation: &'static str,
+macro_rules! rules {
+    ($($name:ident = $id:literal, $level:ident: $explanation:literal;)*) => {
+        $(pub const $name: Rule =
+            Rule { id: $id, level: Level::$level, explanation: $explanation };)*
+
+        /// In the order of their ids.
+        pub fn all() -> Vec<Rule> {
+            let mut rules = vec![$($name),*];
+            rules.sort_by_key(|rule| rule.id);
+            rules
+        }
+    };
 }
 
-impl Rule {
-    const fn new(id: &'static str, level: Level, explanation: &'static str) -> Self {
-        Self { id, level, explanation }
-    }
+rules! {
+    // Reading an SVD. What it cannot go on from is an error without a rule.
+    GUESSED_ENCODING = "guessed-encoding", Warning:
+        "The file is not valid UTF-8 and declares no other encoding. It is read as Windows-1252, \
+         so characters outside ASCII may be wrong.";
+    INVALID_CHARACTER = "invalid-character", Warning:
+        "The file holds a control character, a lone `&` or an HTML entity, none of which XML \
+         allows. A control character is read as a space, and the others as HTML reads them.";
+    UNKNOWN_TAG = "unknown-tag", Warning:
+        "A tag or attribute is not part of the format at this place, and is not close to one that \
+         is. It is ignored.";
+    MISPLACED_TAG = "misplaced-tag", Warning:
+        "A tag stands where the format does not allow it. It is read where its meaning is plain, \
+         and the message says how.";
+    REPEATED_TAG = "repeated-tag", Warning:
+        "A description is given twice, and the first is used; or one <interrupt> holds several, \
+         and each is read.";
+    STRAY_TEXT = "stray-text", Warning:
+        "Text stands between tags, where it has no meaning. It is ignored.";
+    LEADING_ZERO = "leading-zero", Warning:
+        "A number such as 010 is decimal in an SVD, but its author may have meant octal, binary or \
+         hexadecimal.";
+    NEGATIVE_INTERRUPT = "negative-interrupt", Warning:
+        "Negative numbers belong to the core's own exceptions, which are not interrupts of the \
+         device. The entry is left out.";
+    MALFORMED_ENUM_VALUE = "malformed-enum-value", Warning:
+        "An enumerated value needs a name, and either a value or the set's only <isDefault>. One \
+         that has both names only its value; any other is left out.";
+    PACK_MEMORY = "pack-memory", Warning:
+        "A memory region in the pack's .pdsc is empty, is another view of a region, or is neither \
+         flash nor RAM. It is left out of the memory map.";
 
-    pub fn finding(&self, subject: impl Into<String>, message: impl Into<String>) -> Finding {
-        Finding::new(self.level, self.id, subject, message)
-    }
-}
+    // Resolving it.
+    TWO_BASE_ADDRESSES = "two-base-addresses", Warning:
+        "A peripheral gives two base addresses, and one of them is another peripheral's. The other \
+         one is used.";
+    ADDRESS_UNIT = "address-unit", Warning:
+        "<addressUnitBits> gives the width of the bus, while the offsets plainly count bytes. They \
+         are read as bytes.";
+    AMBIGUOUS_SOURCE = "ambiguous-source", Warning:
+        "`derivedFrom` gives a name that several neighbouring items have. The first is used.";
+    MISSING_SIZE = "missing-size", Warning:
+        "No level gives a register's size. It is taken to be as wide as the bus, or else 32 bits.";
+    UNUSED_DIM_TAG = "unused-dim-tag", Warning:
+        "An item has <dimIncrement> or <dimIndex>, but neither <dim> nor `%s` in its name. It is \
+         read as a single item.";
+    FIELD_RESET_CONFLICT = "field-reset-conflict", Warning:
+        "A field and its register give different reset values for the same bits, which are \
+         therefore taken to be unknown; or a field gives one that it cannot hold.";
 
-pub const OVERLAPPING_PERIPHERALS: Rule = Rule::new(
-    "overlapping-peripherals",
-    Level::Warning,
-    "Registers of two peripherals share an address, and neither peripheral has an \
-     <alternatePeripheral>. Both are generated, but a base address may be wrong.",
-);
-pub const OVERLAPPING_REGISTERS: Rule = Rule::new(
-    "overlapping-registers",
-    Level::Warning,
-    "Two registers of a peripheral share bytes, although neither is declared an alternate and they \
-     are not a read-only and a write-only one. Both are generated, but an offset or a size may be \
-     wrong.",
-);
-pub const OVERLAPPING_FIELDS: Rule = Rule::new(
-    "overlapping-fields",
-    Level::Warning,
-    "Two fields of a register share bits, and they are not a read-only and a write-only one. Both \
-     are generated, so setting one changes the other; an offset or a width may be wrong.",
-);
-pub const DUPLICATE_NAME: Rule = Rule::new(
-    "duplicate-name",
-    Level::Warning,
-    "Two peripherals, or two registers, clusters or fields with one parent, have the same name. \
-     Both are generated, under names that differ from the vendor's. A fix can rename one.",
-);
-pub const RESET_OUTSIDE_MASK: Rule = Rule::new(
-    "reset-outside-mask",
-    Level::Warning,
-    "A reset value sets bits that <resetMask> says have no defined value after reset, so one of \
-     the two is wrong.",
-);
-pub const UNMARKED_ONE_TO_CLEAR: Rule = Rule::new(
-    "unmarked-one-to-clear",
-    Level::Warning,
-    "A description says that writing 1 clears the field, or that it acts in the clearing half of \
-     a pair such as INTENSET and INTENCLR, but <modifiedWriteValues> does not. `modify` then \
-     writes back each 1 that it read, and so clears it unasked. Mark the field \
-     `one-to-clear` in a fix file. This rule reads English, so it cannot find every such field.",
-);
-pub const NO_INTERRUPTS: Rule = Rule::new(
-    "no-interrupts",
-    Level::Warning,
-    "The file lists no interrupt at all, so the crate can name none and no handler can be \
-     installed for one. A fix file can add them.",
-);
-pub const CORE_FEATURE: Rule = Rule::new(
-    "core-feature",
-    Level::Warning,
-    "<cpu> claims an FPU, an MPU or VTOR for a core that cannot have one. Either the claim or the \
-     core's name is wrong.",
-);
+    // What settling mends or refuses.
+    ADDRESS_OVERFLOW = "address-overflow", Error:
+        "An address lies past 4 GiB, on a Cortex-M or in a peripheral that begins below that. It \
+         would wrap around to other hardware, so no crate is generated.";
+    ZERO_SIZE_REGISTER = "zero-size-register", Error:
+        "A register has size 0, so the width to access it with is unknown and no crate is \
+         generated.";
+    ODD_REGISTER_SIZE = "odd-register-size", Warning:
+        "A register is not 8, 16, 32 or 64 bits wide. It is accessed at the next such width if \
+         that touches no other register, and is otherwise left out.";
+    MISALIGNED_REGISTER = "misaligned-register", Warning:
+        "A register's address is not a multiple of its size, so no single load or store can reach \
+         it. It is left out.";
+    RESET_TOO_WIDE = "reset-too-wide", Warning:
+        "A reset value has bits that its register does not have. They are cut off.";
+    ACCESS_CONFLICT = "access-conflict", Warning:
+        "A field may be read or written although its register may not. The field is believed, and \
+         the register allows that too.";
+    ZERO_WIDTH_FIELD = "zero-width-field", Error:
+        "A field's width is 0 or missing, so its bits are unknown and no crate is generated.";
+    FIELD_OUTSIDE_REGISTER = "field-outside-register", Error:
+        "A field has bits that its register does not have, and is left out. If reading or writing \
+         the bits that do exist has a side effect, no crate is generated.";
+    RESERVED_FIELD = "reserved-field", Note:
+        "A field named RESERVED or RSVD only fills a gap. It is left out, and its bits are treated \
+         like any others that no field covers.";
+    IMPOSSIBLE_WRITE_RANGE = "impossible-write-range", Warning:
+        "A <writeConstraint> allows no value that its field can hold. It is ignored.";
+    ENUM_VALUE_TOO_WIDE = "enum-value-too-wide", Warning:
+        "An enumerated value does not fit its field. It is left out.";
+    DUPLICATE_ENUM_VALUE = "duplicate-enum-value", Warning:
+        "Two enumerated values of a field have the same bits. The name that sorts first is kept, \
+         unless it is a placeholder such as RESERVED.";
+    OVERLAPPING_ENUMS = "overlapping-enums", Warning:
+        "A field has more than one set of enumerated values for reading, or for writing. They are \
+         merged.";
+    REPEATED_INTERRUPT = "repeated-interrupt", Note:
+        "A peripheral lists one interrupt twice. The entries are merged, as are those of \
+         peripherals that share an interrupt, which is no mistake.";
+    INTERRUPT_ALIAS = "interrupt-alias", Warning:
+        "One interrupt number has several names, but it can have only one handler. The longest \
+         name is kept.";
+    INTERRUPT_CONFLICT = "interrupt-conflict", Warning:
+        "One interrupt name has several numbers. Each gets its number as a suffix, such as \
+         `_IRQ5`, so that no handler goes to the wrong one.";
+    INTERRUPT_NUMBER = "interrupt-number", Warning:
+        "An interrupt's number is above 65535, which no interrupt controller has. It is left out.";
 
-const OWN: [Rule; 8] = [
-    OVERLAPPING_PERIPHERALS,
-    OVERLAPPING_REGISTERS,
-    OVERLAPPING_FIELDS,
-    DUPLICATE_NAME,
-    RESET_OUTSIDE_MASK,
-    UNMARKED_ONE_TO_CLEAR,
-    NO_INTERRUPTS,
-    CORE_FEATURE,
-];
+    // The Arm architecture.
+    CORE_UNKNOWN = "core-unknown", Note:
+        "The file does not say which core the chip has, so the crate has no vector table and no \
+         `nvic` or `scb` module. `--core`, or `core` in the config, adds them.";
+    CORE_PRIORITY_BITS = "core-priority-bits", Warning:
+        "`nvicPrioBits` is missing, or is a number that the core cannot have. Armv6-M and Armv8-M \
+         Baseline always have 2. On other cores `--priority-bits`, or `priority-bits` in the \
+         config, gives the number.";
+    CORE_INTERRUPT = "core-interrupt", Warning:
+        "An interrupt's number is beyond what the core's NVIC can have, so it is left out. If the \
+         file names the wrong core, `--core` corrects that.";
+    CORE_REGISTER = "core-register", Warning:
+        "The file's description of an NVIC or SCB register contradicts the Arm architecture in \
+         address, width or mask. The architecture wins: the register or field is corrected, or \
+         left out where the core has none.";
 
-/// What `fix`, `boot` and `plan` notice: how the file goes together with the settings.
-const OF_SETTINGS: &[(&str, &str)] = &[
-    (
-        "profile-mismatch",
+    // How the device goes together with the settings.
+    PROFILE_MISMATCH = "profile-mismatch", Warning:
         "A fix of the chip's built-in profile does not fit this release of the SVD and was left \
-         out, so the item stays as the vendor wrote it. Check the item, and mend it in a fix file.",
-    ),
-    (
-        "type-not-shared",
+         out, so the item stays as the vendor wrote it. Check the item, and mend it in a fix file.";
+    TYPE_NOT_SHARED = "type-not-shared", Warning:
         "A fix gives several peripherals one type, but this one's registers conflict with the \
-         others', so it has a type of its own.",
-    ),
-    (
-        "no-memory-map",
+         others', so it has a type of its own.";
+    NO_MEMORY_MAP = "no-memory-map", Note:
         "The chip's flash and RAM are not known, so the `startup` feature cannot link a program. \
-         [memory] in the config gives them.",
-    ),
-    (
-        "no-flash-config",
+         [memory] in the config gives them.";
+    NO_FLASH_CONFIG = "no-flash-config", Warning:
         "The chip has an FSEC register, so it probably reads security settings from flash at \
          reset, but their address is not known and `startup` would link code over them. \
-         `flash-config` under [startup] in the config gives the address.",
-    ),
-    (
-        "memory-outside-chip",
-        "A region under [memory] in the config reaches beyond the memory that the chip is known \
-         to have.",
-    ),
-];
+         `flash-config` under [startup] in the config gives the address.";
+    MEMORY_OUTSIDE_CHIP = "memory-outside-chip", Warning:
+        "A region under [memory] in the config reaches beyond the memory that the chip is known to \
+         have.";
 
-/// The other stages' rules are warnings, except these, which can keep a crate from being made.
-const ERRORS: [&str; 4] =
-    ["address-overflow", "zero-size-register", "zero-width-field", "field-outside-register"];
-/// And these, which lose nothing that the file meant to say.
-const NOTES: [&str; 4] = ["core-unknown", "no-memory-map", "reserved-field", "repeated-interrupt"];
-
-/// In the order of their ids.
-pub fn all() -> Vec<Rule> {
-    let stages = [read::RULES, resolve::RULES, settle::RULES, core::RULES, OF_SETTINGS];
-    let reported = stages.into_iter().flatten().map(|&(id, explanation)| {
-        let level = match id {
-            _ if ERRORS.contains(&id) => Level::Error,
-            _ if NOTES.contains(&id) => Level::Note,
-            _ => Level::Warning,
-        };
-        Rule::new(id, level, explanation)
-    });
-    let mut rules: Vec<Rule> = reported.chain(OWN).collect();
-    rules.sort_by_key(|rule| rule.id);
-    rules
+    // What is suspicious, and changes nothing in the crate.
+    OVERLAPPING_PERIPHERALS = "overlapping-peripherals", Warning:
+        "Registers of two peripherals share an address, and neither peripheral has an \
+         <alternatePeripheral>. Both are generated, but a base address may be wrong.";
+    OVERLAPPING_REGISTERS = "overlapping-registers", Warning:
+        "Two registers of a peripheral share bytes, although neither is declared an alternate and \
+         they are not a read-only and a write-only one. Both are generated, but an offset or a \
+         size may be wrong.";
+    OVERLAPPING_FIELDS = "overlapping-fields", Warning:
+        "Two fields of a register share bits, and they are not a read-only and a write-only one. \
+         Both are generated, so setting one changes the other; an offset or a width may be wrong.";
+    DUPLICATE_NAME = "duplicate-name", Warning:
+        "Two peripherals, or two registers, clusters or fields with one parent, have the same \
+         name. Both are generated, under names that differ from the vendor's. A fix can rename \
+         one.";
+    RESET_OUTSIDE_MASK = "reset-outside-mask", Warning:
+        "A reset value sets bits that <resetMask> says have no defined value after reset, so one \
+         of the two is wrong.";
+    UNMARKED_ONE_TO_CLEAR = "unmarked-one-to-clear", Warning:
+        "A description says that writing 1 clears the field, or that it acts in the clearing half \
+         of a pair such as INTENSET and INTENCLR, but <modifiedWriteValues> does not. `modify` \
+         then writes back each 1 that it read, and so clears it unasked. Mark the field \
+         `one-to-clear` in a fix file. This rule reads English, so it cannot find every such \
+         field.";
+    NO_INTERRUPTS = "no-interrupts", Warning:
+        "The file lists no interrupt at all, so the crate can name none and no handler can be \
+         installed for one. A fix file can add them.";
+    CORE_FEATURE = "core-feature", Warning:
+        "<cpu> claims an FPU, an MPU or VTOR for a core that cannot have one. Either the claim or \
+         the core's name is wrong.";
 }
 
 /// The rule with this id, or else a message for the user.

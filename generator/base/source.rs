@@ -1,8 +1,113 @@
-//! Places in the text of an input.
+//! The texts that a run reads, and places in them.
 
-/// Where an item stands in the SVD, counted from 1. Line 0 marks an item that a fix added.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use ropey::Rope;
+
+/// A decoded text of under 4 GiB.
+pub struct Source {
+    /// What messages call it: a file, a path through a pack, or the name of built-in data.
+    pub path: PathBuf,
+    pub text: String,
+    /// Built for the first message. It answers in logarithmic time, even on one huge line.
+    lines: OnceLock<Rope>,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), lines: OnceLock::new() })
+    }
+
+    pub fn origin(self: &Arc<Self>, bytes: Range<usize>) -> Origin {
+        let floor = |at| (0..=self.text.len().min(at)).rfind(|&at| self.text.is_char_boundary(at));
+        let [start, end] = [bytes.start, bytes.end].map(|at| floor(at).unwrap_or(0) as u32);
+        Origin { source: Some(self.clone()), start, end }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// A source is known by its path.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.path.as_os_str() == other.path.as_os_str()
+    }
+}
+
+/// The bytes of a source that define an item. The default is no place, as for what a fix added.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
+    source: Option<Arc<Source>>,
+    start: u32,
+    end: u32,
+}
+
+impl Origin {
+    pub fn span(&self) -> Option<(&Source, Range<usize>)> {
+        Some((self.source.as_deref()?, self.start as usize..self.end as usize))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        Some(&self.source.as_ref()?.path)
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        let Source { text, lines, .. } = self.source.as_deref()?;
+        Some(Position::among(lines.get_or_init(|| Rope::from_str(text)), self.start as usize))
+    }
+
+    /// For a message that points to another item than its own; 0 where there is no place.
+    pub fn line(&self) -> u32 {
+        self.position().map_or(0, |position| position.line)
+    }
+
+    /// Sorts by file, and within one in the order of the text.
+    pub fn key(&self) -> (Option<&Path>, u32) {
+        (self.path(), self.start)
+    }
+}
+
+/// A place as it is printed: counted from 1, and in characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
     pub line: u32,
     pub column: u32,
+}
+
+impl Position {
+    /// The place of a byte in a text that is not kept.
+    pub fn of(text: &str, offset: usize) -> Self {
+        let before = text.get(..offset).unwrap_or(text);
+        Self::among(&Rope::from_str(before), before.len())
+    }
+
+    fn among(lines: &Rope, offset: usize) -> Self {
+        let line = lines.byte_to_line(offset);
+        let column = lines.byte_to_char(offset) - lines.line_to_char(line);
+        Self { line: line as u32 + 1, column: column as u32 + 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Position, Source};
+
+    #[test]
+    fn agrees_with_counting_from_the_start() {
+        let text = format!("a\r\u{2028}\n\n{}\nµ€\r\n{}", "€x".repeat(400), "line\n".repeat(60));
+        let (source, mut counted) = (Source::new("a.h", &text), Position { line: 1, column: 1 });
+        for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
+            assert_eq!(source.origin(at..at).position(), Some(counted), "at byte {at}");
+            assert_eq!(Position::of(&text, at), counted, "at byte {at}");
+            counted.line += u32::from(c == '\n');
+            counted.column = if c == '\n' { 1 } else { counted.column + 1 };
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::base::source::Origin;
+use crate::base::source::Position;
 
 /// Whether a character could drive a terminal or reorder the text around it.
 fn is_unprintable(c: char) -> bool {
@@ -58,25 +58,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The line and column of a byte offset.
-pub fn origin_of(text: &str, offset: usize) -> Origin {
-    let before = text.get(..offset).unwrap_or(text);
-    let last_line = before.rsplit('\n').next().unwrap_or_default();
-    Origin {
-        line: before.matches('\n').count() as u32 + 1,
-        column: last_line.chars().count() as u32 + 1,
-    }
-}
-
 /// Reads a text file that is UTF-8, or UTF-16 with a byte order mark.
 pub fn read_file(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
-        let origin = origin_of(&text, text.find('\u{FFFD}').unwrap_or(0));
-        return Err(Error::new("this is not UTF-8; save the file as UTF-8")
-            .in_file(path)
-            .at(origin));
+        let error = Error::new("this is not UTF-8; save the file as UTF-8").in_file(path);
+        return Err(error.at_position(Position::of(&text, text.find('\u{FFFD}').unwrap_or(0))));
     }
     Ok(text.into_owned())
 }
@@ -84,8 +72,10 @@ pub fn read_file(path: &Path) -> Result<String> {
 /// Parses TOML, with the place and cause of any fault.
 pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
     toml::from_str(text).map_err(|fault| {
-        let origin = fault.span().map(|span| origin_of(text, span.start)).unwrap_or_default();
-        let error = Error::new(fault.message()).in_file(path).at(origin);
+        let mut error = Error::new(fault.message()).in_file(path);
+        if let Some(span) = fault.span() {
+            error = error.at_position(Position::of(text, span.start));
+        }
         // serde quotes the unknown key first, and then the keys that it knows.
         let mut quoted = fault.message().split('`').skip(1).step_by(2);
         match quoted.next().and_then(|unknown| nearest(unknown, quoted)) {

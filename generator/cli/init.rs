@@ -6,6 +6,7 @@ use super::input::Input;
 use super::progress;
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::rules::NO_FLASH_CONFIG;
 use crate::config::FILE_NAME;
 use crate::output;
 use crate::pipeline::generate::{Crate, from_loaded};
@@ -59,8 +60,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let Crate { loaded, package, files, .. } = &generated;
     progress::end();
     // The skeleton would link, and could lock the chip.
-    if let Some(finding) = loaded.findings.iter().find(|finding| finding.rule == "no-flash-config")
-    {
+    if let Some(finding) = loaded.findings.iter().find(|it| it.rule == NO_FLASH_CONFIG) {
         return Err(Error::new(finding.describe(&loaded.path)));
     }
     let skeleton = init::firmware(&loaded.device, &package.name, &package.folder)?;

@@ -1,8 +1,8 @@
 //! `pacsmith lint`.
 
 use super::input::Input;
-use crate::base::diagnostic::{Error, Level, Result};
-use crate::base::rules::{self, Rule};
+use crate::base::diagnostic::{Error, Level, Result, Rule};
+use crate::base::rules;
 use crate::base::timings::Timings;
 use crate::pipeline::load;
 use crate::report::lint::{GITHUB_LIMITS, JSON_LIMITS, NO_LIMITS, TEXT_LIMITS};

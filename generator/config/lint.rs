@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::base::diagnostic::Level;
-use crate::base::rules::{self, Rule};
+use crate::base::diagnostic::{Level, Rule};
+use crate::base::rules;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Lists")]
@@ -12,26 +12,23 @@ pub struct LintConfig(Lists);
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Lists {
-    allow: Vec<RuleId>,
-    deny: Vec<RuleId>,
+    allow: Vec<Rule>,
+    deny: Vec<Rule>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct RuleId(&'static str);
-
-impl<'de> Deserialize<'de> for RuleId {
+impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // An error from inside the visitor is placed at the id, and not at the start of its list.
         struct Visitor;
         impl serde::de::Visitor<'_> for Visitor {
-            type Value = RuleId;
+            type Value = Rule;
 
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
                 f.write_str("the id of a lint rule")
             }
 
-            fn visit_str<E: serde::de::Error>(self, id: &str) -> Result<RuleId, E> {
-                rules::find(id).map(|rule| RuleId(rule.id)).map_err(E::custom)
+            fn visit_str<E: serde::de::Error>(self, id: &str) -> Result<Rule, E> {
+                rules::find(id).map_err(E::custom)
             }
         }
         deserializer.deserialize_str(Visitor)
@@ -42,19 +39,19 @@ impl TryFrom<Lists> for LintConfig {
     type Error = String;
 
     fn try_from(lists: Lists) -> Result<Self, String> {
-        match lists.allow.iter().find(|id| lists.deny.contains(id)) {
-            Some(RuleId(id)) => Err(format!("`{id}` is both allowed and denied")),
+        match lists.allow.iter().find(|rule| lists.deny.contains(rule)) {
+            Some(Rule { id, .. }) => Err(format!("`{id}` is both allowed and denied")),
             None => Ok(Self(lists)),
         }
     }
 }
 
 impl LintConfig {
-    pub fn allows(&self, id: &str) -> bool {
-        self.0.allow.iter().any(|allowed| allowed.0 == id)
+    pub fn allows(&self, rule: Rule) -> bool {
+        self.0.allow.contains(&rule)
     }
 
-    pub fn level_of(&self, rule: &Rule) -> Level {
-        if self.0.deny.contains(&RuleId(rule.id)) { Level::Error } else { rule.level }
+    pub fn level_of(&self, rule: Rule) -> Level {
+        if self.0.deny.contains(&rule) { Level::Error } else { rule.level }
     }
 }

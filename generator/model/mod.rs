@@ -80,6 +80,8 @@ pub struct Peripheral {
     /// The type's name as a fix gave it. Peripherals with one such name share a type even where
     /// some lack a register.
     pub type_name: Option<Text>,
+    /// The peripheral whose addresses this one shares on purpose, as the vendor spells it.
+    pub alternate_of: Option<Text>,
     pub items: Vec<Item>,
 }
 
@@ -111,6 +113,8 @@ pub struct Cluster {
     pub info: Info,
     /// The distance in bytes from the start of the enclosing peripheral or cluster.
     pub offset: u64,
+    /// The cluster whose bytes this one shares on purpose, as the vendor spells it.
+    pub alternate_of: Option<Text>,
     pub items: Vec<Item>,
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{Info, Text};
 use crate::base::number::low_bits;
@@ -26,6 +27,10 @@ pub struct Register {
     pub read_effect: ReadEffect,
     /// Writing back what was read does harm for a reason that the effects do not express.
     pub forbids_modify: bool,
+    /// The register whose bytes this one shares on purpose, as the vendor spells it.
+    pub alternate_of: Option<Text>,
+    /// The vendor's name for the mode in which this register has its bytes.
+    pub alternate_group: Option<Text>,
     /// Array elements and derived registers share their list; edit it with `Arc::make_mut`.
     pub fields: Arc<Vec<Field>>,
 }
@@ -116,8 +121,11 @@ pub enum Usage {
     ReadWrite,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Access {
     ReadOnly,
     WriteOnly,
@@ -136,20 +144,22 @@ impl Access {
         self != Self::ReadOnly
     }
 
+    /// Whether this allows a read or a write that `other` does not.
+    pub fn exceeds(self, other: Self) -> bool {
+        (self.readable() && !other.readable()) || (self.writable() && !other.writable())
+    }
+
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::ReadOnly => "read-only",
-            Self::WriteOnly => "write-only",
-            Self::ReadWrite => "read-write",
-            Self::WriteOnce => "write-once",
-            Self::ReadWriteOnce => "read-write-once",
-        }
+        self.into()
     }
 }
 
 /// What a write does to a field (`modifiedWriteValues`).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum WriteEffect {
     /// The field takes the written value.
     #[default]
@@ -183,23 +193,16 @@ impl WriteEffect {
     }
 
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Store => "store",
-            Self::OneToClear => "one-to-clear",
-            Self::OneToSet => "one-to-set",
-            Self::OneToToggle => "one-to-toggle",
-            Self::ZeroToClear => "zero-to-clear",
-            Self::ZeroToSet => "zero-to-set",
-            Self::ZeroToToggle => "zero-to-toggle",
-            Self::Clear => "clear",
-            Self::Set => "set",
-        }
+        self.into()
     }
 }
 
 /// What a read does besides giving the value (`readAction`).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ReadEffect {
     #[default]
     None,
@@ -220,12 +223,6 @@ impl ReadEffect {
     }
 
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Minor => "minor",
-            Self::Clear => "clear",
-            Self::Set => "set",
-            Self::Consume => "consume",
-        }
+        self.into()
     }
 }

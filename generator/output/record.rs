@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::source::Origin;
+use crate::base::source::Position;
 use crate::view::surface::Surface;
 
 pub const RECORD_FILE: &str = "pacsmith-record.json";
@@ -67,8 +67,8 @@ impl Record {
 
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         let record: Self = serde_json::from_slice(bytes).map_err(|fault| {
-            let origin = Origin { line: fault.line() as u32, column: fault.column() as u32 };
-            Error::new(format!("this record is damaged: {fault}")).in_file(path).at(origin)
+            let at = Position { line: fault.line() as u32, column: fault.column() as u32 };
+            Error::new(format!("this record is damaged: {fault}")).in_file(path).at_position(at)
         })?;
         if record.format_version > FORMAT_VERSION {
             let message =

@@ -1,8 +1,7 @@
 //! The entry of the fuzz target in fuzz/, which needs the private stages.
 
-use std::path::Path;
-
-use crate::input::svd::{read, resolve};
+use crate::base::source::Source;
+use crate::input::svd;
 use crate::passes::{fix, settle};
 
 /// Ends the SVD or pack in a fuzzer's input. What follows it is a fix file.
@@ -13,15 +12,12 @@ const SEPARATOR: &[u8] = b"\n#fix\n";
 pub fn exercise(input: &[u8]) -> bool {
     let end = input.windows(SEPARATOR.len()).position(|bytes| bytes == SEPARATOR);
     let (file, fixes) = input.split_at(end.unwrap_or(input.len()));
-    let (path, mut findings) = (Path::new("input"), Vec::new());
-    let read = read::read_bytes(file.to_vec(), path, None, &mut findings);
-    let resolved = read.and_then(|(_, document)| resolve::resolve(document, &mut findings));
-    let fixed = resolved.and_then(|mut device| {
-        fix::apply_text(&mut device, &String::from_utf8_lossy(fixes), path).map(|()| device)
-    });
+    let (fixes, mut findings) = (Source::new("fixes", String::from_utf8_lossy(fixes)), Vec::new());
+    let fixed = svd::load_bytes(file, &mut findings)
+        .and_then(|mut device| fix::apply(&mut device, [Ok(fixes)]).map(|()| device));
     match fixed {
         Ok(mut device) => {
-            settle::examine(&mut device, &mut findings);
+            settle::settle(&mut device, &mut findings).ok();
             settle::assert_promises(&device);
             true
         }

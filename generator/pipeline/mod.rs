@@ -4,4 +4,6 @@
 pub mod fuzzing;
 pub mod generate;
 pub mod load;
+#[cfg(test)]
+mod tests;
 pub mod warnings;

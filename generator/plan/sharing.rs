@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use super::names::{self, Namespace};
 use super::shape::Instance;
 use super::tree::{Body, MayLack};
-use crate::base::diagnostic::{Finding, Level};
+use crate::base::diagnostic::Finding;
 use crate::base::names::natural_order;
+use crate::base::rules;
 use crate::model::{Device, Peripheral};
 
 /// The peripherals of one type.
@@ -166,8 +167,7 @@ fn name_modules(classes: &mut [Class], findings: &mut Vec<Finding>) {
                  others there, so it has the module `{}`",
                 class.module
             );
-            let finding = Finding::new(Level::Warning, "type-not-shared", &*info.name, message);
-            findings.push(finding.at(info.origin));
+            findings.push(rules::TYPE_NOT_SHARED.finding(&*info.name, message).at(&info.origin));
         }
     }
     for &at in &order {

@@ -50,7 +50,7 @@ pub fn json(generated: &Crate, written: &Written, timings: Option<&Timings>) -> 
         "written": written.written,
         "unchanged": written.unchanged,
         "removed": written.removed,
-        "warnings": findings.filter(|finding| finding.level > Level::Note).count(),
+        "warnings": findings.filter(|finding| finding.rule.level > Level::Note).count(),
     });
     if let Some(timings) = timings {
         body["timings"] = timings_json(timings);

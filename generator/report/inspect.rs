@@ -157,9 +157,6 @@ fn usage_row(Usage { name, span, used }: &Usage) -> [String; 4] {
 
 pub fn json(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> Value {
     let Inspection { flash_config, vectors, tables, usage, findings, unchecked } = inspection;
-    let findings = findings.iter().map(|it| {
-        json!({ "rule": it.rule, "level": it.level, "subject": it.subject, "message": it.message })
-    });
     let regions = usage.iter().map(|Usage { name, span, used }| {
         json!({
             "name": name,
@@ -173,7 +170,7 @@ pub fn json(path: &Path, image: &Image, target: &Target, inspection: &Inspection
         "file_format": image.format,
         "chip": target.chip,
         "faults": inspection.faults(),
-        "findings": Vec::from_iter(findings),
+        "findings": findings,
         "unchecked": unchecked,
         "flash_config": flash_config.as_ref().map(flash_config_json),
         "vector_table": vectors_json(vectors),

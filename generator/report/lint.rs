@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::columns::{BOLD, table};
 use super::{label, snippet};
-use crate::base::diagnostic::{Finding, Level};
-use crate::base::rules::Rule;
+use crate::base::diagnostic::{Level, Rule};
+use crate::base::source::Position;
 use crate::base::text::{count, one_line};
-use crate::tools::lint::{Entry, Group, Report, offsets};
+use crate::tools::lint::{Entry, Group, Report};
 
 /// How many of a rule's entries each format shows without `--all`: open ones, and mended ones.
 pub type Limits = (usize, usize);
@@ -28,20 +28,15 @@ fn hidden(group: &Group, limits: Limits) -> usize {
 }
 
 fn title(entry: &Entry) -> String {
-    let Finding { subject, message, .. } = &entry.finding;
     let mark = if entry.is_mended { "(mended) " } else { "" };
-    let separator = if subject.is_empty() { "" } else { ": " };
-    one_line(&format!("{mark}{subject}{separator}{message}"))
+    one_line(&format!("{mark}{}", entry.finding.title()))
 }
 
-fn level(entry: &Entry) -> Level {
-    if entry.is_mended { Level::Note } else { entry.finding.level }
+fn level(group: &Group, entry: &Entry) -> Level {
+    if entry.is_mended { Level::Note } else { group.level }
 }
 
 pub fn text(report: &Report, limits: Limits) -> String {
-    let entries = report.groups.iter().flat_map(|group| shown(group, limits));
-    let offsets = offsets(&report.source, entries.map(|entry| entry.finding.origin));
-    let path = report.path.to_string_lossy();
     let mut text = String::new();
     for group in &report.groups {
         for entry in shown(group, limits) {
@@ -55,11 +50,8 @@ pub fn text(report: &Report, limits: Limits) -> String {
             if entry.is_mended {
                 notes.push("the chip's profile, a fix or a setting already mends this".to_owned());
             }
-            let finding = Finding { level: level(entry), ..entry.finding.clone() };
-            let offset = offsets.get(&finding.origin).copied();
-            text +=
-                &snippet::render(&finding, &title(entry), &notes, &path, &report.source, offset);
-            text += "\n";
+            let (level, title) = (level(group, entry), title(entry));
+            text += &snippet::render(&entry.finding, level, &title, &notes, &report.path);
         }
         if let hidden @ 1.. = hidden(group, limits) {
             text += &format!("... and {hidden} more of {}; `--all` shows them\n\n", group.rule.id);
@@ -70,7 +62,7 @@ pub fn text(report: &Report, limits: Limits) -> String {
             0 => String::new(),
             _ => format!("{number} {what}"),
         };
-        let (level, id) = (level_name(group.level).to_owned(), group.rule.id.to_owned());
+        let (level, id) = (group.level.to_string(), group.rule.id.to_owned());
         [level, id, number(group.open(), "open"), number(group.mended(), "mended")]
     });
     text += &table("  ", &Vec::from_iter(rows));
@@ -84,7 +76,7 @@ pub fn text(report: &Report, limits: Limits) -> String {
 fn summary(report: &Report) -> String {
     let levels = [Level::Error, Level::Warning, Level::Note];
     let open = levels.iter().filter(|&&level| report.open(level) > 0);
-    let open: Vec<_> = open.map(|&level| count(report.open(level), level_name(level))).collect();
+    let open: Vec<_> = open.map(|&level| count(report.open(level), &level.to_string())).collect();
     let mut line = if open.is_empty() { "no open findings".to_owned() } else { open.join(", ") };
     for (number, what) in [(report.mended(), "mended"), (report.allowed, "allowed")] {
         if number > 0 {
@@ -95,31 +87,21 @@ fn summary(report: &Report) -> String {
     one_line(&format!("Linted {}: {line}", report.path.display()))
 }
 
-fn level_name(level: Level) -> &'static str {
-    match level {
-        Level::Note => "note",
-        Level::Warning => "warning",
-        Level::Error => "error",
-    }
-}
-
 /// Workflow commands, which GitHub shows at their lines in a pull request.
 pub fn github(report: &Report, limits: Limits) -> String {
     let data =
         |text: &str| crate::base::text::printable(text).replace('%', "%25").replace('\n', "%0A");
-    let path = report.path.strip_prefix(".").unwrap_or(&report.path).to_string_lossy();
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    let file = data(&path).replace(':', "%3A").replace(',', "%2C");
     let mut text = String::new();
     for group in &report.groups {
         for entry in shown(group, limits) {
-            let command = match level(entry) {
-                Level::Note => "notice",
-                level => level_name(level),
-            };
-            let place = match entry.finding.origin {
-                origin if origin.line == 0 => String::new(),
-                origin => format!("line={},col={},", origin.line, origin.column),
+            let command = level(group, entry).to_string().replace("note", "notice");
+            let path = entry.finding.origin.path().unwrap_or(&report.path);
+            let path = path.strip_prefix(".").unwrap_or(path).to_string_lossy();
+            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+            let file = data(&path).replace(':', "%3A").replace(',', "%2C");
+            let place = match entry.finding.origin.position() {
+                Some(Position { line, column }) => format!("line={line},col={column},"),
+                None => String::new(),
             };
             let (id, message) = (group.rule.id, data(&title(entry)));
             text += &format!("::{command} file={file},{place}title={id}::{message}\n");
@@ -133,12 +115,12 @@ pub fn github(report: &Report, limits: Limits) -> String {
 
 pub fn json(report: &Report, limits: Limits) -> Value {
     let finding = |Entry { finding, is_mended, count }: &Entry| {
-        let known = |number: u32| (finding.origin.line > 0).then_some(number);
+        let position = finding.origin.position();
         json!({
             "subject": finding.subject,
             "message": finding.message,
-            "line": known(finding.origin.line),
-            "column": known(finding.origin.column),
+            "line": position.map(|it| it.line),
+            "column": position.map(|it| it.column),
             "mended": is_mended,
             "count": count,
         })
@@ -181,6 +163,5 @@ pub fn rules_text(rules: &[Rule]) -> String {
 }
 
 pub fn rules_json(rules: &[Rule]) -> Value {
-    let rule = |it: &Rule| json!({ "id": it.id, "level": it.level, "explanation": it.explanation });
-    json!({ "rules": Vec::from_iter(rules.iter().map(rule)) })
+    json!({ "rules": rules })
 }

@@ -78,11 +78,11 @@ pub fn message(level: Level, text: &str) {
 
 /// The level's name, in its colour.
 pub fn label(level: Level) -> String {
-    let (name, colour) = match level {
-        Level::Note => ("note", AnsiColor::Cyan),
-        Level::Warning => ("warning", AnsiColor::Yellow),
-        Level::Error => ("error", AnsiColor::Red),
+    let colour = match level {
+        Level::Note => AnsiColor::Cyan,
+        Level::Warning => AnsiColor::Yellow,
+        Level::Error => AnsiColor::Red,
     };
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    format!("{style}{name}{style:#}")
+    format!("{style}{level}{style:#}")
 }

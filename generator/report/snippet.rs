@@ -1,9 +1,11 @@
-//! A finding with the lines of the SVD that it is about.
+//! A finding with the lines that it is about.
+
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Kind, Origin as Place, Renderer, Snippet};
 
 use crate::base::diagnostic::{Finding, Level};
-use crate::base::source::Origin;
+use crate::base::source::Position;
 use crate::base::text::{one_line, printable};
 
 const MOST_LINES: usize = 6;
@@ -12,28 +14,28 @@ const LONGEST_LINE: usize = 120;
 const LONGEST_LEAD: usize = 32;
 const CUT: &str = "...";
 
-/// `offset` is where the finding's origin lies in `source`.
+/// A finding that has no place is put down to `input`.
 pub fn render(
     finding: &Finding,
+    level: Level,
     title: &str,
     notes: &[String],
-    path: &str,
-    source: &str,
-    offset: Option<usize>,
+    input: &Path,
 ) -> String {
-    let kind = match finding.level {
+    let kind = match level {
         Level::Note => Kind::NOTE,
         Level::Warning => Kind::WARNING,
         Level::Error => Kind::ERROR,
     };
-    let mut group = Group::with_title(kind.primary_title(one_line(title)).id(finding.rule));
-    let path = printable(path).replace('\n', " ");
-    let Origin { line, column } = finding.origin;
+    let mut group = Group::with_title(kind.primary_title(one_line(title)).id(finding.rule.id));
+    let path = finding.origin.path().unwrap_or(input).to_string_lossy();
+    let path = printable(&path).replace('\n', " ");
+    let Position { line, column } = finding.origin.position().unwrap_or_default();
     let mut shown_column = 0;
-    group = match offset {
+    group = match finding.origin.span() {
         None => group.element(Place::path(&path)),
-        Some(offset) => {
-            let (text, marked) = excerpt(source, offset);
+        Some((source, bytes)) => {
+            let (text, marked) = excerpt(&source.text, bytes.start);
             shown_column = text[..marked.start].chars().count() + 1;
             let snippet = Snippet::source(text).path(&path).line_start(line as usize).fold(false);
             group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
@@ -43,7 +45,7 @@ pub fn render(
     let text = Renderer::styled().term_width(2 * (LONGEST_LINE + LONGEST_LEAD)).render(&[group]);
     // The renderer counts columns in the excerpt, which may have lost the start of its line.
     let place = |column: usize| format!("{path}:{line}:{column}");
-    text.replacen(&place(shown_column), &place(column as usize), 1) + "\n"
+    text.replacen(&place(shown_column), &place(column as usize), 1) + "\n\n"
 }
 
 /// The first lines of the element at `offset`, and the place of its start tag in them.

@@ -95,7 +95,7 @@ fn finding(subject: String, info: &Info, access: Access, sentence: &str) -> Find
     let marked = if access.writable() { "is not marked one-to-clear" } else { "is read-only" };
     let quoted: String = text::one_line(sentence).chars().take(LONGEST_QUOTE).collect();
     let message = format!("it {marked}, but its description says \"{quoted}\"");
-    UNMARKED_ONE_TO_CLEAR.finding(subject, message).at(info.origin)
+    UNMARKED_ONE_TO_CLEAR.finding(subject, message).at(&info.origin)
 }
 
 /// A field that cannot be read is never written back, so it needs no mark.

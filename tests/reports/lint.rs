@@ -169,9 +169,21 @@ fn the_clearing_half_of_a_pair_is_reported_by_lint_and_counted_by_generate() {
     project.lint("pair", &[]).exited(1).printed("UART.INTENCLR.E0: ").printed(": 4 warnings");
     let generated = generate("pair").said("4 problems").said("(unmarked-one-to-clear)");
     assert_eq!(generated.json()["warnings"], 4);
+    let from_library = |name: &str| {
+        let config = scratch(&format!("reports/lint/{name}")).join("pacsmith.toml");
+        let generated = pacsmith::Generator::from_config(config).unwrap().generate().unwrap();
+        Vec::from_iter(generated.warnings().map(str::to_owned))
+    };
+    let svd = scratch("reports/lint/pair").join("chip.svd");
+    let line = "(unmarked-one-to-clear); `pacsmith lint` shows them";
+    assert_eq!(from_library("pair"), [format!("4 problems in {} {line}", svd.display())]);
+    let allowed = project.clone().with("#table", "[lint]\nallow = [\"unmarked-one-to-clear\"]");
+    allowed.lint("allowed-pair", &[]).succeeded();
+    assert_eq!(from_library("allowed-pair"), [""; 0]);
 
     let fix = "[[fix]]\nfield = \"UART.INTENCLR.*\"\n\
                reason = \"A 1 disables\"\nset.write-effect = \"one-to-clear\"";
     project.with("#fix", fix).lint("marked-pair", &[]).succeeded();
     assert_eq!(generate("marked-pair").stderr, "");
+    assert_eq!(from_library("marked-pair"), [""; 0]);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pacsmith_test_support::{pacsmith, read, root, run, vendor_svd};
+use pacsmith_test_support::{pacsmith, read, root, run, scratch, vendor_svd};
 
 use crate::project::{Project, field, register, tag};
 
@@ -50,6 +50,11 @@ fn own_cases() -> Vec<Case> {
     };
     let (alternate, marked) =
         (tag("alternateRegister", "DATA"), tag("modifiedWriteValues", "oneToClear"));
+    let view = |more: &str| {
+        let inside = register("A", 0, "") + &register("B", 4, "") + more;
+        tag("cluster", tag("name", "VIEW") + &tag("addressOffset", 0) + &inside)
+    };
+    let quoting = tag("description", format!("<![CDATA[{alternate}]]>"));
     let irq = "<interrupt><name>RX</name><value>3</value></interrupt>";
     vec![
         (
@@ -65,6 +70,9 @@ fn own_cases() -> Vec<Case> {
             "overlapping-registers",
             in_registers([half("<alternateGroup/>"), half(&tag("alternateGroup", "G"))]),
         ),
+        // A tag belongs to its parent wherever it stands in it, and a description declares nothing.
+        ("overlapping-registers", in_registers([view(""), view(&tag("alternateCluster", "C"))])),
+        ("overlapping-registers", in_registers([half(&quoting), half(&(quoting + &alternate))])),
         ("overlapping-registers", in_registers([pair("read-write"), pair("write-only")])),
         ("overlapping-fields", in_fields([field("EN", "4:1", ""), field("EN", "4:2", "")])),
         ("duplicate-name", in_registers([register("DATA", 8, ""), register("MODE", 8, "")])),
@@ -282,4 +290,28 @@ fn the_profile_mends_all_that_nxps_files_get_wrong() {
     let mended = "(mended) S32K116.fpuPresent";
     lint(&[]).succeeded().printed(mended).printed("(mended) PORTA.PCR0.ISF");
     lint(&["--no-profile"]).exited(1).printed("warning[core-feature]: S32K116.fpuPresent");
+}
+
+#[test]
+fn generate_calls_a_note_exactly_what_does_not_fail_lint() {
+    let sound = Project::sound;
+    let reserved = sound().with("<!--field-->", &field("RESERVED", "2:2", ""));
+    let denied = reserved.clone().with("#table", "[lint]\ndeny = [\"reserved-field\"]");
+    let cases = [
+        (sound().with("<!--in CTRL-->", &tag("description", "R&D")), "warning"),
+        (sound().with("<size>32</size>", "<width>32</width>"), "warning"),
+        (sound().with("<nvicPrioBits>4</nvicPrioBits>", ""), "warning"),
+        (sound().with("<!--field-->", &field("F", "32:31", "")), "warning"),
+        (sound().with(">CM4<", ">other<"), "note"),
+        (reserved, "note"),
+        (denied, "warning"),
+    ];
+    for (index, (project, level)) in cases.into_iter().enumerate() {
+        let name = format!("level-{index}");
+        project.lint(&name, &[]).exited(i32::from(level != "note"));
+        let folder = scratch(&format!("reports/lint/{name}"));
+        let said = run(pacsmith!("generate", "--force").current_dir(folder)).succeeded().stderr;
+        let labels = Vec::from_iter(said.lines().filter_map(|line| line.split(':').next()));
+        assert_eq!(labels, [level], "{said}");
+    }
 }

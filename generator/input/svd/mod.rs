@@ -1,4 +1,32 @@
 //! SVD files, alone or in a pack.
 
-pub mod read;
-pub mod resolve;
+mod read;
+mod resolve;
+#[cfg(test)]
+pub mod testing;
+
+use std::path::Path;
+
+use crate::base::diagnostic::{Finding, Result};
+use crate::base::timings::Timings;
+use crate::model::Device;
+
+/// The device of an SVD, or the one named `device` in a pack, as the vendor wrote it.
+pub fn load(
+    path: &Path,
+    device: Option<&str>,
+    findings: &mut Vec<Finding>,
+    timings: &mut Timings,
+) -> Result<Device> {
+    let document = timings.measure("read", || read::read(path, device, findings));
+    let document = document.map_err(|error| error.in_file(path))?;
+    timings.measure("resolve", || resolve::resolve(document, findings))
+}
+
+/// The same for a file in memory, which messages call `input`.
+#[cfg(any(test, fuzzing))]
+pub fn load_bytes(bytes: &[u8], findings: &mut Vec<Finding>) -> Result<Device> {
+    let path = Path::new("input");
+    let document = read::read_bytes(bytes.to_vec(), path, None, findings);
+    resolve::resolve(document.map_err(|error| error.in_file(path))?, findings)
+}

@@ -6,8 +6,9 @@ mod regions;
 
 use toml::Spanned;
 
-use crate::base::diagnostic::{Finding, Level, Result};
+use crate::base::diagnostic::{Finding, Result};
 use crate::base::number::Bytes;
+use crate::base::rules;
 use crate::chips::{self, Chip, Family, KnownRegion};
 use crate::config::{Config, FILE_NAME, error_at};
 use crate::model::{Block, BlockKind, Boot, Device, Step, Watchdog};
@@ -64,12 +65,12 @@ pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Findin
     }
     let name = &*device.info.name;
     if device.boot.placement.is_none() {
-        findings.push(Finding::new(Level::Note, "no-memory-map", name, missing_map(family)));
+        findings.push(rules::NO_MEMORY_MAP.finding(name, missing_map(family)));
     } else if lacks_flash_config(device) {
         let message = "the chip has an FSEC register, so it probably reads a flash configuration \
                        field at reset, but `startup` would link code over that field; set \
                        `flash-config` in [startup], or place the field yourself";
-        findings.push(Finding::new(Level::Warning, "no-flash-config", name, message));
+        findings.push(rules::NO_FLASH_CONFIG.finding(name, message));
     }
     Ok(())
 }

@@ -2,8 +2,9 @@
 
 use toml::Spanned;
 
-use crate::base::diagnostic::{Finding, Level, Result};
+use crate::base::diagnostic::{Finding, Result};
 use crate::base::names::is_linker_keyword;
+use crate::base::rules;
 use crate::chips::KnownRegion;
 use crate::config::{Config, RegionConfig, error_at};
 use crate::model::{Region, RegionKind, Stores};
@@ -151,7 +152,7 @@ fn beyond_the_chip(known: &Region, new: &Region) -> Option<Finding> {
     let is_beyond = new.start < known.start || new.end() > known.end();
     (is_beyond && known.size > 0 && new.size > 0).then(|| {
         let message = format!("{} reaches outside the chip's {}", describe(new), describe(known));
-        Finding::new(Level::Warning, "memory-outside-chip", &new.name, message)
+        rules::MEMORY_OUTSIDE_CHIP.finding(&new.name, message)
     })
 }
 

@@ -1,11 +1,11 @@
 //! Which core a chip has, and what follows from that for its priorities and interrupts.
 
-use super::{INTERRUPT, PRIORITY_BITS, UNKNOWN};
-use crate::base::diagnostic::{Error, Finding, Level, Result};
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules::{CORE_INTERRUPT, CORE_PRIORITY_BITS, CORE_UNKNOWN};
 use crate::base::text;
 use crate::config::{self, Config};
 use crate::model::arm::{interrupt_limit, name_of};
-use crate::model::{Architecture, Cpu, Device};
+use crate::model::{Architecture, Cpu, Device, Interrupt};
 
 const CORTEX_M: [&str; 14] = [
     "CM0", "CM0PLUS", "CM1", "CM3", "CM4", "CM7", "CM23", "CM33", "CM35P", "CM52", "CM55", "CM85",
@@ -77,7 +77,7 @@ pub fn unknown_core(device: &Device) -> Option<Finding> {
          add them with {flags}, or with {keys} in {} (`--core other` says that it is none)",
         config::FILE_NAME
     );
-    Some(Finding::new(Level::Note, UNKNOWN, &*device.info.name, message).at(*origin))
+    Some(CORE_UNKNOWN.finding(&*device.info.name, message).at(origin))
 }
 
 pub fn settle_priority_bits(device: &mut Device, core: Architecture, findings: &mut Vec<Finding>) {
@@ -87,26 +87,25 @@ pub fn settle_priority_bits(device: &mut Device, core: Architecture, findings: &
         None => "the file gives no `nvicPrioBits`".to_owned(),
     };
     let remedy = format!("`--priority-bits N`, or `priority-bits` in {}", config::FILE_NAME);
-    let (level, message) = match (core.is_mainline(), cpu.priority_bits) {
+    let message = match (core.is_mainline(), cpu.priority_bits) {
         (true, Some(3..=8)) | (false, Some(BASELINE_BITS)) => return,
         (false, claimed) => {
             cpu.priority_bits = Some(BASELINE_BITS);
             let Some(_) = claimed else { return };
             let used = "which the crate uses; `--core` names another core";
-            (Level::Warning, format!("{given}, but {name} always has {BASELINE_BITS}, {used}"))
+            format!("{given}, but {name} always has {BASELINE_BITS}, {used}")
         }
         // Priorities fill the byte from the top, so too few bits still give valid ones.
-        (true, Some(1 | 2)) => (
-            Level::Warning,
-            format!("{given}, but {name} has at least 3; to use all, set {remedy}"),
-        ),
+        (true, Some(1 | 2)) => {
+            format!("{given}, but {name} has at least 3; to use all, set {remedy}")
+        }
         (true, _) => {
             cpu.priority_bits = None;
             let effect = "so `nvic` and `scb` have no priorities";
-            (Level::Note, format!("{given}, and {name} has 3 to 8, {effect}; {remedy}, adds them"))
+            format!("{given}, and {name} has 3 to 8, {effect}; {remedy}, adds them")
         }
     };
-    findings.push(Finding::new(level, PRIORITY_BITS, &*device.info.name, message).at(cpu.origin));
+    findings.push(CORE_PRIORITY_BITS.finding(&*device.info.name, message).at(&cpu.origin));
 }
 
 pub fn drop_impossible_interrupts(
@@ -115,15 +114,14 @@ pub fn drop_impossible_interrupts(
     findings: &mut Vec<Finding>,
 ) {
     let limit = interrupt_limit(core);
-    for interrupt in device.interrupts.extract_if(.., |interrupt| interrupt.number >= limit) {
+    for Interrupt { info, number, .. } in device.interrupts.extract_if(.., |it| it.number >= limit)
+    {
         let message = format!(
-            "its number is {}, but the NVIC of {} ends at {}, so it is left out; if the core is \
-             another, name it with `--core`",
-            interrupt.number,
+            "its number is {number}, but the NVIC of {} ends at {}, so it is left out; if the core \
+             is another, name it with `--core`",
             name_of(core),
             limit - 1
         );
-        let finding = Finding::new(Level::Warning, INTERRUPT, &*interrupt.info.name, message);
-        findings.push(finding.at(interrupt.info.origin));
+        findings.push(CORE_INTERRUPT.finding(&*info.name, message).at(&info.origin));
     }
 }

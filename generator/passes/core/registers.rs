@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::REGISTER;
-use crate::base::diagnostic::{Finding, Level};
+use crate::base::diagnostic::Finding;
+use crate::base::rules::CORE_REGISTER;
 use crate::model::arm::layout::{self, Bank, Verdict};
 use crate::model::arm::name_of;
 use crate::model::{Access, Architecture, Device, Info, Peripheral, Register, Usage, WriteEffect};
@@ -117,8 +117,7 @@ impl Review<'_> {
     }
 
     fn warn(&mut self, info: &Info, message: String) {
-        let finding = Finding::new(Level::Warning, REGISTER, &self.path, message);
-        self.findings.push(finding.at(info.origin));
+        self.findings.push(CORE_REGISTER.finding(&self.path, message).at(&info.origin));
     }
 }
 

@@ -59,6 +59,7 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
         (NodeMut::Peripherals(device), _) => {
             let mut peripheral = copied.transpose()?.unwrap_or_default();
             peripheral.info = Info::new(new.name, &peripheral.info.description);
+            peripheral.alternate_of = None;
             add_registers(&mut peripheral.items, new.definition, None)?;
             device.peripherals.push(peripheral);
             set::set(device, fix.kind, &[index], &new.definition.settings, false)?;
@@ -78,7 +79,12 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
             let item = if kind == Kind::Cluster {
                 let mut items = Vec::new();
                 add_registers(&mut items, new.definition, None)?;
-                Item::Cluster(Cluster { info: new.info(), offset: new.place(0), items })
+                Item::Cluster(Cluster {
+                    info: new.info(),
+                    offset: new.place(0),
+                    alternate_of: None,
+                    items,
+                })
             } else {
                 Item::Register(register(new)?)
             };
@@ -91,7 +97,7 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
 
 fn check_is_new(parent: Node, kind: Kind, new: New) -> Outcome {
     if new.position > 0 && matches!(kind, Kind::Peripheral | Kind::Cluster) {
-        return Err(new.fault(format!("a fix adds one {} at a time", kind.key())));
+        return Err(new.fault(format!("a fix adds one {kind} at a time")));
     }
     let number = Property::Number(new.place(1));
     if let Some(old) = parent.children().find(|old| old.name() == new.name) {
@@ -225,7 +231,8 @@ pub fn overlay(
             }
             let offset = memory.start + position / in_block * block + position % in_block * stride;
             check_aligned(&registers, offset, &info.name).map_err(fault)?;
-            clusters.push(Item::Cluster(Cluster { info, offset, items: registers.clone() }));
+            let items = registers.clone();
+            clusters.push(Item::Cluster(Cluster { info, offset, alternate_of: None, items }));
         }
     }
     items.extend(clusters);

@@ -1,8 +1,9 @@
 //! What is wrong with a fix, and where in its file.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use crate::base::diagnostic::Error;
+use crate::base::source::Source;
 use crate::base::text;
 
 pub type Outcome<T = ()> = Result<T, Fault>;
@@ -50,8 +51,8 @@ impl Fault {
         self
     }
 
-    pub fn into_error(self, source: &str, path: &Path) -> Error {
-        let error = Error::new(self.message).in_file(path).at(text::origin_of(source, self.at));
+    pub fn into_error(self, source: &Arc<Source>) -> Error {
+        let error = Error::new(self.message).at(&source.origin(self.at..self.at));
         match self.help {
             Some(help) => error.help(help),
             None => error,

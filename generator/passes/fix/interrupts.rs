@@ -4,15 +4,14 @@
 //! the vendor made is for a later stage to settle.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::fault::list;
 use super::parse::Fix;
 use super::property::Property;
 use super::tree::Kind;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::source::Origin;
-use crate::base::text;
+use crate::base::source::{Origin, Source};
 use crate::model::{Device, Interrupt, Text};
 
 /// What several interrupts have in common, and must not.
@@ -34,7 +33,7 @@ struct Group {
 pub struct Clashes {
     vendors: BTreeMap<Shared, Group>,
     /// Each with the place of the fix that began it.
-    users: BTreeMap<Shared, (Group, (PathBuf, Origin))>,
+    users: BTreeMap<Shared, (Group, Origin)>,
 }
 
 impl Clashes {
@@ -43,16 +42,16 @@ impl Clashes {
     }
 
     /// Takes note of the clashes that `fix` has just begun or ended.
-    pub fn follow(&mut self, device: &Device, fix: &Fix, source: &str, path: &Path) {
+    pub fn follow(&mut self, device: &Device, fix: &Fix, source: &Arc<Source>) {
         if fix.kind != Kind::Interrupt {
             return;
         }
         let number = fix.set.iter().find(|it| matches!(it.property, Property::Number(_)));
-        let origin = text::origin_of(source, number.map_or(fix.at, |setting| setting.at));
+        let at = number.map_or(fix.at, |setting| setting.at);
         let mut earlier = std::mem::take(&mut self.users);
         for (shared, group) in clashes(device) {
             if !self.is_vendors(&shared, &group) {
-                let place = earlier.remove(&shared).map_or((path.to_owned(), origin), |it| it.1);
+                let place = earlier.remove(&shared).map_or(source.origin(at..at), |it| it.1);
                 self.users.insert(shared, (group, place));
             }
         }
@@ -66,7 +65,7 @@ impl Clashes {
     }
 
     pub fn refuse(self) -> Result<()> {
-        let Some((shared, (group, (path, origin)))) = self.users.into_iter().next() else {
+        let Some((shared, (group, origin))) = self.users.into_iter().next() else {
             return Ok(());
         };
         let message = match shared {
@@ -83,7 +82,7 @@ impl Clashes {
             }
         };
         let help = "only one can have it: change or remove the others in further fixes";
-        Err(Error::new(message).in_file(&path).at(origin).help(help))
+        Err(Error::new(message).at(&origin).help(help))
     }
 }
 

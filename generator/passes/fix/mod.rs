@@ -15,66 +15,45 @@ mod set;
 mod syntax;
 mod tree;
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::base::diagnostic::{Finding, Level, Result};
+use crate::base::diagnostic::{Finding, Result};
+use crate::base::rules::PROFILE_MISMATCH;
+use crate::base::source::Source;
 use crate::base::text;
-use crate::chips;
 use crate::model::Device;
 use interrupts::Clashes;
 use run::Author;
 
-/// Applies the device's built-in profile, and then the user's files in their order.
+/// Applies a user's fix files in their order, and fails on the first fix that does not fit.
 pub fn apply(
     device: &mut Device,
-    use_profile: bool,
-    files: &[PathBuf],
-    findings: &mut Vec<Finding>,
+    files: impl IntoIterator<Item = Result<Arc<Source>>>,
 ) -> Result<()> {
-    if use_profile {
-        for (name, source) in chips::files(device) {
-            apply_profile(device, name, source, findings)?;
+    let mut clashes = Clashes::new(device);
+    for source in files {
+        let source = source?;
+        for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(&source))? {
+            if let Some(fault) = run::run(device, fix, Author::User).into_iter().next() {
+                return Err(fault.into_error(&source));
+            }
+            clashes.follow(device, fix, &source);
         }
     }
-    let mut clashes = Clashes::new(device);
-    for path in files {
-        apply_file(device, &text::read_file(path)?, path, &mut clashes)?;
-    }
     clashes.refuse()
-}
-
-/// Applies a user's fix file. `path` is only for messages.
-#[cfg(any(test, fuzzing))]
-pub fn apply_text(device: &mut Device, source: &str, path: &Path) -> Result<()> {
-    let mut clashes = Clashes::new(device);
-    apply_file(device, source, path, &mut clashes)?;
-    clashes.refuse()
-}
-
-fn apply_file(device: &mut Device, source: &str, path: &Path, clashes: &mut Clashes) -> Result<()> {
-    let fixes = parse::parse(source).map_err(|fault| fault.into_error(source, path))?;
-    for fix in &fixes {
-        if let Some(fault) = run::run(device, fix, Author::User).into_iter().next() {
-            return Err(fault.into_error(source, path));
-        }
-        clashes.follow(device, fix, source, path);
-    }
-    Ok(())
 }
 
 /// A profile meets vendor files that its authors never saw. Where a fix does not fit, the item
 /// stays as the vendor wrote it, and a warning says so.
-fn apply_profile(
+pub fn apply_profile(
     device: &mut Device,
-    name: &str,
-    source: &str,
+    source: &Arc<Source>,
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
-    let fixes = parse::parse(source).map_err(|fault| fault.into_error(source, name.as_ref()))?;
-    for fix in &fixes {
+    for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(source))? {
         let faults = run::run(device, fix, Author::Profile);
         let Some(fault) = faults.first() else { continue };
-        let line = text::origin_of(source, fault.at).line;
+        let (name, line) = (source.path.display(), source.origin(fault.at..fault.at).line());
         let more = match faults.len() - 1 {
             0 => String::new(),
             others => format!(" (and in {})", text::count(others, "more place")),
@@ -83,7 +62,7 @@ fn apply_profile(
             "a built-in fix ({name}:{line}) does not fit this file and was left out: {}{more}",
             fault.message
         );
-        findings.push(Finding::new(Level::Warning, "profile-mismatch", &fault.subject, message));
+        findings.push(PROFILE_MISMATCH.finding(&fault.subject, message));
     }
     Ok(())
 }
@@ -91,6 +70,7 @@ fn apply_profile(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chips;
     use crate::model::Info;
 
     #[test]
@@ -98,7 +78,9 @@ mod tests {
         for chips::Chip { name, .. } in chips::Chip::all() {
             let mut device = Device { info: Info::new(name, ""), ..Device::default() };
             let mut findings = Vec::new();
-            apply(&mut device, true, &[], &mut findings).unwrap();
+            for (file, text) in chips::files(&device) {
+                apply_profile(&mut device, &Source::new(file, text), &mut findings).unwrap();
+            }
             assert_eq!(findings, [], "{name}");
             assert_eq!(device.cpu.fpu, Some(!name.starts_with("S32K11")), "{name}");
         }

@@ -1,5 +1,6 @@
 //! From the text of a fix file to its fixes. Nothing here looks at the device.
 
+use strum::{IntoEnumIterator, VariantNames};
 use toml::de::{DeTable, DeValue};
 
 use super::fault::{Fault, Outcome, list};
@@ -81,15 +82,15 @@ fn check_format(entry: Entry) -> Outcome {
 }
 
 fn fix(table: Entry) -> Outcome<Fix> {
-    let targets = Kind::ALL.map(Kind::key);
+    let targets = Kind::VARIANTS;
     check_misplaced_property(table)?;
-    let known = [&targets[..], &["reason", "optional", "expect", "set"], &ACTIONS].concat();
+    let known = [targets, &["reason", "optional", "expect", "set"], &ACTIONS].concat();
     let entries = table.table_of(&known, "in a fix")?;
 
-    let target = at_most_one(&entries, &targets)?;
-    let kind = target.and_then(|entry| Kind::ALL.into_iter().find(|kind| kind.key() == entry.key));
+    let target = at_most_one(&entries, targets)?;
+    let kind = target.and_then(|entry| entry.key.parse().ok());
     let (Some(target), Some(kind)) = (target, kind) else {
-        let help = format!("name it with one of {}", list(&targets));
+        let help = format!("name it with one of {}", list(targets));
         return Err(table.fault("this fix has no target").help(help));
     };
     let reason = find(&entries, "reason").map(Entry::string).transpose()?.map(text::one_line);
@@ -123,7 +124,7 @@ fn fix(table: Entry) -> Outcome<Fix> {
 }
 
 fn check_misplaced_property(table: Entry) -> Outcome {
-    let is_property = |key| Kind::ALL.into_iter().any(|kind| property::keys(kind).contains(&key));
+    let is_property = |key| Kind::iter().any(|kind| property::keys(kind).contains(&key));
     match table.table()?.into_iter().find(|entry| is_property(entry.key)) {
         Some(entry) => Err(entry
             .fault(format!("unknown key `{}` in a fix", entry.key))
@@ -181,7 +182,7 @@ fn action(entry: Entry, kind: Kind, target: &[Pattern]) -> Outcome<Action> {
             Action::Array(entry.string()?.to_owned())
         }
         ("overlay", Kind::Register) => Action::Overlay(overlay(entry)?),
-        (key, _) => return Err(entry.fault(format!("`{key}` is not for a `{}`", kind.key()))),
+        (key, _) => return Err(entry.fault(format!("`{key}` is not for a `{kind}`"))),
     })
 }
 
@@ -211,7 +212,7 @@ fn definition(table: Entry, kind: Kind, more_keys: &[&str]) -> Outcome<Definitio
     let settings = property::settings(table, kind, &[own_keys, more_keys].concat())?;
     let entries = table.table()?;
     if more_keys.is_empty() && find(&entries, required).is_none() {
-        return Err(table.fault(format!("a new {} needs its `{required}`", kind.key())));
+        return Err(table.fault(format!("a new {kind} needs its `{required}`")));
     }
     let like = find(&entries, "like").map(|like| Ok((like.string()?.to_owned(), like.at)));
     let mut children = Vec::new();

@@ -84,7 +84,7 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
 /// Reads a table of properties. The caller reads the `other_keys` itself.
 pub fn settings(table: Entry, kind: Kind, other_keys: &[&str]) -> Outcome<Vec<Setting>> {
     let known = [keys(kind), other_keys].concat();
-    let entries = table.table_of(&known, &format!("for this {}", kind.key()))?;
+    let entries = table.table_of(&known, &format!("for this {kind}"))?;
     let given = keys(kind).iter().filter_map(|&key| Some((key, syntax::find(&entries, key)?)));
     given.map(|(key, entry)| Ok(Setting { key, at: entry.at, property: parse(entry)? })).collect()
 }

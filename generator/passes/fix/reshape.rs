@@ -92,7 +92,7 @@ pub fn join(
     }
     let lowest = parts[0];
     let joined = Field {
-        info: Info { origin: lowest.info.origin, ..Info::new(name, "") },
+        info: Info { origin: lowest.info.origin.clone(), ..Info::new(name, "") },
         width: parts.iter().fold(0, |width, part| part.width.saturating_add(width)),
         write_range: None,
         enums: Vec::new(),

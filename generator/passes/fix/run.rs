@@ -157,7 +157,7 @@ impl Run<'_> {
             let parents = match &pattern.parts[..pattern.parts.len() - 1] {
                 [] if parent_kinds.is_empty() => vec![Path::new()],
                 _ if parent_kinds.is_empty() => {
-                    let message = format!("the name of this {} cannot have a dot", fix.kind.key());
+                    let message = format!("the name of this {} cannot have a dot", fix.kind);
                     return self.faults.push(Fault::new(pattern.at, message));
                 }
                 parts => self.select(pattern, parts, parent_kinds),

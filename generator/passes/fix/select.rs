@@ -75,7 +75,7 @@ fn walk(root: Node, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Result
     level.retain(|(_, node)| node.kind().is_some_and(|kind| kinds.contains(&kind)));
     if level.is_empty() && !kinds.is_empty() {
         let named: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
-        let (wanted, found) = (kinds[0].key(), found.kind().map_or("device", Kind::key));
+        let (wanted, found) = (kinds[0], found.kind().map_or("device".into(), |it| it.to_string()));
         let message = format!("`{}` names a {found}, and not a {wanted}", named.join("."));
         let help = "a target is the whole dotted name, as in `field = \"UART0.STAT.OR\"`";
         return Err(Miss { fault: Fault::new(pattern.at, message).help(help), depth: parts.len() });

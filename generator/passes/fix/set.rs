@@ -10,7 +10,7 @@ use super::property::{Property, Setting};
 use super::tree::{Kind, Node, NodeMut};
 use crate::base::number::low_bits;
 use crate::model::{
-    Access, Cpu, Device, EnumValue, Enumeration, Field, Info, ReadEffect, Register, Reset, Text,
+    Access, Device, EnumValue, Enumeration, Field, Info, ReadEffect, Register, Reset, Text,
     WriteEffect,
 };
 
@@ -33,7 +33,7 @@ pub fn set(
     match NodeMut::at(device, kind, path) {
         NodeMut::Register(old) => *old = register(old.clone(), settings)?,
         NodeMut::Field(old) => *old = field(old.clone(), register_size, settings, lenient)?,
-        mut other => settings.iter().for_each(|setting| set_plain(&mut other, &setting.property)),
+        _ => settings.iter().for_each(|it| set_plain(NodeMut::at(device, kind, path), it)),
     }
     let sets_access = settings.iter().any(|it| matches!(it.property, Property::Access(_)));
     if sets_access && let NodeMut::Register(parent) = NodeMut::at(device, kind, parent_path) {
@@ -56,30 +56,22 @@ pub fn check_number(parent: Node, name: &str, number: u64, at: usize) -> Outcome
     }
 }
 
-fn set_plain(node: &mut NodeMut, property: &Property) {
-    match (node, property.clone()) {
-        (NodeMut::Cpu(cpu), property) => set_cpu(cpu, property),
-        (NodeMut::Peripheral(it), Property::Description(text)) => it.info.description = text,
+fn set_plain(node: NodeMut, setting: &Setting) {
+    match (node, setting.property.clone()) {
+        (NodeMut::Cpu(cpu), Property::Core(name)) => cpu.name = name,
+        (NodeMut::Cpu(cpu), Property::PriorityBits(bits)) => cpu.priority_bits = Some(bits),
+        (NodeMut::Cpu(cpu), Property::Fpu(present)) => cpu.fpu = Some(present),
+        (NodeMut::Cpu(cpu), Property::Mpu(present)) => cpu.mpu = Some(present),
+        (NodeMut::Cpu(cpu), Property::Vtor(present)) => cpu.vtor = Some(present),
+        (NodeMut::Cpu(cpu), Property::BigEndian(big)) => cpu.big_endian = big,
         (NodeMut::Peripheral(it), Property::Base(base)) => it.base = base,
         (NodeMut::Peripheral(it), Property::TypeName(name)) => it.type_name = Some(name),
-        (NodeMut::Cluster(it), Property::Description(text)) => it.info.description = text,
         (NodeMut::Cluster(it), Property::Offset(offset)) => it.offset = offset,
-        (NodeMut::Interrupt(it), Property::Description(text)) => it.info.description = text,
         (NodeMut::Interrupt(it), Property::Number(number)) => it.number = number as u32,
-        (NodeMut::Value(it), Property::Description(text)) => it.info.description = text,
         (NodeMut::Value(it), Property::Number(number)) => (it.value, it.dont_care) = (number, 0),
-        _ => {}
-    }
-}
-
-fn set_cpu(cpu: &mut Cpu, property: Property) {
-    match property {
-        Property::Core(name) => cpu.name = name,
-        Property::PriorityBits(bits) => cpu.priority_bits = Some(bits),
-        Property::Fpu(present) => cpu.fpu = Some(present),
-        Property::Mpu(present) => cpu.mpu = Some(present),
-        Property::Vtor(present) => cpu.vtor = Some(present),
-        Property::BigEndian(big) => cpu.big_endian = big,
+        (node, Property::Description(text)) => {
+            node.info().into_iter().for_each(|info| info.description = text.clone());
+        }
         _ => {}
     }
 }
@@ -100,10 +92,7 @@ fn needs_write_access(access: Access, effect: WriteEffect, at: usize) -> Outcome
 }
 
 pub fn allow_what_fields_allow(register: &mut Register) {
-    let (own, fields) = (register.access, &register.fields);
-    if (!own.readable() && fields.iter().any(|field| field.access.readable()))
-        || (!own.writable() && fields.iter().any(|field| field.access.writable()))
-    {
+    if register.fields.iter().any(|field| field.access.exceeds(register.access)) {
         register.access = Access::ReadWrite;
     }
 }

@@ -2,44 +2,23 @@
 
 use std::sync::Arc;
 
+use strum::{Display, EnumIter, EnumString, VariantNames};
+
 use crate::model::{
     Cluster, Cpu, Device, EnumValue, Field, Info, Interrupt, Item, Peripheral, Register, Text,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A kind of target. It displays as the key that names one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, EnumIter, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
-    Cpu,
-    Interrupt,
     Peripheral,
     Cluster,
     Register,
     Field,
     Value,
-}
-
-impl Kind {
-    pub const ALL: [Self; 7] = [
-        Self::Peripheral,
-        Self::Cluster,
-        Self::Register,
-        Self::Field,
-        Self::Value,
-        Self::Interrupt,
-        Self::Cpu,
-    ];
-
-    /// The key that names a target of this kind.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Cpu => "cpu",
-            Self::Interrupt => "interrupt",
-            Self::Peripheral => "peripheral",
-            Self::Cluster => "cluster",
-            Self::Register => "register",
-            Self::Field => "field",
-            Self::Value => "value",
-        }
-    }
+    Interrupt,
+    Cpu,
 }
 
 #[derive(Clone, Copy)]

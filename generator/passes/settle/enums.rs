@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::Log;
 use super::fields::is_placeholder;
-use super::{Log, rules};
 use crate::base::number::low_bits;
+use crate::base::rules;
 use crate::model::{EnumValue, Enumeration, Field, Info, Usage};
 
 type Set = Arc<Enumeration>;
@@ -48,7 +49,7 @@ fn without_mistakes(set: &Set, field: &Field, log: &mut Log) -> Set {
     let mut places = HashMap::new();
     for value in &set.values {
         let mut report = |rule, value: &EnumValue, message| {
-            let about = Info { origin: value.info.origin, ..field.info.clone() };
+            let about = Info { origin: value.info.origin.clone(), ..field.info.clone() };
             log.warn(rule, &about, message);
         };
         if value.value > mask {

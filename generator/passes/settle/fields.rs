@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::Log;
 use super::enums::Enums;
-use super::{Log, rules};
 use crate::base::number::low_bits;
+use crate::base::rules;
 use crate::model::{Field, ReadEffect, Register, WriteEffect};
 
 type List = Arc<Vec<Field>>;
@@ -51,17 +52,18 @@ fn has_place(field: &Field, size: u32, log: &mut Log) -> bool {
     let has_effect =
         field.write_effect != WriteEffect::Store || field.read_effect != ReadEffect::None;
     let end = u64::from(*offset) + u64::from(*width);
+    let remedy = "give its bits or remove it";
     if is_placeholder(&info.name) && !has_effect && info.notes.is_empty() {
         log.warn(rules::RESERVED_FIELD, info, "it only fills a gap, and is left out".to_owned());
     } else if *width == 0 {
         let message = "it has no bits: its <bitWidth> is 0 or missing".to_owned();
-        log.refuse(rules::ZERO_WIDTH_FIELD, info, message);
+        log.refuse(rules::ZERO_WIDTH_FIELD, info, message, remedy);
     } else if end > size.into() {
         let problem = format!("its bits [{}:{offset}] do not fit the {size}-bit register", end - 1);
         if has_effect && *offset < size {
             // Without the field, `modify` and `write` would set off its effect unasked.
             let message = format!("{problem}, and accessing them has a side effect");
-            log.refuse(rules::FIELD_OUTSIDE_REGISTER, info, message);
+            log.refuse(rules::FIELD_OUTSIDE_REGISTER, info, message, remedy);
         } else {
             log.warn(rules::FIELD_OUTSIDE_REGISTER, info, format!("{problem}; it is left out"));
         }

@@ -5,7 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Log, rules};
+use super::Log;
+use crate::base::rules;
 use crate::model::{Interrupt, Text};
 
 pub fn settle(interrupts: &mut Vec<Interrupt>, log: &mut Log) {

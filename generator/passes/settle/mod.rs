@@ -8,34 +8,20 @@ mod interrupts;
 #[cfg(any(test, fuzzing))]
 mod promises;
 mod registers;
-mod rules;
-#[cfg(test)]
-mod tests;
 
 #[cfg(any(test, fuzzing))]
 pub use promises::assert_promises;
-pub use rules::RULES;
 
-use crate::base::diagnostic::{Error, Finding, Level, Result};
+use crate::base::diagnostic::{Error, Finding, Result, Rule};
 use crate::model::{Device, Info};
 
-/// Settles the device, and fails on the first mistake that has no safe reading.
+/// Settles the device. What has no safe reading is left out too, and the first such mistake is the
+/// error; `findings` gets them all.
 pub fn settle(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
-    let earlier = findings.len();
-    examine(device, findings);
-    match findings[earlier..].iter().find(|finding| finding.level == Level::Error) {
-        None => Ok(()),
-        Some(Finding { rule, subject, message, origin, .. }) => {
-            Err(Error::new(format!("{subject}: {message}")).at(*origin).help(rules::help(rule)))
-        }
-    }
-}
-
-/// Settles the device. What has no safe reading is left out, and recorded as an error.
-pub fn examine(device: &mut Device, findings: &mut Vec<Finding>) {
-    let mut log = Log { findings, path: String::new() };
+    let mut log = Log { findings, path: String::new(), refusal: None };
     registers::settle(device, &mut log);
     interrupts::settle(&mut device.interrupts, &mut log);
+    log.refusal.map_or(Ok(()), Err)
 }
 
 /// Records findings about the children of one item.
@@ -43,20 +29,21 @@ struct Log<'a> {
     findings: &'a mut Vec<Finding>,
     /// That item's dotted name and a dot; empty for the device.
     path: String,
+    refusal: Option<Error>,
 }
 
 impl Log<'_> {
-    fn record(&mut self, level: Level, rule: &'static str, about: &Info, message: String) {
+    fn warn(&mut self, rule: Rule, about: &Info, message: String) {
         let subject = format!("{}{}", self.path, about.name);
-        self.findings.push(Finding::new(level, rule, subject, message).at(about.origin));
+        self.findings.push(rule.finding(subject, message).at(&about.origin));
     }
 
-    fn warn(&mut self, rule: &'static str, about: &Info, message: String) {
-        self.record(Level::Warning, rule, about, message);
-    }
-
-    fn refuse(&mut self, rule: &'static str, about: &Info, message: String) {
-        self.record(Level::Error, rule, about, message);
+    fn refuse(&mut self, rule: Rule, about: &Info, message: String, remedy: &str) {
+        self.refusal.get_or_insert_with(|| {
+            let error = Error::new(format!("{}{}: {message}", self.path, about.name));
+            error.at(&about.origin).help(format!("{remedy}, in the SVD or with a fix file"))
+        });
+        self.warn(rule, about, message);
     }
 
     fn inside<T>(&mut self, item: &Info, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Log;
 use super::fields::Fields;
-use super::{Log, rules};
+use crate::base::rules;
 use crate::model::{Access, Device, Info, Item, Register};
 
 const FOUR_GIB: u128 = 1 << 32;
@@ -66,7 +67,7 @@ impl Walk {
             let bits = self.end_of_memory.ilog2();
             let message =
                 format!("its address {address:#X} overflows the {bits}-bit address space");
-            log.refuse(rules::ADDRESS_OVERFLOW, info, message);
+            log.refuse(rules::ADDRESS_OVERFLOW, info, message, "correct its address or stride");
         }
         fits
     }
@@ -100,7 +101,8 @@ impl Walk {
     fn access_size(&self, register: &Register, address: u64, log: &mut Log) -> Option<u32> {
         let Register { info, size: stated, .. } = register;
         if *stated == 0 {
-            log.refuse(rules::ZERO_SIZE_REGISTER, info, "its <size> is 0".to_owned());
+            let remedy = "give its size or remove it";
+            log.refuse(rules::ZERO_SIZE_REGISTER, info, "its <size> is 0".to_owned(), remedy);
             return None;
         }
         if *stated > 64 {
@@ -136,10 +138,7 @@ impl Walk {
 
 fn allow_what_fields_allow(register: &mut Register, log: &mut Log) {
     let own = register.access;
-    let exceeds = |access: Access| {
-        (access.readable() && !own.readable()) || (access.writable() && !own.writable())
-    };
-    let Some(field) = register.fields.iter().find(|field| exceeds(field.access)) else { return };
+    let Some(field) = register.fields.iter().find(|it| it.access.exceeds(own)) else { return };
     let mut all = register.fields.iter().map(|field| field.access).chain([own]);
     let is_rewritable = all.any(|access| matches!(access, Access::ReadWrite | Access::WriteOnly));
     register.access = if is_rewritable { Access::ReadWrite } else { Access::ReadWriteOnce };

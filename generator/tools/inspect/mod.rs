@@ -11,7 +11,7 @@ mod vectors;
 
 use serde::Serialize;
 
-use crate::base::diagnostic::{Finding, Level};
+use crate::base::diagnostic::Level;
 use crate::model::{BlockKind, FlashConfig};
 
 pub use image::{FileFormat, Image};
@@ -29,6 +29,15 @@ pub struct Inspection {
     /// The gravest first.
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
+}
+
+/// A fault of the image. These are not `lint`'s rules, and no config allows them.
+#[derive(Serialize)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub level: Level,
+    pub subject: String,
+    pub message: String,
 }
 
 /// A point on which the image may be right or wrong.
@@ -54,11 +63,13 @@ struct Audit<'a> {
 
 impl Audit<'_> {
     fn error(&mut self, rule: &'static str, subject: &str, message: impl Into<String>) {
-        self.findings.push(Finding::new(Level::Error, rule, subject, message));
+        let (subject, message) = (subject.into(), message.into());
+        self.findings.push(Finding { rule, level: Level::Error, subject, message });
     }
 
     fn warn(&mut self, rule: &'static str, subject: &str, message: impl Into<String>) {
-        self.findings.push(Finding::new(Level::Warning, rule, subject, message));
+        let (subject, message) = (subject.into(), message.into());
+        self.findings.push(Finding { rule, level: Level::Warning, subject, message });
     }
 
     fn skip(&mut self, check: &'static str, reason: impl Into<String>) {

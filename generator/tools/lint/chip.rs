@@ -8,7 +8,7 @@ pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     let (name, cpu) = (&*device.info.name, &device.cpu);
     if device.interrupts.is_empty() {
         let message = "no peripheral lists an interrupt";
-        findings.push(NO_INTERRUPTS.finding(name, message).at(device.info.origin));
+        findings.push(NO_INTERRUPTS.finding(name, message).at(&device.info.origin));
     }
     let Some(core) = cpu.architecture() else { return };
     let can_have_fpu = matches!(core, Architecture::V7EM | Architecture::V8MMainline);
@@ -22,6 +22,6 @@ pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     ];
     for (tag, _, feature) in claims.iter().filter(|(_, is_impossible, _)| *is_impossible) {
         let message = format!("it is true, but a {} cannot have {feature}", cpu.name);
-        findings.push(CORE_FEATURE.finding(format!("{name}.{tag}"), message).at(cpu.origin));
+        findings.push(CORE_FEATURE.finding(format!("{name}.{tag}"), message).at(&cpu.origin));
     }
 }

@@ -33,17 +33,17 @@ fn check_names<'a>(
     items: impl Iterator<Item = &'a Info>,
     findings: &mut Vec<Finding>,
 ) {
-    let mut first_lines = HashMap::new();
+    let mut firsts: HashMap<_, &Info> = HashMap::new();
     for info in items {
-        if let Some(line) = first_lines.get(&info.name) {
-            let message = match line {
+        if let Some(first) = firsts.get(&info.name) {
+            let message = match first.origin.line() {
                 0 => "an item that a fix added has the same name".to_owned(),
                 line => format!("the item at line {line} has the same name"),
             };
             let subject = format!("{parent}{}", info.name);
-            findings.push(DUPLICATE_NAME.finding(subject, message).at(info.origin));
+            findings.push(DUPLICATE_NAME.finding(subject, message).at(&info.origin));
         }
-        first_lines.entry(&info.name).or_insert(info.origin.line);
+        firsts.entry(&info.name).or_insert(info);
     }
 }
 
@@ -52,5 +52,5 @@ fn check_reset(parent: &str, register: &Register) -> Option<Finding> {
     let message =
         format!("its reset value {:#X} has bits outside the mask {:#X}", reset.value, reset.mask);
     let subject = format!("{parent}{}", register.info.name);
-    Some(RESET_OUTSIDE_MASK.finding(subject, message).at(register.info.origin))
+    Some(RESET_OUTSIDE_MASK.finding(subject, message).at(&register.info.origin))
 }

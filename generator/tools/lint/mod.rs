@@ -3,29 +3,21 @@
 mod chip;
 mod items;
 mod overlaps;
-mod source;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::base::diagnostic::{Finding, Level, Result};
-use crate::base::rules::{self, Rule};
-use crate::base::source::Origin;
+use crate::base::diagnostic::{Finding, Level, Result, Rule};
 use crate::config::{Config, LintConfig};
 use crate::model::Device;
-use crate::passes::core;
-use crate::passes::{boot, settle};
+use crate::passes::{boot, core, settle};
 use crate::pipeline::load::Loaded;
 use crate::plan;
 use crate::view::unmarked_flags;
 
-pub use source::offsets;
-
 pub struct Report {
     pub path: PathBuf,
-    pub source: Arc<str>,
     /// Rules with open findings first, the gravest at the top.
     pub groups: Vec<Group>,
     /// How many findings the config allows. They are in no group.
@@ -71,74 +63,66 @@ impl Report {
 
 /// Examines the device as written and again as fixed.
 pub fn lint(mut written: Loaded, config: &Config) -> Result<Report> {
-    let alternates = source::alternates(&written.source, &written.device);
     let mut fixed = written.clone();
     fixed.apply_fixes(config)?;
     for Loaded { device, findings, .. } in [&mut written, &mut fixed] {
-        examine(device, &alternates, findings)?;
+        examine(device, findings);
     }
     // `generate` sends its users here for all that it noticed, so the later stages run too.
     boot::configure(&mut fixed.device, config, &mut fixed.findings)?;
     plan::plan(&fixed.device, &mut fixed.findings);
 
-    let mended = mended(written.findings, &fixed.findings);
+    let mended = mended(&written.findings, &fixed.findings);
     let open = fixed.findings.into_iter().map(|finding| (finding, false));
     let all = open.chain(mended.into_iter().map(|finding| (finding, true)));
     let (allowed, findings): (Vec<_>, _) = all.partition(|(it, _)| config.lint.allows(it.rule));
     let groups = group(findings, &config.lint);
-    Ok(Report { path: written.path, source: written.source, groups, allowed: allowed.len() })
+    Ok(Report { path: written.path, groups, allowed: allowed.len() })
 }
 
-fn examine(
-    device: &mut Device,
-    alternates: &BTreeSet<Origin>,
-    found: &mut Vec<Finding>,
-) -> Result<()> {
+fn examine(device: &mut Device, found: &mut Vec<Finding>) {
     // These come first, as settling leaves out some of what they look at.
-    overlaps::check(device, alternates, found);
+    overlaps::check(device, found);
     chip::check(device, found);
-    settle::examine(device, found);
-    core::enforce(device, found)?;
+    // What settling refuses is among its findings.
+    settle::settle(device, found).ok();
+    core::enforce(device, found);
     items::check(device, found);
     unmarked_flags::check(device, found);
-    Ok(())
 }
 
 /// The findings of `before` that have no counterpart in `after`. A fix may rename an item without
 /// mending it, so a finding of the same rule at the same place is a counterpart too.
-fn mended(mut before: Vec<Finding>, after: &[Finding]) -> Vec<Finding> {
+fn mended(before: &[Finding], after: &[Finding]) -> Vec<Finding> {
     let mut unmatched: BTreeMap<_, BTreeMap<&str, usize>> = BTreeMap::new();
     for Finding { rule, origin, subject, .. } in after {
-        *unmatched.entry((*rule, *origin)).or_default().entry(subject).or_default() += 1;
+        *unmatched.entry((rule.id, origin.key())).or_default().entry(subject).or_default() += 1;
     }
     let take =
         |count: Option<&mut usize>| count.filter(|count| **count > 0).map(|count| *count -= 1);
-    before.retain(|Finding { rule, origin, subject, .. }| {
-        let subjects = unmatched.get_mut(&(*rule, *origin));
+    let mut before = Vec::from_iter(before);
+    before.retain(|&Finding { rule, origin, subject, .. }| {
+        let subjects = unmatched.get_mut(&(rule.id, origin.key()));
         take(subjects.and_then(|subjects| subjects.get_mut(subject.as_str()))).is_none()
     });
     let mut renamed: BTreeMap<_, usize> =
         unmatched.into_iter().map(|(place, subjects)| (place, subjects.values().sum())).collect();
-    before.retain(|finding| take(renamed.get_mut(&(finding.rule, finding.origin))).is_none());
-    before
+    before.retain(|&it| take(renamed.get_mut(&(it.rule.id, it.origin.key()))).is_none());
+    before.into_iter().cloned().collect()
 }
 
 fn group(mut findings: Vec<(Finding, bool)>, config: &LintConfig) -> Vec<Group> {
-    findings.sort_by_key(|(finding, is_mended)| (finding.rule, *is_mended, finding.origin));
-    let rules = rules::all();
+    findings.sort_by(|(a, a_mended), (b, b_mended)| {
+        (a.rule.id, a_mended, a.origin.key()).cmp(&(b.rule.id, b_mended, b.origin.key()))
+    });
     let mut groups = Vec::new();
     for of_rule in findings.chunk_by(|(a, _), (b, _)| a.rule == b.rule) {
-        let Finding { rule: id, level, .. } = of_rule[0].0;
-        // A finding under an id that is not listed must still be shown.
-        let listed = rules.iter().find(|rule| rule.id == id).copied();
-        let rule = listed.unwrap_or(Rule { id, level, explanation: "" });
-        let level = config.level_of(&rule);
-        let entries = of_rule.chunk_by(is_repetition).map(|alike| Entry {
-            finding: Finding { level, ..alike[0].0.clone() },
-            count: alike.len(),
-            is_mended: alike[0].1,
+        let rule = of_rule[0].0.rule;
+        let entries = of_rule.chunk_by(is_repetition).map(|alike| {
+            let (finding, is_mended) = alike[0].clone();
+            Entry { finding, count: alike.len(), is_mended }
         });
-        groups.push(Group { rule, level, entries: entries.collect() });
+        groups.push(Group { rule, level: config.level_of(rule), entries: entries.collect() });
     }
     groups.sort_by_key(|group| (group.open() == 0, Reverse(group.level)));
     groups
@@ -152,6 +136,6 @@ fn is_repetition((a, a_mended): &(Finding, bool), (b, b_mended): &(Finding, bool
     };
     a_mended == b_mended
         && a.origin == b.origin
-        && a.origin.line > 0
+        && a.origin.span().is_some()
         && without_numbers(&a.message) == without_numbers(&b.message)
 }

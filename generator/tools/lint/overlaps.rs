@@ -5,19 +5,21 @@ use std::ops::Range;
 
 use crate::base::diagnostic::Finding;
 use crate::base::rules::{OVERLAPPING_FIELDS, OVERLAPPING_PERIPHERALS, OVERLAPPING_REGISTERS};
-use crate::base::source::Origin;
-use crate::model::{Access, Device, Field, Info, Located};
+use crate::model::{Access, Device, Field, Info, Located, Text};
 
-pub fn check(device: &Device, alternates: &BTreeSet<Origin>, findings: &mut Vec<Finding>) {
-    // What a fix adds has no origin, and is laid over the rest on purpose.
-    let is_meant = |info: &Info| info.origin.line == 0 || alternates.contains(&info.origin);
+/// What a fix adds has no origin, and is laid over the rest on purpose.
+fn is_meant(info: &Info, alternate: Option<&Text>) -> bool {
+    info.origin.span().is_none() || alternate.is_some()
+}
+
+pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     let mut all = Vec::new();
     for peripheral in &device.peripherals {
         let mut registers = peripheral.registers();
         registers.iter().for_each(|located| check_fields(located, findings));
-        registers.retain(|located| {
-            !is_meant(&located.register.info)
-                && !located.clusters.iter().any(|cluster| is_meant(&cluster.info))
+        registers.retain(|Located { register: it, clusters, .. }| {
+            !is_meant(&it.info, it.alternate_of.as_ref().or(it.alternate_group.as_ref()))
+                && !clusters.iter().any(|it| is_meant(&it.info, it.alternate_of.as_ref()))
         });
         for (earlier, later) in clashes(&registers, bytes_of) {
             let message = format!(
@@ -26,17 +28,17 @@ pub fn check(device: &Device, alternates: &BTreeSet<Origin>, findings: &mut Vec<
                 earlier.name(),
                 earlier.address
             );
-            let origin = later.register.info.origin;
+            let origin = &later.register.info.origin;
             findings.push(OVERLAPPING_REGISTERS.finding(later.path(), message).at(origin));
         }
-        if !is_meant(&peripheral.info) {
+        if !is_meant(&peripheral.info, peripheral.alternate_of.as_ref()) {
             all.append(&mut registers);
         }
     }
     let mut reported = BTreeSet::new();
     for (earlier, later) in clashes(&all, bytes_of) {
         let (a, b) = (&earlier.peripheral.info, &later.peripheral.info);
-        let pair = [(a.origin, &a.name), (b.origin, &b.name)];
+        let pair = [(a.origin.key(), &a.name), (b.origin.key(), &b.name)];
         if pair[0] != pair[1] && reported.insert(BTreeSet::from(pair)) {
             let message = format!(
                 "its register {} overlaps {} at 0x{:08X}",
@@ -44,7 +46,7 @@ pub fn check(device: &Device, alternates: &BTreeSet<Origin>, findings: &mut Vec<
                 earlier.path(),
                 later.address
             );
-            findings.push(OVERLAPPING_PERIPHERALS.finding(&*b.name, message).at(b.origin));
+            findings.push(OVERLAPPING_PERIPHERALS.finding(&*b.name, message).at(&b.origin));
         }
     }
 }
@@ -58,7 +60,7 @@ fn check_fields(located: &Located, findings: &mut Vec<Finding>) {
     let is_real = |field: &&Field| {
         let name = field.info.name.to_ascii_uppercase();
         let is_gap = ["RESERVED", "RSVD"].iter().any(|word| name.starts_with(word));
-        field.info.origin.line > 0 && !is_gap
+        !is_meant(&field.info, None) && !is_gap
     };
     let fields: Vec<&Field> = located.register.fields.iter().filter(is_real).collect();
     let bits = |field: &&Field| {
@@ -68,7 +70,7 @@ fn check_fields(located: &Located, findings: &mut Vec<Finding>) {
     for (earlier, later) in clashes(&fields, bits) {
         let subject = format!("{}.{}", located.path(), later.info.name);
         let message = format!("it overlaps {} at bit {}", earlier.info.name, later.offset);
-        findings.push(OVERLAPPING_FIELDS.finding(subject, message).at(later.info.origin));
+        findings.push(OVERLAPPING_FIELDS.finding(subject, message).at(&later.info.origin));
     }
 }
 

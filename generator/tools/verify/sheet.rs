@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::number::Number;
-use crate::base::source::Origin;
+use crate::base::source::Position;
 use crate::base::text;
 use crate::view::map::Kind;
 
@@ -126,10 +126,10 @@ pub fn number(cell: &str, line: u32) -> Result<u64> {
     // A spreadsheet may give a whole number decimals. Three of them could be thousands.
     let whole = cell.split_once(['.', ',']).filter(|(_, decimals)| matches!(*decimals, "0" | "00"));
     let parsed = Number::parse(whole.map_or(cell, |(whole, _)| whole));
-    let parsed = parsed.map_err(|error| error.at(Origin { line, column: 1 }))?;
+    let parsed = parsed.map_err(|error| error.at_position(Position { line, column: 1 }))?;
     parsed.in_bits(64).ok_or_else(|| at_line(line, format!("`{cell}` needs more than 64 bits")))
 }
 
 pub fn at_line(line: u32, cause: impl Into<String>) -> Error {
-    Error::new(cause).at(Origin { line, column: 1 })
+    Error::new(cause).at_position(Position { line, column: 1 })
 }

@@ -9,8 +9,9 @@ use roxmltree::Node;
 
 use super::document::{Defaults, Definition, Kind, Settings};
 use super::reader::{Reader, tag, text_of};
-use super::{rules, values};
+use super::values;
 use crate::base::diagnostic::Result;
+use crate::base::rules;
 use crate::model::{EnumValue, Enumeration, Info, Interrupt, Text};
 
 /// Reads the items in `<peripherals>`, `<registers>` or `<fields>`.
@@ -33,13 +34,7 @@ pub fn read_default(reader: &mut Reader, node: Node, defaults: &mut Defaults) ->
 }
 
 fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
-    let kind = match tag(node) {
-        "peripheral" => Kind::Peripheral,
-        "cluster" => Kind::Cluster,
-        "register" => Kind::Register,
-        "field" => Kind::Field,
-        _ => Kind::Enumeration,
-    };
+    let kind = tag(node).parse().unwrap_or(Kind::Enumeration);
     let source = node.attribute("derivedFrom").map(str::trim).filter(|name| !name.is_empty());
     let mut item = Definition {
         kind,
@@ -71,13 +66,18 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
 }
 
 fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<()> {
-    let Definition { settings, children, interrupts, rival_base, .. } = item;
+    let Definition {
+        settings,
+        children,
+        interrupts,
+        rival_base,
+        alternate_of,
+        alternate_group,
+        ..
+    } = item;
     let (mut lsb, mut msb, mut bit_range) = (None, None, None);
     reader.each_child(node, |reader, name, child| match name {
-        "description" => {
-            reader.set_prose(&mut settings.description, child);
-            Ok(())
-        }
+        "description" => reader.set_prose(&mut settings.description, child),
         "addressOffset" => reader.set(&mut settings.offset, child, values::number),
         "bitOffset" | "lsb" => reader.set(&mut lsb, child, values::small_number),
         "bitWidth" => reader.set(&mut settings.bit_width, child, values::small_number),
@@ -119,6 +119,14 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<(
         "dimIndex" => reader.set(&mut settings.labels, child, values::labels),
         "groupName" => reader.set(&mut settings.group_name, child, values::name),
         "headerStructName" => reader.set(&mut settings.struct_name, child, values::name),
+        "alternatePeripheral" | "alternateCluster" | "alternateRegister" | "alternateGroup" => {
+            // These decide no bit, so no spelling of them is worth a refusal.
+            let slot =
+                if name == "alternateGroup" { &mut *alternate_group } else { &mut *alternate_of };
+            let given = Some(values::unbroken(&text_of(child))).filter(|name| !name.is_empty());
+            *slot = slot.take().or(given);
+            Ok(())
+        }
         _ => read_default(reader, child, &mut settings.defaults),
     })?;
     place_bits(reader, node, lsb, msb, settings)
@@ -189,10 +197,7 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
             let digits = text.strip_prefix('-').unwrap_or(text);
             Ok((digits != text, values::small_number(reader, node, digits)?))
         }),
-        _ => {
-            reader.set_prose(&mut entry.description, child);
-            Ok(())
-        }
+        _ => reader.set_prose(&mut entry.description, child),
     })?;
     entries.push((start, entry));
     for (node, Entry { name, description, number }) in entries {
@@ -237,10 +242,7 @@ fn read_enum_value(reader: &mut Reader, node: Node, set: &mut Enumeration) -> Re
         "name" => reader.set(&mut name, child, values::name),
         "value" => reader.set(&mut pattern, child, values::pattern),
         "isDefault" => reader.set(&mut is_default, child, values::boolean),
-        _ => {
-            reader.set_prose(&mut description, child);
-            Ok(())
-        }
+        _ => reader.set_prose(&mut description, child),
     })?;
     let is_default = is_default == Some(true);
     let fault = match (name, pattern) {

@@ -1,25 +1,27 @@
 //! Reads a whole SVD: the device's own tags, and its peripherals piece by piece.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use roxmltree::Node;
 
 use super::definition::{read_default, read_list};
 use super::document::Document;
-use super::lines::Lines;
 use super::outline::outline;
 use super::reader::{Cut, Reader, tag};
 use super::values;
 use crate::base::diagnostic::{Finding, Result};
+use crate::base::source::Source;
 use crate::model::{Cpu, Text};
 
-pub fn parse(text: &str, findings: &mut Vec<Finding>) -> Result<Document> {
-    let (outline, lines) = rayon::join(|| outline(text), || Lines::new(text));
-    let outline = outline?;
+pub fn parse(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Document> {
+    let text = &source.text;
+    let outline = outline(source)?;
 
     let ends = outline.pieces.first().zip(outline.pieces.last());
     let cut = ends.map(|(first, last)| Cut { at: first.start, resumes: last.end });
     let cut = cut.unwrap_or_default();
-    let mut reader = Reader::new(&lines, cut);
+    let mut reader = Reader::new(source, cut);
     let frame = [&text[..cut.at], &text[cut.resumes..]].concat();
     let frame = reader.parse(&frame)?;
     let mut document = device(&mut reader, frame.root_element())?;
@@ -27,7 +29,7 @@ pub fn parse(text: &str, findings: &mut Vec<Finding>) -> Result<Document> {
 
     let pieces = outline.pieces.par_iter().map(|piece| {
         let cut = Cut { at: outline.start_tags.len(), resumes: piece.start };
-        let mut reader = Reader::new(&lines, cut);
+        let mut reader = Reader::new(source, cut);
         let xml = [&outline.start_tags, &text[piece.clone()], &outline.end_tags].concat();
         let mut peripherals = Vec::new();
         for list in reader.parse(&xml)?.root_element().children() {
@@ -61,10 +63,10 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
     reader.each_child(node, |reader, tag, child| {
         match tag {
             "name" => reader.set(&mut name, child, values::name)?,
-            "description" => reader.set_prose(&mut description, child),
-            "vendor" => reader.set_prose(&mut vendor, child),
-            "version" => reader.set_prose(&mut version, child),
-            "licenseText" => reader.set_prose(&mut license, child),
+            "description" => reader.set_prose(&mut description, child)?,
+            "vendor" => reader.set_prose(&mut vendor, child)?,
+            "version" => reader.set_prose(&mut version, child)?,
+            "licenseText" => reader.set_prose(&mut license, child)?,
             "cpu" if child.first_element_child().is_some() => {
                 let facts = read_cpu(reader, child)?;
                 if cpu.is_none() {

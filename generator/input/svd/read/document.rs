@@ -1,6 +1,5 @@
 //! What an SVD says, as it says it: nothing is inherited or spelt out yet.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::source::Origin;
@@ -16,11 +15,10 @@ pub struct Document {
     /// `<addressUnitBits>`.
     pub address_unit: Option<(u32, Origin)>,
     pub peripherals: Vec<Definition>,
-    /// The SVD's path through its pack, where it came from one.
-    pub path_in_pack: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     #[default]
     Peripheral,
@@ -28,18 +26,6 @@ pub enum Kind {
     Register,
     Field,
     Enumeration,
-}
-
-impl Kind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Peripheral => "peripheral",
-            Self::Cluster => "cluster",
-            Self::Register => "register",
-            Self::Field => "field",
-            Self::Enumeration => "enumeration",
-        }
-    }
 }
 
 /// Anything that can have a `derivedFrom`.
@@ -55,6 +41,9 @@ pub struct Definition {
     pub interrupts: Vec<Interrupt>,
     /// A second `<baseAddress>` that differs from the first.
     pub rival_base: Option<(u64, Origin)>,
+    /// These say where this very item lies, so one that derives from it does not take them.
+    pub alternate_of: Option<Text>,
+    pub alternate_group: Option<Text>,
 }
 
 /// What a derived item takes from its source unless it says otherwise.

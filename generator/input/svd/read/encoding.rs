@@ -1,12 +1,14 @@
 //! From bytes to text.
 
+use std::path::Path;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::rules;
-use crate::base::diagnostic::{Error, Finding, Level, Result};
-use crate::base::text::origin_of;
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules::GUESSED_ENCODING;
+use crate::base::source::{Position, Source};
 
-pub fn decode(mut bytes: Vec<u8>, findings: &mut Vec<Finding>) -> Result<String> {
+pub fn decode(mut bytes: Vec<u8>, path: &Path, findings: &mut Vec<Finding>) -> Result<String> {
     let (marked, mark_length) = Encoding::for_bom(&bytes).unwrap_or(match bytes[..] {
         [1..=255, 0, ..] => (UTF_16LE, 0),
         [0, 1..=255, ..] => (UTF_16BE, 0),
@@ -26,20 +28,20 @@ pub fn decode(mut bytes: Vec<u8>, findings: &mut Vec<Finding>) -> Result<String>
         return decode_as(encoding, bytes);
     }
     let text = decode_as(WINDOWS_1252, bytes)?;
-    let valid = String::from_utf8_lossy(&bytes[..fault.utf8_error().valid_up_to()]);
+    let at = decode_as(WINDOWS_1252, &bytes[..fault.utf8_error().valid_up_to()])?.len();
     let message = "the file is not UTF-8 and declares no other known encoding; it is read as \
                    Windows-1252";
-    let finding = Finding::new(Level::Warning, rules::GUESSED_ENCODING, "", message);
-    findings.push(finding.at(origin_of(&valid, valid.len())));
+    findings
+        .push(GUESSED_ENCODING.finding("", message).at(&Source::new(path, &text).origin(at..at)));
     Ok(text)
 }
 
 fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
     let (text, malformed) = encoding.decode_without_bom_handling(bytes);
     if malformed {
-        let origin = origin_of(&text, text.find('\u{FFFD}').unwrap_or(0));
+        let position = Position::of(&text, text.find('\u{FFFD}').unwrap_or(0));
         let error = Error::new(format!("this is not valid {}", encoding.name()));
-        return Err(error.at(origin).help("save the file as UTF-8"));
+        return Err(error.at_position(position).help("save the file as UTF-8"));
     }
     Ok(text.into_owned())
 }

@@ -5,16 +5,12 @@ mod device;
 mod document;
 mod encoding;
 pub mod limits;
-mod lines;
 mod outline;
 mod pack;
 mod pdsc;
 mod reader;
 mod repair;
-mod rules;
 mod schema;
-#[cfg(test)]
-pub mod testing;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -25,17 +21,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use document::*;
-pub use rules::RULES;
-pub(crate) use rules::rules as define_rules;
 
 use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::source::Source;
 
-/// Reads an SVD, or the SVD of `device` in a pack. Gives the text whose lines origins count.
-pub fn read(
-    path: &Path,
-    device: Option<&str>,
-    findings: &mut Vec<Finding>,
-) -> Result<(Arc<str>, Document)> {
+/// Reads an SVD, or the SVD of `device` in a pack.
+pub fn read(path: &Path, device: Option<&str>, findings: &mut Vec<Finding>) -> Result<Document> {
     let failed = |error| Error::io("read", path, error);
     let file = File::open(path).map_err(failed)?;
     let metadata = file.metadata().map_err(failed)?;
@@ -66,20 +57,14 @@ pub fn read_bytes(
     path: &Path,
     device: Option<&str>,
     findings: &mut Vec<Finding>,
-) -> Result<(Arc<str>, Document)> {
+) -> Result<Document> {
     if is_pack(&bytes) {
         return pack::read(Cursor::new(bytes), path, device, findings);
     }
-    read_svd(bytes, findings)
+    device::parse(&xml_source(bytes, path, findings)?, findings)
 }
 
-/// Reads an SVD that is already in memory.
-pub fn read_svd(bytes: Vec<u8>, findings: &mut Vec<Finding>) -> Result<(Arc<str>, Document)> {
-    let text: Arc<str> = xml_text(bytes, findings)?.into();
-    let document = device::parse(&text, findings)?;
-    Ok((text, document))
-}
-
-fn xml_text(bytes: Vec<u8>, findings: &mut Vec<Finding>) -> Result<String> {
-    repair::repair(encoding::decode(bytes, findings)?, findings)
+fn xml_source(bytes: Vec<u8>, path: &Path, findings: &mut Vec<Finding>) -> Result<Arc<Source>> {
+    let text = encoding::decode(bytes, path, findings)?;
+    Ok(Source::new(path, repair::repair(text, path, findings)?))
 }

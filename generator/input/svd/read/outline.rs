@@ -4,10 +4,11 @@
 //! the limits, and cuts the peripherals into pieces that are parsed in parallel and then dropped.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::limits;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::text::origin_of;
+use crate::base::source::Source;
 
 /// A piece ends with the first peripheral that takes it past this size.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -21,8 +22,9 @@ pub struct Outline {
     pub pieces: Vec<Range<usize>>,
 }
 
-pub fn outline(text: &str) -> Result<Outline> {
-    let fault = |error: Error, offset| Err(error.at(origin_of(text, offset)));
+pub fn outline(source: &Arc<Source>) -> Result<Outline> {
+    let text = &source.text;
+    let fault = |error: Error, offset| Err(error.at(&source.origin(offset..offset)));
     let mut outline = Outline::default();
     let mut open: Vec<(&str, Range<usize>)> = Vec::new();
     let (mut offset, mut elements, mut piece_start) = (0, 0, None);
@@ -30,7 +32,7 @@ pub fn outline(text: &str) -> Result<Outline> {
     while let Some(distance) = text[offset..].find('<') {
         let start = offset + distance;
         let rest = &text[start..];
-        let length = markup_length(rest).map_err(|error| error.at(origin_of(text, start)))?;
+        let length = markup_length(rest).map_err(|error| error.at(&source.origin(start..start)))?;
         offset = start + length;
         cdata_sections = if rest.starts_with("<![") { cdata_sections + 1 } else { 0 };
         if cdata_sections > limits::CDATA_SECTIONS {
@@ -44,7 +46,7 @@ pub fn outline(text: &str) -> Result<Outline> {
                 match open.pop() {
                     Some((opened, _)) if opened == name => {}
                     Some((opened, tag)) => {
-                        let line = origin_of(text, tag.start).line;
+                        let line = source.origin(tag).line();
                         let message =
                             format!("found </{name}>, but <{opened}> of line {line} is still open");
                         return fault(Error::new(message), start);

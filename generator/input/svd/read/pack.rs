@@ -3,12 +3,11 @@
 use std::cell::Cell;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use zip::ZipArchive;
 
 use super::document::Document;
-use super::{limits, pdsc};
+use super::{device, limits, pdsc, xml_source};
 use crate::base::diagnostic::{Error, Finding, Result};
 
 pub fn read(
@@ -16,7 +15,7 @@ pub fn read(
     path: &Path,
     device: Option<&str>,
     findings: &mut Vec<Finding>,
-) -> Result<(Arc<str>, Document)> {
+) -> Result<Document> {
     // The archive's list of files is held in memory, so reading it has a limit too.
     let allowance = Cell::new(limits::PACK_INDEX_BYTES);
     let file = Rationed { inner: BufReader::new(file), allowance: &allowance };
@@ -35,7 +34,7 @@ pub fn read(
 
     let index = description_index(&names)?;
     let chosen = unpack(&mut archive, index, limits::PACK_INDEX_BYTES)
-        .and_then(|bytes| pdsc::choose(bytes, device, findings))
+        .and_then(|bytes| pdsc::choose(bytes, &shown(index), device, findings))
         .map_err(|error| error.in_file(&shown(index)))?;
 
     let folder = names[index].rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -43,12 +42,11 @@ pub fn read(
     let index = position_of(&names, &wanted).ok_or_else(|| {
         Error::new(format!("the pack does not hold {wanted}, the SVD of {}", chosen.name))
     })?;
-    let (text, mut document) = unpack(&mut archive, index, limits::FILE_BYTES)
-        .and_then(|bytes| super::read_svd(bytes, findings))
+    let mut document = unpack(&mut archive, index, limits::FILE_BYTES)
+        .and_then(|bytes| device::parse(&xml_source(bytes, &shown(index), findings)?, findings))
         .map_err(|error| error.in_file(&shown(index)))?;
     chosen.complete(&mut document.device);
-    document.path_in_pack = Some(shown(index));
-    Ok((text, document))
+    Ok(document)
 }
 
 /// A path with forward slashes and no line break.

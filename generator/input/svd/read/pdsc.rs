@@ -4,15 +4,16 @@
 //! Open-CMSIS-Pack specification lays down.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use roxmltree::Node;
 
-use super::lines::Lines;
 use super::outline::outline;
 use super::reader::{Cut, Reader, quoted, tag};
-use super::{rules, values};
+use super::values;
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::names::natural_order;
+use crate::base::rules;
 use crate::base::text::{nearest, one_line};
 use crate::model::{Cpu, Device, Region, RegionKind};
 
@@ -62,13 +63,17 @@ impl<'x, 'i> Choice<'x, 'i> {
     }
 }
 
-pub fn choose(bytes: Vec<u8>, wanted: Option<&str>, findings: &mut Vec<Finding>) -> Result<Chosen> {
+pub fn choose(
+    bytes: Vec<u8>,
+    path: &Path,
+    wanted: Option<&str>,
+    findings: &mut Vec<Finding>,
+) -> Result<Chosen> {
     // Only names and numbers are taken from this file, so repairs to its prose are of no interest.
-    let text = super::xml_text(bytes, &mut Vec::new())?;
-    outline(&text)?;
-    let lines = Lines::new(&text);
-    let mut reader = Reader::new(&lines, Cut::default());
-    let tree = reader.parse(&text)?;
+    let source = super::xml_source(bytes, path, &mut Vec::new())?;
+    outline(&source)?;
+    let mut reader = Reader::new(&source, Cut::default());
+    let tree = reader.parse(&source.text)?;
     let choice = pick(tree.root_element(), wanted)?;
     let svd = choice.attribute("debug", "svd").ok_or_else(|| {
         reader.error(choice.node, format!("the pack names no SVD for {}", choice.name))
@@ -85,8 +90,8 @@ pub fn choose(bytes: Vec<u8>, wanted: Option<&str>, findings: &mut Vec<Finding>)
         ..Cpu::default()
     };
     let regions = regions(&mut reader, &choice)?;
-    // Origins count the SVD's lines, so these have none.
-    findings.extend(reader.findings.into_iter().map(|finding| finding.at(Default::default())));
+    // Lint's JSON names one file, the SVD, so these get no line.
+    findings.extend(reader.findings.into_iter().map(|finding| finding.at(&Default::default())));
     Ok(Chosen { name: choice.name, svd: super::pack::portable(svd), regions, cpu })
 }
 

@@ -1,13 +1,15 @@
 //! The state that reading one piece of XML needs: where its nodes stand, and what was noticed.
 
 use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
 
 use roxmltree::Node;
 
-use super::lines::Lines;
-use super::{rules, schema};
-use crate::base::diagnostic::{Error, Finding, Level, Result};
-use crate::base::source::Origin;
+use super::schema;
+use crate::base::diagnostic::{Error, Finding, Result, Rule};
+use crate::base::rules;
+use crate::base::source::{Origin, Source};
 use crate::model::Text;
 
 /// How offsets in the parsed text become offsets in the file, from which a part was cut.
@@ -20,7 +22,7 @@ pub struct Cut {
 }
 
 pub struct Reader<'a> {
-    lines: &'a Lines<'a>,
+    source: &'a Arc<Source>,
     cut: Cut,
     /// The dotted name of the item being read.
     pub path: String,
@@ -28,8 +30,8 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(lines: &'a Lines<'a>, cut: Cut) -> Self {
-        Self { lines, cut, path: String::new(), findings: Vec::new() }
+    pub fn new(source: &'a Arc<Source>, cut: Cut) -> Self {
+        Self { source, cut, path: String::new(), findings: Vec::new() }
     }
 
     pub fn parse<'x>(&self, xml: &'x str) -> Result<roxmltree::Document<'x>> {
@@ -41,27 +43,28 @@ impl<'a> Reader<'a> {
             let offset = line_start + before.map(char::len_utf8).sum::<usize>();
             // The parser's own position counts from the start of the piece.
             let cause = fault.to_string().replace(&format!(" at {position}"), "");
-            Error::new(format!("this is not well-formed XML: {cause}")).at(self.origin_at(offset))
+            let origin = self.origin_of(offset..offset);
+            Error::new(format!("this is not well-formed XML: {cause}")).at(&origin)
         })
     }
 
-    fn origin_at(&self, offset: usize) -> Origin {
-        let past_cut = offset.checked_sub(self.cut.at);
-        self.lines.origin(past_cut.map_or(offset, |distance| self.cut.resumes + distance))
+    fn origin_of(&self, bytes: Range<usize>) -> Origin {
+        let Cut { at, resumes } = self.cut;
+        let in_file = |offset| if offset < at { offset } else { offset - at + resumes };
+        self.source.origin(in_file(bytes.start)..in_file(bytes.end))
     }
 
     pub fn origin(&self, node: Node) -> Origin {
-        self.origin_at(node.range().start)
+        self.origin_of(node.range())
     }
 
     pub fn error(&self, node: Node, message: impl AsRef<str>) -> Error {
         let separator = if self.path.is_empty() { "" } else { ": " };
-        Error::new([&self.path, separator, message.as_ref()].concat()).at(self.origin(node))
+        Error::new([&self.path, separator, message.as_ref()].concat()).at(&self.origin(node))
     }
 
-    pub fn warn(&mut self, rule: &'static str, node: Node, message: impl Into<String>) {
-        let finding = Finding::new(Level::Warning, rule, &self.path, message);
-        self.findings.push(finding.at(self.origin(node)));
+    pub fn warn(&mut self, rule: Rule, node: Node, message: impl Into<String>) {
+        self.findings.push(rule.finding(&self.path, message).at(&self.origin(node)));
     }
 
     /// Calls `visit` with each child element that belongs in `node`, and reports all the rest.
@@ -114,7 +117,7 @@ impl<'a> Reader<'a> {
                 Some(other) => format!(
                     "<{name}> is given twice: {text} here, and {} on line {}",
                     quoted(&text_of(other)),
-                    self.origin(other).line
+                    self.origin(other).line()
                 ),
                 None => format!("<{name}> {text} contradicts an earlier tag"),
             };
@@ -125,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads running text, which may hold markup.
-    pub fn set_prose(&mut self, slot: &mut Option<Text>, node: Node) {
+    pub fn set_prose(&mut self, slot: &mut Option<Text>, node: Node) -> Result<()> {
         let text = text_of(node);
         match slot {
             _ if text.is_empty() => {}
@@ -136,6 +139,7 @@ impl<'a> Reader<'a> {
                 self.warn(rules::REPEATED_TAG, node, message);
             }
         }
+        Ok(())
     }
 }
 

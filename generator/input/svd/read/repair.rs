@@ -5,38 +5,23 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::Path;
 
-use super::lines::Lines;
-use super::{limits, rules};
-use crate::base::diagnostic::{Error, Finding, Level, Result};
-use crate::base::text::origin_of;
+use super::limits;
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules::INVALID_CHARACTER;
+use crate::base::source::{Position, Source};
 
-/// The HTML entities that turn up in text pasted from a manual.
-const HTML_ENTITIES: [(&str, &str); 20] = [
-    ("nbsp", "\u{A0}"),
-    ("copy", "©"),
-    ("reg", "®"),
-    ("trade", "™"),
-    ("deg", "°"),
-    ("micro", "µ"),
-    ("plusmn", "±"),
-    ("times", "×"),
-    ("divide", "÷"),
-    ("sup2", "²"),
-    ("le", "≤"),
-    ("ge", "≥"),
-    ("ne", "≠"),
-    ("ndash", "–"),
-    ("mdash", "—"),
-    ("lsquo", "‘"),
-    ("rsquo", "’"),
-    ("ldquo", "“"),
-    ("rdquo", "”"),
-    ("hellip", "…"),
-];
-
-pub fn repair(mut text: String, findings: &mut Vec<Finding>) -> Result<String> {
-    replace_controls(&mut text, findings)?;
+pub fn repair(mut text: String, path: &Path, findings: &mut Vec<Finding>) -> Result<String> {
+    // Expanding moves what follows, so these findings point into a copy of the text from before.
+    let mut report = |text: &str, slips: Slips, what: &str| {
+        let Some(at) = slips.first else { return };
+        let message = format!("XML does not allow this {what} ({} in all)", slips.count);
+        let origin = Source::new(path, text).origin(at..at + 1);
+        findings.push(INVALID_CHARACTER.finding("", message).at(&origin));
+    };
+    let controls = replace_controls(&mut text)?;
+    report(&text, controls, "control character; it is read as a space");
     let mut entities = Entities::default();
     for range in prolog(&text, &mut entities)? {
         let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
@@ -44,52 +29,45 @@ pub fn repair(mut text: String, findings: &mut Vec<Finding>) -> Result<String> {
         text.replace_range(range, &blanks);
     }
     let expanded = entities.expand(&text, 0..text.len())?;
-    if let Some(&offset) = entities.not_xml.first() {
-        let message = format!(
-            "XML does not allow this use of `&`; it is read as HTML would read it ({} in all)",
-            entities.not_xml.len()
-        );
-        let finding = Finding::new(Level::Note, rules::INVALID_CHARACTER, "", message);
-        findings.push(finding.at(Lines::new(&text).origin(offset)));
-    }
+    report(&text, entities.not_xml, "use of `&`; it is read as HTML would read it");
     Ok(expanded.unwrap_or(text))
 }
 
-/// Turns a lone carriage return into a line feed, and what XML forbids into a space.
-fn replace_controls(text: &mut String, findings: &mut Vec<Finding>) -> Result<()> {
-    let (mut offset, mut count, mut first) = (0, 0, 0);
-    while let Some(distance) = next_control(&text.as_bytes()[offset..]) {
-        offset += distance;
-        let byte = text.as_bytes()[offset];
-        if byte == 0 {
-            let error = Error::new("this is not a text file: it holds a zero byte");
-            return Err(error.at(origin_of(text, offset)).help("name an .svd or a .pack file"));
-        }
-        if byte != b'\r' {
-            first = if count == 0 { offset } else { first };
-            count += 1;
-        }
-        text.replace_range(offset..=offset, if byte == b'\r' { "\n" } else { " " });
-    }
-    if count > 0 {
-        let message = format!(
-            "XML does not allow this control character; it is read as a space ({count} in all)"
-        );
-        let finding = Finding::new(Level::Note, rules::INVALID_CHARACTER, "", message);
-        findings.push(finding.at(origin_of(text, first)));
-    }
-    Ok(())
+/// The offset of the first slip of one kind, and their number.
+#[derive(Default)]
+struct Slips {
+    first: Option<usize>,
+    count: usize,
 }
 
-fn next_control(bytes: &[u8]) -> Option<usize> {
-    let mut rest = bytes;
-    loop {
-        rest = match rest {
-            [b' '.. | b'\n' | b'\t', rest @ ..] | [b'\r', b'\n', rest @ ..] => rest,
-            [] => return None,
-            _ => return Some(bytes.len() - rest.len()),
-        };
+impl Slips {
+    fn add(&mut self, offset: usize) {
+        (self.first, self.count) = (self.first.or(Some(offset)), self.count + 1);
     }
+}
+
+/// Turns a lone carriage return into a line feed, and what XML forbids into a space.
+fn replace_controls(text: &mut String) -> Result<Slips> {
+    let (mut offset, mut slips) = (0, Slips::default());
+    let is_control = |&byte: &u8| byte < b' ' && byte != b'\n' && byte != b'\t';
+    while let Some(distance) = text.as_bytes()[offset..].iter().position(is_control) {
+        offset += distance;
+        match text.as_bytes()[offset..] {
+            [0, ..] => {
+                let error = Error::new("this is not a text file: it holds a zero byte");
+                let error = error.at_position(Position::of(text, offset));
+                return Err(error.help("name an .svd or a .pack file"));
+            }
+            [b'\r', b'\n', ..] => {}
+            [b'\r', ..] => text.replace_range(offset..=offset, "\n"),
+            _ => {
+                slips.add(offset);
+                text.replace_range(offset..=offset, " ");
+            }
+        }
+        offset += 1;
+    }
+    Ok(slips)
 }
 
 /// Finds the declaration and the DOCTYPE, and learns the entities that it defines.
@@ -117,7 +95,8 @@ fn prolog(text: &str, entities: &mut Entities) -> Result<Vec<Range<usize>>> {
 
 /// Reads the DOCTYPE at `start`, and gives its end.
 fn doctype(text: &str, start: usize, entities: &mut Entities) -> Result<usize> {
-    let unclosed = || Error::new("this DOCTYPE is never closed").at(origin_of(text, start));
+    let unclosed =
+        || Error::new("this DOCTYPE is never closed").at_position(Position::of(text, start));
     let (mut offset, mut open, mut declaration) = (start, 0, start);
     loop {
         offset += text[offset..].find(['<', '>', '"', '\'']).ok_or_else(unclosed)?;
@@ -149,8 +128,8 @@ struct Entities {
     /// `None` for an entity that is external or holds markup.
     defined: HashMap<String, Option<String>>,
     expanded_bytes: usize,
-    /// The offsets of the references that XML does not know.
-    not_xml: Vec<usize>,
+    /// The references that XML does not know.
+    not_xml: Slips,
 }
 
 impl Entities {
@@ -184,7 +163,9 @@ impl Entities {
             let name = name.map(|end| &after[..end]);
             let place = range.start + offset;
             let replacement = self.replacement(name, place);
-            if let Some(new) = replacement.map_err(|error| error.at(origin_of(text, place)))? {
+            if let Some(new) =
+                replacement.map_err(|error| error.at_position(Position::of(text, place)))?
+            {
                 expanded.extend([&part[copied..offset], new]);
                 copied = offset + name.map_or(1, |name| name.len() + 2);
             }
@@ -213,18 +194,22 @@ impl Entities {
                         format!("`&{name};` is external or holds markup, and is never loaded");
                     return Err(Error::new(message).help("put its text in its place"));
                 }
-                None => match HTML_ENTITIES.iter().find(|(known, _)| *known == name) {
-                    Some((_, value)) => value,
-                    None => {
-                        let error = Error::new(format!("`&{name};` is not defined"));
-                        return Err(error.help("write the character itself, or `&amp;` for `&`"));
-                    }
-                },
+                None => html_entity(name).ok_or_else(|| {
+                    let error = Error::new(format!("`&{name};` is not defined"));
+                    error.help("write the character itself, or `&amp;` for `&`")
+                })?,
             },
         };
-        self.not_xml.push(offset);
+        self.not_xml.add(offset);
         Ok(Some(lenient))
     }
+}
+
+/// The text of an HTML entity, unless it would be markup or begin a line.
+fn html_entity(name: &str) -> Option<&'static str> {
+    let table = &html_escape::NAMED_ENTITIES;
+    let index = table.binary_search_by_key(&name.as_bytes(), |(name, _)| name).ok()?;
+    Some(table[index].1).filter(|text| !text.contains(['<', '>', '&', '"', '\n']))
 }
 
 fn is_control_reference(name: &str) -> bool {

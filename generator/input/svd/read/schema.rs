@@ -3,8 +3,8 @@
 use roxmltree::Node;
 
 use super::reader::{Reader, tag};
-use super::rules;
 use crate::base::diagnostic::Result;
+use crate::base::rules;
 
 /// The tags that an element may hold, the commonest first.
 #[rustfmt::skip]

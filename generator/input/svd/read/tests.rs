@@ -1,18 +1,10 @@
-use super::testing::*;
-use super::{RULES, pdsc};
-use crate::base::source::Origin;
-use crate::model::{Access, Reset};
-
-fn described(text: &str) -> String {
-    device(&tag("description", text), &peripheral("P", 0, "", ""))
-}
+use super::pdsc;
+use crate::base::source::Position;
+use crate::input::svd::testing::*;
+use crate::model::Access;
 
 fn description(svd: impl AsRef<[u8]>) -> String {
     resolved(svd).device.info.description.to_string()
-}
-
-fn with_interrupts(interrupts: &str) -> String {
-    device("", &peripheral("P", 0, interrupts, ""))
 }
 
 fn encoded(encoding: &'static encoding_rs::Encoding, svd: &str) -> Vec<u8> {
@@ -20,42 +12,15 @@ fn encoded(encoding: &'static encoding_rs::Encoding, svd: &str) -> Vec<u8> {
 }
 
 #[test]
-fn each_rule_fires_and_has_a_near_miss() {
-    let r = |more: &str| with_register(more, "").into_bytes();
-    let value = |body: &str| {
-        let set = tag("enumeratedValues", item("enumeratedValue", "V", body));
-        with_register("", &field("F", "1:0", &set)).into_bytes()
-    };
-    let latin = |declared: &str| {
-        let svd = format!("<?xml version='1.0' encoding='{declared}'?>{}", described("µ"));
-        encoded(encoding_rs::WINDOWS_1252, &svd)
-    };
-    let irq = |number| with_interrupts(&interrupt("I", number)).into_bytes();
-    let twice = |second| r(&(tag("description", "a") + &tag("description", second)));
-    let f = field("F", "0:0", "");
-    let cases = [
-        ("guessed-encoding", latin("utf-8"), latin("latin1")),
-        ("invalid-character", described("a\x0Cb").into(), described("a\tb").into()),
-        ("invalid-character", described("R&D").into(), described("<![CDATA[R&D]]>").into()),
-        ("unknown-tag", r("<colour>red</colour>"), r("<dataType>uint32_t</dataType>")),
-        ("misplaced-tag", r(&f), r(&tag("fields", &f))),
-        ("repeated-tag", twice("b"), twice("a")),
-        ("stray-text", r("16"), r("<!-- 16 -->")),
-        ("leading-zero", r("<resetValue>08</resetValue>"), r("<resetValue>07</resetValue>")),
-        ("negative-interrupt", irq(-1), irq(0)),
-        ("malformed-enum-value", value(""), value("<isDefault>true</isDefault>")),
-    ];
-    let of_svds: Vec<_> = RULES.iter().copied().filter(|(id, _)| *id != "pack-memory").collect();
-    assert_rules(&of_svds, &cases);
-
+fn a_region_of_peripherals_is_reported() {
     for (access, expected) in [("rwp", &["pack-memory"][..]), ("rwx", &[])] {
         let text = format!(
             "<package><devices><device Dname='D'><debug svd='d.svd'/>\
              <memory name='M' access='{access}' start='0' size='4'/></device></devices></package>"
         );
         let mut findings = Vec::new();
-        pdsc::choose(text.into(), None, &mut findings).unwrap();
-        assert_eq!(Vec::from_iter(findings.iter().map(|finding| finding.rule)), expected);
+        pdsc::choose(text.into(), "d.pdsc".as_ref(), None, &mut findings).unwrap();
+        assert_eq!(Vec::from_iter(findings.iter().map(|finding| finding.rule.id)), expected);
     }
 }
 
@@ -91,12 +56,18 @@ fn repairs_keep_every_line_and_pieces_keep_every_origin() {
         let device = resolved(svd.replace('\n', line_end)).device;
         for (n, peripheral) in (0..3000).zip(&device.peripherals) {
             assert_eq!(peripheral.base, u64::from(n));
-            assert_eq!(peripheral.info.origin, Origin { line: 8 + n, column: 3 });
+            assert_eq!(
+                peripheral.info.origin.position(),
+                Some(Position { line: 8 + n, column: 3 })
+            );
         }
-        assert_eq!((device.peripherals.len(), device.cpu.origin.line), (3000, 3008));
+        assert_eq!((device.peripherals.len(), device.cpu.origin.line()), (3000, 3008));
 
         let broken = svd.replace("<name>P2500</name>", "<name a=b>P2500</name>");
-        assert_refused(broken.replace('\n', line_end), "line 2508: this is not well-formed XML");
+        assert_refused(
+            broken.replace('\n', line_end),
+            "input:2508:23: this is not well-formed XML",
+        );
     }
 }
 
@@ -108,6 +79,8 @@ fn entities_are_expanded_but_never_loaded() {
     assert_eq!(description(with(nested, "&b;")), "x&'x&");
     assert_eq!(description(with("SYSTEM 'absent.dtd'", "a &lt; b & c&#12;&deg;")), "a < b & c °");
     assert_eq!(description(with("[<!ENTITY unused SYSTEM 'absent'>]", "<!-- &no; -->a")), "a");
+    assert_eq!(description(described("1 k&Omega;&hellip;")), "1 kΩ…");
+    assert_refused(described("&LT;a/>"), "`&LT;` is not defined");
     assert_refused(with("[<!ENTITY e SYSTEM 'Cargo.toml'>]", "&e;"), "`&e;` is external");
     assert_refused(with("[<!ENTITY e '<a/>'>]", "&e;"), "holds markup");
     assert_refused(with("[<!ENTITY e '&e;'>]", "&e;"), "`&e;` is not defined");
@@ -122,8 +95,11 @@ fn namespaces_of_the_root_reach_every_peripheral() {
 
 #[test]
 fn broken_xml_is_refused_with_its_cause() {
-    assert_refused("<device>\n<name>\n</device>", "line 3: found </device>, but <name> of line 2");
-    assert_refused("<device>\n<peripherals>", "line 2: the file ends before this <peripherals>");
+    assert_refused(
+        "<device>\n<name>\n</device>",
+        "input:3:1: found </device>, but <name> of line 2",
+    );
+    assert_refused("<device>\n<peripherals>", "input:2:1: the file ends before this <peripherals>");
     assert_refused(described("a < b"), "write it as `&lt;`");
     assert_refused("<html></html>", "it begins with <html>");
     assert_refused("name,address", "not XML");
@@ -166,22 +142,11 @@ fn a_repeated_tag_may_spell_its_value_differently() {
 
 #[test]
 fn one_interrupt_tag_may_hold_several() {
+    let listing = |interrupts| device("", &peripheral("P", 0, interrupts, ""));
     let both = item("interrupt", "RX", "<value>4</value><name>TX</name><value>5</value>");
-    assert_eq!(resolved(with_interrupts(&both)).interrupts(), ["RX=4", "TX=5"]);
+    assert_eq!(resolved(listing(&both)).interrupts(), ["RX=4", "TX=5"]);
     let two_numbers = item("interrupt", "RX", "<value>4</value><value>5</value>");
-    assert_refused(with_interrupts(&two_numbers), "<value> is given twice");
-}
-
-#[test]
-fn reset_values_of_fields_make_up_their_registers() {
-    let fields = field("A", "7:4", "<resetValue>3</resetValue>") + &field("B", "3:0", "");
-    let reset = |svd: String| examined(svd).register("P.R").reset;
-    let inherited = with_register("", &fields);
-    assert_eq!(reset(inherited.clone()), Some(Reset { value: 0x30, mask: 0xFFFF_FFFF }));
-    let alone = inherited.replace("<resetValue>0</resetValue>", "");
-    assert_eq!(reset(alone), Some(Reset { value: 0x30, mask: 0xF0 }));
-    let disputed = with_register("<resetValue>0x51</resetValue>", &fields);
-    assert_eq!(reset(disputed), Some(Reset { value: 0x11, mask: 0xFFFF_FF9F }));
+    assert_refused(listing(&two_numbers), "<value> is given twice");
 }
 
 #[test]

@@ -1,27 +1,26 @@
-//! Numbers, keywords and ranges. Each is respelt as the schema has it, and svd-parser reads that.
+//! Numbers, keywords and ranges. A number is respelt as the schema has it, for svd-parser.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use roxmltree::Node;
-use svd_parser::types::BoolParse;
 use svd_parser::{Parse, svd};
 
 use super::document::Labels;
+use super::limits;
 use super::reader::{Reader, quoted, tag};
-use super::{limits, rules};
 use crate::base::diagnostic::{Error, Result};
+use crate::base::rules;
 use crate::model::{Access, ReadEffect, Text, Usage, WriteEffect};
 
 /// Hands svd-parser the node, or a stand-in for it where its text had to be respelt.
 /// The spelling must hold no markup.
-fn parse_as<T: Parse<Config: Default>>(node: Node, spelling: &str) -> Option<T::Object> {
-    let config = T::Config::default();
+fn parse_number(node: Node, spelling: &str) -> Option<u64> {
     if node.text() == Some(spelling) {
-        return T::parse(&node, &config).ok();
+        return u64::parse(&node, &()).ok();
     }
     let xml = format!("<value>{spelling}</value>");
-    T::parse(&roxmltree::Document::parse(&xml).ok()?.root_element(), &config).ok()
+    u64::parse(&roxmltree::Document::parse(&xml).ok()?.root_element(), &()).ok()
 }
 
 fn invalid(reader: &Reader, node: Node, text: &str, fault: &str) -> Error {
@@ -54,7 +53,7 @@ pub fn pattern(reader: &mut Reader, node: Node, text: &str) -> Result<(u64, u64)
         bare.into()
     };
     let too_large = || invalid(reader, node, text, "does not fit in 64 bits");
-    let value = parse_as::<u64>(node, &spelling).ok_or_else(too_large)?;
+    let value = parse_number(node, &spelling).ok_or_else(too_large)?;
     let open = |bits: u64, digit: u8| bits.checked_mul(2)?.checked_add((digit > b'1').into());
     let dont_care = if radix == 2 { digits.bytes().try_fold(0, open) } else { Some(0) };
     let dont_care = dont_care.ok_or_else(too_large)?;
@@ -103,91 +102,70 @@ pub fn unbroken(name: &str) -> Text {
 }
 
 /// Reads one of `choices`, in any letter case and with or without its separators.
-fn keyword<T: Parse<Config: Default>>(
-    reader: &Reader,
-    node: Node,
-    text: &str,
-    choices: &[&str],
-) -> Result<T::Object> {
+fn keyword<T: Copy>(reader: &Reader, node: Node, text: &str, choices: &[(&str, T)]) -> Result<T> {
     fn letters(word: &str) -> impl Iterator<Item = char> {
         let is_separator = |at: usize, c: char| at > 0 && "-_ ".contains(c);
         word.char_indices()
             .filter(move |&(at, c)| !is_separator(at, c))
             .map(|(_, c)| c.to_ascii_lowercase())
     }
-    let exact = choices.iter().find(|choice| **choice == text);
-    let choice = exact.or_else(|| choices.iter().find(|choice| letters(choice).eq(letters(text))));
-    choice.and_then(|choice| parse_as::<T>(node, choice)).ok_or_else(|| {
-        invalid(reader, node, text, "is unknown").help(format!("use one of {}", choices.join(", ")))
+    let exact = choices.iter().find(|(word, _)| *word == text);
+    let choice = exact.or_else(|| choices.iter().find(|(word, _)| letters(word).eq(letters(text))));
+    choice.map(|(_, meaning)| *meaning).ok_or_else(|| {
+        let words = Vec::from_iter(choices.iter().map(|(word, _)| *word)).join(", ");
+        invalid(reader, node, text, "is unknown").help(format!("use one of {words}"))
     })
 }
 
 pub fn boolean(reader: &mut Reader, node: Node, text: &str) -> Result<bool> {
-    keyword::<BoolParse>(reader, node, text, &["true", "false", "1", "0"])
+    keyword(reader, node, text, &[("true", true), ("false", false), ("1", true), ("0", false)])
 }
 
 pub fn access(reader: &mut Reader, node: Node, text: &str) -> Result<Access> {
-    let choices = ["read-write", "read-only", "write-only", "writeOnce", "read-writeOnce"];
-    let text = match text {
-        _ if text.eq_ignore_ascii_case("read") => "read-only",
-        _ if text.eq_ignore_ascii_case("write") => "write-only",
-        _ => text,
-    };
-    Ok(match keyword::<svd::Access>(reader, node, text, &choices)? {
-        svd::Access::ReadWrite => Access::ReadWrite,
-        svd::Access::ReadOnly => Access::ReadOnly,
-        svd::Access::WriteOnly => Access::WriteOnly,
-        svd::Access::WriteOnce => Access::WriteOnce,
-        svd::Access::ReadWriteOnce => Access::ReadWriteOnce,
-    })
+    let choices = [
+        ("read-write", Access::ReadWrite),
+        ("read-only", Access::ReadOnly),
+        ("write-only", Access::WriteOnly),
+        ("writeOnce", Access::WriteOnce),
+        ("read-writeOnce", Access::ReadWriteOnce),
+    ];
+    match text {
+        _ if text.eq_ignore_ascii_case("read") => Ok(Access::ReadOnly),
+        _ if text.eq_ignore_ascii_case("write") => Ok(Access::WriteOnly),
+        _ => keyword(reader, node, text, &choices),
+    }
 }
 
 pub fn write_effect(reader: &mut Reader, node: Node, text: &str) -> Result<WriteEffect> {
-    use svd::ModifiedWriteValues as Svd;
     let choices = [
-        "oneToClear",
-        "oneToSet",
-        "oneToToggle",
-        "zeroToClear",
-        "zeroToSet",
-        "zeroToToggle",
-        "clear",
-        "set",
-        "modify",
+        ("oneToClear", WriteEffect::OneToClear),
+        ("oneToSet", WriteEffect::OneToSet),
+        ("oneToToggle", WriteEffect::OneToToggle),
+        ("zeroToClear", WriteEffect::ZeroToClear),
+        ("zeroToSet", WriteEffect::ZeroToSet),
+        ("zeroToToggle", WriteEffect::ZeroToToggle),
+        ("clear", WriteEffect::Clear),
+        ("set", WriteEffect::Set),
+        ("modify", WriteEffect::Store),
     ];
-    Ok(match keyword::<Svd>(reader, node, text, &choices)? {
-        Svd::OneToClear => WriteEffect::OneToClear,
-        Svd::OneToSet => WriteEffect::OneToSet,
-        Svd::OneToToggle => WriteEffect::OneToToggle,
-        Svd::ZeroToClear => WriteEffect::ZeroToClear,
-        Svd::ZeroToSet => WriteEffect::ZeroToSet,
-        Svd::ZeroToToggle => WriteEffect::ZeroToToggle,
-        Svd::Clear => WriteEffect::Clear,
-        Svd::Set => WriteEffect::Set,
-        Svd::Modify => WriteEffect::Store,
-    })
+    keyword(reader, node, text, &choices)
 }
 
 pub fn read_effect(reader: &mut Reader, node: Node, text: &str) -> Result<ReadEffect> {
-    let choices = ["clear", "set", "modify", "modifyExternal"];
-    Ok(match keyword::<svd::ReadAction>(reader, node, text, &choices)? {
-        svd::ReadAction::Clear => ReadEffect::Clear,
-        svd::ReadAction::Set => ReadEffect::Set,
-        svd::ReadAction::Modify | svd::ReadAction::ModifyExternal => ReadEffect::Consume,
-    })
+    use ReadEffect::{Clear, Consume, Set};
+    let choices =
+        [("clear", Clear), ("set", Set), ("modify", Consume), ("modifyExternal", Consume)];
+    keyword(reader, node, text, &choices)
 }
 
 pub fn usage(reader: &mut Reader, node: Node, text: &str) -> Result<Usage> {
-    Ok(match keyword::<svd::Usage>(reader, node, text, &["read", "write", "read-write"])? {
-        svd::Usage::Read => Usage::Read,
-        svd::Usage::Write => Usage::Write,
-        svd::Usage::ReadWrite => Usage::ReadWrite,
-    })
+    use Usage::{Read, ReadWrite, Write};
+    keyword(reader, node, text, &[("read", Read), ("write", Write), ("read-write", ReadWrite)])
 }
 
 pub fn is_big_endian(reader: &mut Reader, node: Node, text: &str) -> Result<bool> {
-    let choices = ["little", "big", "selectable", "other"];
-    Ok(keyword::<svd::Endian>(reader, node, text, &choices)? == svd::Endian::Big)
+    let choices = [("little", false), ("big", true), ("selectable", false), ("other", false)];
+    keyword(reader, node, text, &choices)
 }
 
 /// `[msb:lsb]`, as those two numbers.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::rules;
-use crate::base::diagnostic::{Error, Finding, Level, Result};
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules::{ADDRESS_UNIT, TWO_BASE_ADDRESSES};
 use crate::input::svd::read::{Definition, Document};
 
 /// Of two base addresses, one that is another peripheral's was left behind when that was copied.
@@ -11,7 +11,9 @@ pub fn choose_bases(peripherals: &mut [Definition], findings: &mut Vec<Finding>)
     let certain = peripherals.iter().filter(|peripheral| peripheral.rival_base.is_none());
     let taken: HashSet<u64> = certain.filter_map(|peripheral| peripheral.settings.offset).collect();
     for Definition { name, settings, rival_base, .. } in peripherals {
-        let Some((first, (second, origin))) = settings.offset.zip(*rival_base) else { continue };
+        let Some((first, &(second, ref origin))) = settings.offset.zip(rival_base.as_ref()) else {
+            continue;
+        };
         let problem = format!("<baseAddress> is given twice, as {first:#X} and {second:#X}");
         let base = match (taken.contains(&first), taken.contains(&second)) {
             (true, false) => second,
@@ -24,17 +26,14 @@ pub fn choose_bases(peripherals: &mut [Definition], findings: &mut Vec<Finding>)
         settings.offset = Some(base);
         let message =
             format!("{problem}; {base:#X} is used, since another peripheral has the other");
-        let finding = Finding::new(Level::Warning, rules::TWO_BASE_ADDRESSES, &**name, message);
-        findings.push(finding.at(origin));
+        findings.push(TWO_BASE_ADDRESSES.finding(&**name, message).at(origin));
     }
     Ok(())
 }
 
 /// Rust addresses bytes. Some vendors give the bus's width as the unit while they count bytes too.
 pub fn check_unit(document: &Document, findings: &mut Vec<Finding>) -> Result<()> {
-    let Some((unit, origin)) = document.address_unit.filter(|(unit, _)| *unit != 8) else {
-        return Ok(());
-    };
+    let Some((unit @ (..=7 | 9..), ref origin)) = document.address_unit else { return Ok(()) };
     let words = document.device.registers().filter(|located| located.register.size == unit);
     let addresses: HashSet<u64> = words.map(|located| located.address).collect();
     let bytes = u64::from(unit / 8);
@@ -50,7 +49,6 @@ pub fn check_unit(document: &Document, findings: &mut Vec<Finding>) -> Result<()
         "<addressUnitBits> is {unit}, but {unit}-bit registers lie {bytes} apart; offsets are read \
          as bytes"
     );
-    let name = &*document.device.info.name;
-    findings.push(Finding::new(Level::Warning, rules::ADDRESS_UNIT, name, message).at(origin));
+    findings.push(ADDRESS_UNIT.finding(&*document.device.info.name, message).at(origin));
     Ok(())
 }

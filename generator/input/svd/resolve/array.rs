@@ -14,13 +14,13 @@ pub fn elements(tree: &Tree, id: Id) -> Result<Vec<(Info, u64)>> {
             Kind::Field => "<bitOffset>, <lsb> or <bitRange>",
             _ => "<addressOffset>",
         };
-        tree.error(id, format!("the {} has no {missing}", definition.kind.noun()))
+        tree.error(id, format!("the {} has no {missing}", definition.kind))
     })?;
     let info = |name: Text, element| Info {
         name,
         description: settings.description.clone().unwrap_or_default(),
         element,
-        origin: definition.origin,
+        origin: definition.origin.clone(),
         ..Info::default()
     };
 

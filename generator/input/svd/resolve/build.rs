@@ -1,13 +1,14 @@
 //! Builds the model from the merged definitions, handing properties down from level to level.
 
 use std::collections::HashMap;
+use std::iter::repeat_n;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::array::elements;
-use super::rules;
 use super::tree::{Id, Members, Tree};
-use crate::base::diagnostic::{Finding, Level, Result};
+use crate::base::diagnostic::{Finding, Result};
+use crate::base::rules::{FIELD_RESET_CONFLICT, MISSING_SIZE, UNUSED_DIM_TAG};
 use crate::input::svd::read::{Defaults, Document, Kind};
 use crate::model::{
     Access, Cluster, Field, Interrupt, Item, Peripheral, ReadEffect, Register, Reset, WriteEffect,
@@ -31,11 +32,11 @@ pub fn build(
         interrupts.extend(listed.map(|irq| Interrupt { peripheral: first.0.name.clone(), ..irq }));
 
         let items = builder.items(id, settings.defaults.or(document.defaults), last.1)?;
-        let copies = std::iter::repeat_n(items, elements.len());
-        let group = settings.struct_name.as_ref().or(settings.group_name.as_ref());
-        peripherals.extend(elements.into_iter().zip(copies).map(|((info, base), items)| {
-            Peripheral { info, base, group: group.cloned(), items, ..Peripheral::default() }
-        }));
+        let group = settings.struct_name.clone().or(settings.group_name.clone());
+        let alternate_of = tree[id].definition.alternate_of.clone();
+        let peripheral = Peripheral { group, alternate_of, items, ..Peripheral::default() };
+        let copies = repeat_n(peripheral, elements.len()).zip(elements);
+        peripherals.extend(copies.map(|(copy, (info, base))| Peripheral { info, base, ..copy }));
     }
     Ok((peripherals, interrupts))
 }
@@ -45,7 +46,7 @@ fn report_unused_dim_tags(tree: &Tree, findings: &mut Vec<Finding>) {
         let settings = tree[id].settings();
         if settings.dim.is_none() && (settings.increment.is_some() || settings.labels.is_some()) {
             let message = "without <dim>, its <dimIncrement> or <dimIndex> is ignored".to_owned();
-            findings.push(tree.finding(Level::Warning, rules::UNUSED_DIM_TAG, id, message));
+            findings.push(tree.finding(UNUSED_DIM_TAG, id, message));
         }
     }
 }
@@ -86,20 +87,19 @@ impl Builder<'_, '_> {
             let (count, last_offset) = (elements.len(), elements[elements.len() - 1].1);
             let start = start.checked_add(last_offset);
             let start = start.ok_or_else(|| tree.error(id, "the address overflows 64 bits"))?;
-            if tree.kind(id) == Kind::Cluster {
-                let inner = self.items(id, tree[id].settings().defaults.or(outer), start)?;
-                let copies = elements.into_iter().zip(std::iter::repeat_n(inner, count));
-                items.extend(
-                    copies.map(|((info, offset), items)| {
-                        Item::Cluster(Cluster { info, offset, items })
-                    }),
-                );
+            let item = if tree.kind(id) == Kind::Cluster {
+                let items = self.items(id, tree[id].settings().defaults.or(outer), start)?;
+                let alternate_of = tree[id].definition.alternate_of.clone();
+                Item::Cluster(Cluster { alternate_of, items, ..Cluster::default() })
             } else {
-                let register = self.register(id, outer)?;
-                items.extend(elements.into_iter().map(|(info, offset)| {
-                    Item::Register(Register { info, offset, ..register.clone() })
-                }));
-            }
+                Item::Register(self.register(id, outer)?)
+            };
+            items.extend(repeat_n(item, count).zip(elements).map(
+                |(copy, (info, offset))| match copy {
+                    Item::Cluster(copy) => Item::Cluster(Cluster { info, offset, ..copy }),
+                    Item::Register(copy) => Item::Register(Register { info, offset, ..copy }),
+                },
+            ));
         }
         Ok(items)
     }
@@ -122,6 +122,8 @@ impl Builder<'_, '_> {
             reset: self.reset(id, properties, list.reset),
             write_effect: defaults.write_effect,
             read_effect: defaults.read_effect,
+            alternate_of: self.tree[id].definition.alternate_of.clone(),
+            alternate_group: self.tree[id].definition.alternate_group.clone(),
             fields: list.fields,
             ..Register::default()
         })
@@ -130,11 +132,10 @@ impl Builder<'_, '_> {
     fn assumed_size(&mut self, id: Id) -> u32 {
         let size = self.bus_bits.unwrap_or(32);
         if !std::mem::replace(&mut self.assumed_a_size, true) {
-            let level = if self.bus_bits.is_some() { Level::Note } else { Level::Warning };
             let message = format!(
                 "no level gives a <size>; this register and all others without one get {size} bits"
             );
-            self.findings.push(self.tree.finding(level, rules::MISSING_SIZE, id, message));
+            self.findings.push(self.tree.finding(MISSING_SIZE, id, message));
         }
         size
     }
@@ -162,8 +163,7 @@ impl Builder<'_, '_> {
             let message = format!(
                 "the register and its fields give different reset values for the bits {disputed:#X}"
             );
-            let rule = rules::FIELD_RESET_CONFLICT;
-            self.findings.push(self.tree.finding(Level::Warning, rule, id, message));
+            self.findings.push(self.tree.finding(FIELD_RESET_CONFLICT, id, message));
         }
         Some(Reset { value: value & !disputed, mask: mask & !disputed })
     }
@@ -205,8 +205,7 @@ impl Builder<'_, '_> {
                         let message = format!(
                             "the reset value {value:#X} does not fit the field and is ignored"
                         );
-                        let rule = rules::FIELD_RESET_CONFLICT;
-                        self.findings.push(tree.finding(Level::Warning, rule, id, message));
+                        self.findings.push(tree.finding(FIELD_RESET_CONFLICT, id, message));
                     }
                 }
                 fields.push(field);

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rules;
 use super::tree::{Id, Members, Symbol, Tree, plain};
-use crate::base::diagnostic::{Error, Finding, Level};
+use crate::base::diagnostic::{Error, Finding};
+use crate::base::names::pieces;
+use crate::base::rules::AMBIGUOUS_SOURCE;
 use crate::base::text::nearest;
 use crate::input::svd::read::{Defaults, Kind, Labels, limits};
 
@@ -54,8 +55,8 @@ impl Lookup {
         if is_own_name {
             return Err(Stop::Failed(tree.cycle(&[id])));
         }
-        let noun = definition.kind.noun();
-        let error = tree.error(id, format!("derivedFrom=\"{written}\" names no {noun}"));
+        let error =
+            tree.error(id, format!("derivedFrom=\"{written}\" names no {}", definition.kind));
         let last = written.rsplit('.').next().unwrap_or_default();
         let neighbours = members(tree, tree[id].parent)?.ids.iter().filter(|&&other| other != id);
         let names = neighbours.take(2000).map(|&other| &*tree[other].definition.name);
@@ -153,9 +154,9 @@ fn follow(
     let mut candidates = candidates.iter().take(MOST_NAMESAKES).filter(fits);
     let Some(&first) = candidates.next() else { return Ok(None) };
     if !tree[first].awaits_source() && candidates.any(|&other| !say_the_same(tree, first, other)) {
-        let line = tree[first].definition.origin.line;
+        let line = tree[first].definition.origin.line();
         let message = format!("several items are named {last}; that of line {line} is the source");
-        findings.push(tree.finding(Level::Warning, rules::AMBIGUOUS_SOURCE, id, message));
+        findings.push(tree.finding(AMBIGUOUS_SOURCE, id, message));
     }
     Ok(Some(Source { id: first, surroundings }))
 }
@@ -175,10 +176,9 @@ fn named<'t>(tree: &Tree, members: &'t Members, name: &str) -> &'t [Id] {
     }
     let name = name.replace(['[', ']'], "");
     let mut start = 0;
-    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        let (before, rest) = name.split_at(start);
-        let (label, after) = rest.split_at(run.len());
-        start += run.len();
+    for label in pieces(&name) {
+        let (before, after) = (&name[..start], &name[start + label.len()..]);
+        start += label.len();
         let Ok(number) = label.parse::<u32>() else { continue };
         let arrays = members.named(tree, tree.symbol(&format!("{before}%s{after}")));
         let has_element = |&array: &Id| match tree[array].settings().labels.as_deref() {

@@ -8,12 +8,9 @@ mod build;
 mod census;
 mod derive;
 mod lookup;
-mod rules;
 #[cfg(test)]
 mod tests;
 mod tree;
-
-pub use rules::RULES;
 
 use crate::base::diagnostic::{Finding, Result};
 use crate::input::svd::read::Document;

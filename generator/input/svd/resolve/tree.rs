@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::base::diagnostic::{Error, Finding, Level};
+use crate::base::diagnostic::{Error, Finding, Rule};
 use crate::input::svd::read::{Definition, Kind, Settings};
 
 /// A place in the list, which is in the order of the file: an item's descendants follow it.
@@ -136,11 +136,11 @@ impl<'a> Tree<'a> {
 
     pub fn error(&self, id: Id, message: impl AsRef<str>) -> Error {
         let message = format!("{}: {}", self.path(id), message.as_ref());
-        Error::new(message).at(self[id].definition.origin)
+        Error::new(message).at(&self[id].definition.origin)
     }
 
-    pub fn finding(&self, level: Level, rule: &'static str, id: Id, message: String) -> Finding {
-        Finding::new(level, rule, self.path(id), message).at(self[id].definition.origin)
+    pub fn finding(&self, rule: Rule, id: Id, message: String) -> Finding {
+        rule.finding(self.path(id), message).at(&self[id].definition.origin)
     }
 
     /// The error for items each of which needs the next, and the last the first.
@@ -153,7 +153,7 @@ impl<'a> Tree<'a> {
         names.push(self.path(ids[0]));
         let derived = ids.iter().find(|&&id| self[id].definition.derived_from.is_some());
         Error::new(format!("`derivedFrom` forms a cycle: {}", names.join(" -> ")))
-            .at(self[*derived.unwrap_or(&ids[0])].definition.origin)
+            .at(&self[*derived.unwrap_or(&ids[0])].definition.origin)
             .help("spell one of these out, or derive it from an item outside the cycle")
     }
 }

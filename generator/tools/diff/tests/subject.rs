@@ -30,7 +30,12 @@ pub fn sample() -> Device {
         let element = Some(Element { template: "ZONE%s".into(), label, position });
         let info = Info { element, ..Info::new(&format!("ZONE{position}"), "Zone") };
         let items = kiln.items[..2].to_vec();
-        Item::Cluster(Cluster { info, offset: 0x40 * u64::from(position), items })
+        Item::Cluster(Cluster {
+            info,
+            offset: 0x40 * u64::from(position),
+            items,
+            alternate_of: None,
+        })
     };
     let (info, items) = (Info::new("TUNNEL", "Tunnel kiln"), (0..3).map(zone).collect());
     device.peripherals.push(Peripheral { info, base: 0x4000_8000, items, ..Peripheral::default() });

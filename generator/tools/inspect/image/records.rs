@@ -4,7 +4,7 @@ use ihex::Record;
 
 use super::{Chunk, FileFormat};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::source::Origin;
+use crate::base::source::Position;
 
 /// `None` if the file is in neither format.
 pub fn read(bytes: &[u8]) -> Option<Result<(FileFormat, Vec<Chunk>)>> {
@@ -44,7 +44,7 @@ fn read_lines(text: &str, parse: fn(&mut Reader, &str) -> Result<()>) -> Result<
         } else {
             parse(&mut reader, line)
         };
-        parsed.map_err(|error| error.at(Origin { line: number, column: 1 }))?;
+        parsed.map_err(|error| error.at_position(Position { line: number, column: 1 }))?;
     }
     if !reader.ended && !reader.counted {
         return Err(Error::new("the file is truncated: it has no end record"));

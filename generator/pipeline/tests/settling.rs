@@ -1,81 +1,23 @@
 use std::sync::Arc;
 
-use super::{RULES, assert_promises, settle};
+use super::{examined, sized, with_field};
 use crate::base::diagnostic::Level;
-use crate::input::svd::read::testing::*;
+use crate::input::svd::testing::*;
 use crate::model::{Access, Reset};
-
-fn sized(size: u32, offset: u64) -> String {
-    register(&format!("R{offset}"), offset, &tag("size", size), "")
-}
-
-fn with_field(bits: &str, more: &str) -> String {
-    with_register("", &field("F", bits, more))
-}
-
-fn with_interrupts(interrupts: &[(&str, i64)]) -> String {
-    let listed: String = interrupts.iter().map(|&(name, number)| interrupt(name, number)).collect();
-    device("", &peripheral("P", 0, &listed, ""))
-}
-
-#[test]
-fn each_rule_fires_and_has_a_near_miss() {
-    let one = |size, offset| with_items(&sized(size, offset));
-    let reset = |value: u32| with_register(&(tag("size", 8) + &tag("resetValue", value)), "");
-    let access = |own| with_register("<access>read-only</access>", &field("F", "0:0", own));
-    let width = |bits: u32| {
-        with_register("", &item("field", "F", &(tag("bitOffset", 0) + &tag("bitWidth", bits))))
-    };
-    let named = |name| with_register("", &field(name, "0:0", ""));
-    let range = |least: u32| {
-        with_field(
-            "1:0",
-            &tag("writeConstraint", tag("range", tag("minimum", least) + &tag("maximum", 9))),
-        )
-    };
-    let second = |value| with_field("1:0", &values("", "", &[("A", "1"), ("B", value)]));
-    let sets = |usage| {
-        with_field("1:0", &(values("", "read", &[("A", "1")]) + &values("", usage, &[("B", "2")])))
-    };
-    let irqs = |name, number| with_interrupts(&[("A", 1), (name, number)]);
-    let shared =
-        [("P", 0), ("Q", 4)].map(|(name, base)| peripheral(name, base, &interrupt("A", 1), ""));
-    let cases = [
-        ("address-overflow", one(32, 0xFFFF_F000), one(32, 0xFFFF_EFFC)),
-        ("zero-size-register", one(0, 0), one(8, 0)),
-        ("odd-register-size", one(24, 0), one(16, 0)),
-        ("odd-register-size", one(128, 0), one(64, 0)),
-        ("misaligned-register", one(32, 2), one(16, 2)),
-        ("reset-too-wide", reset(256), reset(255)),
-        ("access-conflict", access("<access>read-write</access>"), access("")),
-        ("zero-width-field", width(0), width(1)),
-        ("field-outside-register", with_field("32:31", ""), with_field("31:31", "")),
-        ("reserved-field", named("Reserved_3"), named("RES")),
-        ("impossible-write-range", range(4), range(3)),
-        ("enum-value-too-wide", second("4"), second("3")),
-        ("duplicate-enum-value", second("1"), second("#x1")),
-        ("overlapping-enums", sets("read"), sets("write")),
-        ("repeated-interrupt", irqs("A", 1), device("", &shared.concat())),
-        ("interrupt-alias", irqs("B", 1), irqs("B", 2)),
-        ("interrupt-conflict", irqs("A", 2), irqs("a", 2)),
-        ("interrupt-number", irqs("B", 65536), irqs("B", 65535)),
-    ];
-    assert_rules(RULES, &cases);
-    for (_, firing, near_miss) in cases {
-        assert_promises(&examined(firing).device);
-        assert_promises(&examined(near_miss).device);
-    }
-}
+use crate::passes::settle::settle;
 
 #[test]
 fn examining_lists_every_fatal_mistake_and_settling_fails_on_the_first() {
     let svd = with_items(&(sized(0, 0) + &sized(32, 4) + &sized(32, 1 << 32)));
     let outcome = examined(&svd);
     assert_eq!(outcome.rules(), ["zero-size-register", "address-overflow"]);
-    assert!(outcome.findings.iter().all(|finding| finding.level == Level::Error));
+    assert!(outcome.findings.iter().all(|finding| finding.rule.level == Level::Error));
     assert_eq!(outcome.addresses(), ["P.R4@1004"]);
     let error = settle(&mut resolved(&svd).device, &mut Vec::new()).unwrap_err().to_string();
-    assert!(error.starts_with("line 1: P.R0: its <size> is 0\n  help: give its size"), "{error}");
+    assert!(
+        error.starts_with("input:1:150: P.R0: its <size> is 0\n  help: give its size"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -102,8 +44,9 @@ fn a_field_with_an_effect_is_never_just_dropped() {
         examined(with_register("", &field("RESERVED", "3:0", flag))).masks("P.R"),
         ["RESERVED=F"]
     );
-    assert_eq!(examined(with_field("32:31", flag)).findings[0].level, Level::Error);
-    assert_eq!(examined(with_field("33:32", flag)).findings[0].level, Level::Warning);
+    let settled = |bits| settle(&mut resolved(with_field(bits, flag)).device, &mut Vec::new());
+    assert!(settled("32:31").is_err());
+    assert!(settled("33:32").is_ok());
 }
 
 #[test]
@@ -152,4 +95,16 @@ fn shared_fields_stay_shared_and_are_reported_once() {
     assert_eq!(outcome.masks("P.A1"), ["F=1", "G=FF00"]);
     assert_eq!(outcome.masks("P.B"), ["F=1"]);
     assert_eq!(outcome.rules(), ["reserved-field", "field-outside-register", "reserved-field"]);
+}
+
+#[test]
+fn reset_values_of_fields_make_up_their_registers() {
+    let fields = field("A", "7:4", "<resetValue>3</resetValue>") + &field("B", "3:0", "");
+    let reset = |svd: String| examined(svd).register("P.R").reset;
+    let inherited = with_register("", &fields);
+    assert_eq!(reset(inherited.clone()), Some(Reset { value: 0x30, mask: 0xFFFF_FFFF }));
+    let alone = inherited.replace("<resetValue>0</resetValue>", "");
+    assert_eq!(reset(alone), Some(Reset { value: 0x30, mask: 0xF0 }));
+    let disputed = with_register("<resetValue>0x51</resetValue>", &fields);
+    assert_eq!(reset(disputed), Some(Reset { value: 0x11, mask: 0xFFFF_FF9F }));
 }

@@ -1,9 +1,7 @@
 //! Small SVDs for the unit tests of reading, resolving and settling.
 
 use crate::base::diagnostic::{Finding, Result};
-use crate::input::svd::resolve;
 use crate::model::{Device, Register};
-use crate::passes::settle;
 
 /// A device with 32-bit registers that reset to 0. `more` goes among its own tags.
 pub fn device(more: &str, peripherals: &str) -> String {
@@ -69,6 +67,21 @@ pub fn with_register(more: &str, fields: &str) -> String {
     with_items(&register("R", 0, more, fields))
 }
 
+/// A device whose one peripheral lists these interrupts.
+pub fn with_interrupts(interrupts: &[(&str, i64)]) -> String {
+    let listed: String = interrupts.iter().map(|&(name, number)| interrupt(name, number)).collect();
+    device("", &peripheral("P", 0, &listed, ""))
+}
+
+pub fn described(text: &str) -> String {
+    device(&tag("description", text), &peripheral("P", 0, "", ""))
+}
+
+/// A register without fields.
+pub fn plain(head: &str, offset: u64) -> String {
+    register(head, offset, "", "")
+}
+
 /// A device, and what was noticed on the way to it.
 pub struct Outcome {
     pub device: Device,
@@ -77,20 +90,12 @@ pub struct Outcome {
 
 fn try_resolve(svd: &[u8]) -> Result<Outcome> {
     let mut findings = Vec::new();
-    let (_, document) = super::read_svd(svd.to_vec(), &mut findings)?;
-    Ok(Outcome { device: resolve::resolve(document, &mut findings)?, findings })
+    Ok(Outcome { device: super::load_bytes(svd, &mut findings)?, findings })
 }
 
 #[track_caller]
 pub fn resolved(svd: impl AsRef<[u8]>) -> Outcome {
     try_resolve(svd.as_ref()).expect("the SVD resolves")
-}
-
-#[track_caller]
-pub fn examined(svd: impl AsRef<[u8]>) -> Outcome {
-    let mut outcome = resolved(svd);
-    settle::examine(&mut outcome.device, &mut outcome.findings);
-    outcome
 }
 
 /// Asserts that reading or resolving fails with a message that holds `cause`.
@@ -100,25 +105,9 @@ pub fn assert_refused(svd: impl AsRef<[u8]>, cause: &str) {
     assert!(message.as_ref().is_some_and(|text| text.contains(cause)), "{cause:?} in {message:?}");
 }
 
-/// Asserts that each of `rules` has a case that fires only it, and a near miss that fires none.
-#[track_caller]
-pub fn assert_rules<S: AsRef<[u8]>>(rules: &[(&str, &str)], cases: &[(&str, S, S)]) {
-    for (rule, _) in rules {
-        assert!(cases.iter().any(|(id, ..)| id == rule), "{rule} has no case");
-    }
-    for (rule, firing, near_miss) in cases {
-        let fired = examined(firing);
-        let mut ids = fired.rules();
-        ids.dedup();
-        assert_eq!(ids, [*rule]);
-        assert_ne!(fired.findings[0].origin.line, 0, "{rule} has no place");
-        assert_eq!(examined(near_miss).rules(), [""; 0], "the near miss of {rule}");
-    }
-}
-
 impl Outcome {
     pub fn rules(&self) -> Vec<&str> {
-        self.findings.iter().map(|finding| finding.rule).collect()
+        self.findings.iter().map(|finding| finding.rule.id).collect()
     }
 
     #[track_caller]

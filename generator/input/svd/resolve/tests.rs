@@ -1,50 +1,7 @@
-mod flattening;
-
 use std::sync::Arc;
 
-use super::RULES;
-use crate::input::svd::read::testing::*;
-use crate::model::{Access, Element, ReadEffect, Reset, WriteEffect};
-
-fn plain(head: &str, offset: u64) -> String {
-    register(head, offset, "", "")
-}
-
-#[test]
-fn each_rule_fires_and_has_a_near_miss() {
-    let bases = |second: u64| {
-        let twice = peripheral("B", 0x1000, &tag("baseAddress", second), "");
-        device("", &(peripheral("A", 0x1000, "", "") + &twice))
-    };
-    let unit = |bits: u32| {
-        let items = plain("A", 0) + &plain("B", 4);
-        device(&tag("addressUnitBits", bits), &peripheral("P", 0, "", &items))
-    };
-    let namesakes = |name| with_items(&(plain("A", 0) + &plain(name, 4) + &plain("C from A", 8)));
-    let sizeless = |more| with_register(more, "").replace("<size>32</size>", "");
-    let reset = |value: u32| {
-        with_register("<resetValue>1</resetValue>", &field("F", "1:0", &tag("resetValue", value)))
-    };
-    // A field's own reset value is a misplaced tag as well, so only this rule's findings count.
-    for (value, fires) in [(2, true), (4, true), (1, false)] {
-        assert_eq!(resolved(reset(value)).rules().contains(&"field-reset-conflict"), fires);
-    }
-    let cases = [
-        ("two-base-addresses", bases(0x2000), bases(0x1000)),
-        ("address-unit", unit(32), unit(8)),
-        ("ambiguous-source", namesakes("A"), namesakes("B")),
-        ("missing-size", sizeless(""), sizeless("<size>16</size>")),
-        (
-            "unused-dim-tag",
-            with_register("<dimIncrement>4</dimIncrement>", ""),
-            with_items(&register("R%s", 0, &dim(1, 4), "")),
-        ),
-    ];
-    let others: Vec<_> =
-        RULES.iter().copied().filter(|(id, _)| *id != "field-reset-conflict").collect();
-    assert_rules(&others, &cases);
-    assert_eq!(resolved(bases(0x2000)).device.peripherals[1].base, 0x2000);
-}
+use crate::input::svd::testing::*;
+use crate::model::{Access, Element, Located, ReadEffect, Register, Reset, WriteEffect};
 
 #[test]
 fn addresses_in_doubt_are_refused() {
@@ -195,6 +152,21 @@ fn elements_know_their_array_and_share_their_fields() {
     assert!(Arc::ptr_eq(&outcome.register("P0.RC").fields, &outcome.register("Q.RD").fields));
     assert_eq!(outcome.interrupts(), ["I=1"]);
     assert_eq!(outcome.device.peripherals[2].group.as_deref(), Some("T"));
+}
+
+#[test]
+fn alternates_keep_their_names_and_are_not_inherited() {
+    let both = tag("alternateRegister", "A") + &tag("alternateGroup", "G");
+    let items = register("B", 0, &both, "") + &plain("D from B", 4) + &tag("alternateCluster", "K");
+    let more = tag("alternatePeripheral", "Q");
+    let outcome = resolved(device("", &peripheral("P", 0, &more, &cluster("C", 0, &items))));
+    let names =
+        outcome.device.registers().map(|Located { peripheral, clusters, register, .. }| {
+            let Register { alternate_of, alternate_group, .. } = register;
+            [&peripheral.alternate_of, &clusters[0].alternate_of, alternate_of, alternate_group]
+                .map(|name| name.as_deref().unwrap_or_default())
+        });
+    assert_eq!(Vec::from_iter(names), [["Q", "K", "A", "G"], ["Q", "K", "", ""]]);
 }
 
 #[test]

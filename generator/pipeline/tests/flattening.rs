@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::input::svd::read::testing::{self, item, tag};
+use crate::input::svd::testing::{self, item, tag};
 
 const TAGS: [&str; 4] = ["peripheral", "cluster", "register", "field"];
 const PERIPHERAL: usize = 0;
@@ -185,6 +185,6 @@ proptest! {
         prop_assert_eq!(found, expected, "{}", svd);
 
         // Random offsets and widths make most of the mistakes that settling has to mend.
-        crate::passes::settle::assert_promises(&testing::examined(&svd).device);
+        crate::passes::settle::assert_promises(&super::examined(&svd).device);
     }
 }
