@@ -148,16 +148,11 @@ pub fn json(report: &Report, limits: Limits) -> Value {
 }
 
 pub fn rules_text(rules: &[Rule]) -> String {
+    let layout = textwrap::Options::new(78).initial_indent("  ").subsequent_indent("  ");
+    let layout = layout.word_splitter(textwrap::WordSplitter::NoHyphenation);
     let rule = |rule: &Rule| {
-        let mut text = format!("{BOLD}{}{BOLD:#} ({})\n", rule.id, label(rule.level));
-        let mut line = String::new();
-        for word in rule.explanation.split_whitespace() {
-            if line.len() + word.len() > 76 {
-                text += &format!(" {}\n", std::mem::take(&mut line));
-            }
-            line += &format!(" {word}");
-        }
-        text + &format!(" {line}\n")
+        let text = textwrap::fill(rule.explanation, &layout);
+        format!("{BOLD}{}{BOLD:#} ({})\n{text}\n", rule.id, label(rule.level))
     };
     rules.iter().map(rule).collect::<Vec<_>>().join("\n")
 }

@@ -102,6 +102,14 @@ fn own_cases() -> Vec<Case> {
 fn reading_cases() -> Vec<Case> {
     let micro = Project::sound().with("<!--in CTRL-->", &tag("description", "5 µs"));
     let legacy = Project { encoding: encoding_rs::WINDOWS_1252, ..micro.clone() };
+    let declared = |name: &str| {
+        let device = &legacy.svd[legacy.svd.find("<device").unwrap()..];
+        Project {
+            svd: format!("<?xml version='1.0' encoding='{name}'?>{device}"),
+            ..legacy.clone()
+        }
+    };
+    let loose = field("F", "7:7", "");
     let in_ctrl = |edits: [&str; 2]| at("<!--in CTRL-->", edits);
     let described = |text: &str| tag("description", text);
     let packed = |size| {
@@ -110,7 +118,13 @@ fn reading_cases() -> Vec<Case> {
     };
     let reset = tag("resetValue", 0);
     vec![
+        ("guessed-encoding", [declared("utf-8"), declared("latin1")]),
         ("guessed-encoding", [legacy, micro]),
+        ("invalid-character", in_ctrl([&described("a\x0Cb"), &described("a\tb")])),
+        ("invalid-character", in_ctrl([&described("R&D"), &described("<![CDATA[R&D]]>")])),
+        ("unknown-tag", in_ctrl([&tag("colour", "red"), &tag("dataType", "uint32_t")])),
+        ("misplaced-tag", in_ctrl([&loose, &tag("fields", &loose)])),
+        ("leading-zero", in_ctrl([&tag("resetValue", "08"), &tag("resetValue", "07")])),
         ("invalid-character", in_ctrl([&described("a & b"), &described("a &amp; b")])),
         ("unknown-tag", in_ctrl([&tag("colour", "red"), &tag("displayName", "red")])),
         (
@@ -163,6 +177,7 @@ fn resolving_cases() -> Vec<Case> {
             in_registers([register("R", 8, &step), register("R%s", 8, &(tag("dim", 2) + &step))]),
         ),
         ("field-reset-conflict", [disputed(2), disputed(1)]),
+        ("field-reset-conflict", [disputed(4), disputed(1)]),
     ]
 }
 
@@ -249,6 +264,9 @@ fn cases() -> Vec<Case> {
 #[test]
 fn each_case_fires_its_rule_and_its_near_miss_does_not() {
     let mut failures = Vec::new();
+    let of_input = [reading_cases(), resolving_cases()].concat();
+    let of_file = [of_input.clone(), settling_cases()].concat();
+    let has = |cases: &[Case], id: &str| cases.iter().any(|(other, _)| *other == id);
     for (index, (id, projects)) in cases().into_iter().enumerate() {
         for (project, should_fire) in projects.iter().zip([true, false]) {
             let linted = project.lint(&format!("{id}-{index}-{should_fire}"), &["--format=json"]);
@@ -256,6 +274,13 @@ fn each_case_fires_its_rule_and_its_near_miss_does_not() {
             let rule = report["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id);
             if rule.is_some_and(|rule| rule["open"] != 0) != should_fire {
                 failures.push(format!("{}: {rule:?}", linted.command));
+            }
+            // A field's own reset value is a misplaced tag too, and a pack's region has no line.
+            if has(&of_input, id) && !["field-reset-conflict", "pack-memory"].contains(&id) {
+                let fired = report["rules"].as_array().unwrap().iter().map(|it| it["id"].as_str());
+                let fired = Vec::from_iter(fired.flatten().filter(|id| has(&of_file, id)));
+                assert_eq!(fired, Vec::from_iter(should_fire.then_some(id)), "{}", linted.command);
+                assert!(rule.is_none_or(|it| it["findings"][0]["line"].is_u64()), "{id}: no place");
             }
             if rule.is_some_and(|rule| should_fire && rule["level"] != "note") {
                 linted.exited(1);

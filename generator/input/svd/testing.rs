@@ -67,21 +67,6 @@ pub fn with_register(more: &str, fields: &str) -> String {
     with_items(&register("R", 0, more, fields))
 }
 
-/// A device whose one peripheral lists these interrupts.
-pub fn with_interrupts(interrupts: &[(&str, i64)]) -> String {
-    let listed: String = interrupts.iter().map(|&(name, number)| interrupt(name, number)).collect();
-    device("", &peripheral("P", 0, &listed, ""))
-}
-
-pub fn described(text: &str) -> String {
-    device(&tag("description", text), &peripheral("P", 0, "", ""))
-}
-
-/// A register without fields.
-pub fn plain(head: &str, offset: u64) -> String {
-    register(head, offset, "", "")
-}
-
 /// A device, and what was noticed on the way to it.
 pub struct Outcome {
     pub device: Device,

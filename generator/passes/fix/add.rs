@@ -51,7 +51,7 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
     check_is_new(node, fix.kind, new)?;
     let index = node.children().count();
     let copied = new.definition.like.as_ref().map(|(name, at)| like(device, name, *at));
-    match (NodeMut::at(device, fix.kind, parent), fix.kind) {
+    match (NodeMut::root(device, fix.kind).at(parent), fix.kind) {
         (NodeMut::Interrupts(device), _) => {
             let (info, number) = (new.info(), new.place(1) as u32);
             device.interrupts.push(Interrupt { info, number, ..Interrupt::default() });
@@ -91,7 +91,7 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
             parent.items().into_iter().for_each(|items| items.push(item.clone()));
         }
     }
-    NodeMut::at(device, fix.kind, &[parent, &[index]].concat()).note(&fix.reason);
+    NodeMut::root(device, fix.kind).at(&[parent, &[index]].concat()).note(&fix.reason);
     Ok(())
 }
 
@@ -204,7 +204,7 @@ pub fn overlay(
     indices: &[usize],
     overlay: &Overlay,
 ) -> Outcome {
-    let Some(items) = NodeMut::at(device, fix.kind, parent).items() else { return Ok(()) };
+    let Some(items) = NodeMut::root(device, fix.kind).at(parent).items() else { return Ok(()) };
     let fault = |message| Fault::new(fix.at, message);
     let memory = memory(items, indices).map_err(fault)?;
     let length = memory.end - memory.start;

@@ -1,6 +1,6 @@
 //! From the text of a fix file to its fixes. Nothing here looks at the device.
 
-use strum::{IntoEnumIterator, VariantNames};
+use strum::VariantNames;
 use toml::de::{DeTable, DeValue};
 
 use super::fault::{Fault, Outcome, list};
@@ -124,8 +124,7 @@ fn fix(table: Entry) -> Outcome<Fix> {
 }
 
 fn check_misplaced_property(table: Entry) -> Outcome {
-    let is_property = |key| Kind::iter().any(|kind| property::keys(kind).contains(&key));
-    match table.table()?.into_iter().find(|entry| is_property(entry.key)) {
+    match table.table()?.into_iter().find(|entry| property::is_key(entry.key)) {
         Some(entry) => Err(entry
             .fault(format!("unknown key `{}` in a fix", entry.key))
             .help(format!("did you mean `set.{}`?", entry.key))),

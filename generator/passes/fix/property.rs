@@ -9,32 +9,54 @@ use super::syntax::{self, Entry};
 use super::tree::{Kind, Node};
 use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Property {
-    Description(Text),
-    Base(u64),
-    Offset(u64),
-    Size(u32),
-    Width(u32),
-    Number(u64),
-    Access(Access),
-    Reset(u64),
-    ResetMask(u64),
-    WriteFrom(u64),
-    WriteEffect(WriteEffect),
-    ClearStartsAction(bool),
-    ReadEffect(ReadEffect),
-    ForbidModify(bool),
-    WriteRange(Option<(u64, u64)>),
-    Values(BTreeMap<u64, Text>),
-    ValueNames(BTreeMap<u64, Text>),
-    TypeName(Text),
-    Core(Text),
-    PriorityBits(u32),
-    Fpu(bool),
-    Mpu(bool),
-    Vtor(bool),
-    BigEndian(bool),
+macro_rules! properties {
+    (|$entry:ident| $($key:literal of $($kind:ident)|+: $name:ident($type:ty) = $value:expr;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Property {
+            $($name($type),)*
+        }
+
+        const KEYS: &[Key] = &[$(Key {
+            name: $key,
+            kinds: &[$(Kind::$kind),+],
+            parse: |$entry| Ok(Property::$name($value)),
+        }),*];
+    };
+}
+
+// In the order in which they are set.
+properties! { |entry|
+    "description" of Peripheral | Cluster | Register | Field | Value | Interrupt:
+        Description(Text) = entry.string()?.into();
+    "base" of Peripheral: Base(u64) = entry.number()?;
+    "offset" of Cluster | Register | Field: Offset(u64) = entry.number()?;
+    "size" of Register: Size(u32) = size(entry)?;
+    "width" of Field: Width(u32) = entry.number_in(1, 64)?;
+    "number" of Value | Interrupt: Number(u64) = entry.number()?;
+    "access" of Register | Field: Access(Access) = entry.word()?;
+    "reset" of Register: Reset(u64) = entry.number()?;
+    "reset-mask" of Register: ResetMask(u64) = entry.number()?;
+    "write-from" of Register: WriteFrom(u64) = entry.number()?;
+    "write-effect" of Register | Field: WriteEffect(WriteEffect) = entry.word()?;
+    "clear-starts-action" of Field: ClearStartsAction(bool) = entry.boolean()?;
+    "read-effect" of Register | Field: ReadEffect(ReadEffect) = entry.word()?;
+    "forbid-modify" of Register: ForbidModify(bool) = entry.boolean()?;
+    "write-range" of Field: WriteRange(Option<(u64, u64)>) = range(entry)?;
+    "values" of Field: Values(BTreeMap<u64, Text>) = names(entry)?;
+    "value-names" of Field: ValueNames(BTreeMap<u64, Text>) = names(entry)?;
+    "type-name" of Peripheral | Field: TypeName(Text) = entry.name()?.into();
+    "core" of Cpu: Core(Text) = entry.string()?.into();
+    "priority-bits" of Cpu: PriorityBits(u32) = entry.number_in(1, 8)?;
+    "fpu" of Cpu: Fpu(bool) = entry.boolean()?;
+    "mpu" of Cpu: Mpu(bool) = entry.boolean()?;
+    "vtor" of Cpu: Vtor(bool) = entry.boolean()?;
+    "big-endian" of Cpu: BigEndian(bool) = entry.boolean()?;
+}
+
+struct Key {
+    name: &'static str,
+    kinds: &'static [Kind],
+    parse: fn(Entry) -> Outcome<Property>,
 }
 
 /// A property as a fix file gives it.
@@ -46,80 +68,26 @@ pub struct Setting {
     pub property: Property,
 }
 
-/// The keys of an item's properties, in the order in which they are set.
-pub fn keys(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Cpu => &["core", "priority-bits", "fpu", "mpu", "vtor", "big-endian"],
-        Kind::Interrupt | Kind::Value => &["description", "number"],
-        Kind::Peripheral => &["description", "base", "type-name"],
-        Kind::Cluster => &["description", "offset"],
-        Kind::Register => &[
-            "description",
-            "offset",
-            "size",
-            "access",
-            "reset",
-            "reset-mask",
-            "write-from",
-            "write-effect",
-            "read-effect",
-            "forbid-modify",
-        ],
-        Kind::Field => &[
-            "description",
-            "offset",
-            "width",
-            "access",
-            "write-effect",
-            "clear-starts-action",
-            "read-effect",
-            "write-range",
-            "values",
-            "value-names",
-            "type-name",
-        ],
-    }
+pub fn is_key(name: &str) -> bool {
+    KEYS.iter().any(|key| key.name == name)
 }
 
 /// Reads a table of properties. The caller reads the `other_keys` itself.
 pub fn settings(table: Entry, kind: Kind, other_keys: &[&str]) -> Outcome<Vec<Setting>> {
-    let known = [keys(kind), other_keys].concat();
+    let keys = || KEYS.iter().filter(|key| key.kinds.contains(&kind));
+    let known = Vec::from_iter(keys().map(|key| key.name).chain(other_keys.iter().copied()));
     let entries = table.table_of(&known, &format!("for this {kind}"))?;
-    let given = keys(kind).iter().filter_map(|&key| Some((key, syntax::find(&entries, key)?)));
-    given.map(|(key, entry)| Ok(Setting { key, at: entry.at, property: parse(entry)? })).collect()
+    let given = keys().filter_map(|key| Some((key, syntax::find(&entries, key.name)?)));
+    given
+        .map(|(key, it)| Ok(Setting { key: key.name, at: it.at, property: (key.parse)(it)? }))
+        .collect()
 }
 
-fn parse(entry: Entry) -> Outcome<Property> {
-    Ok(match entry.key {
-        "description" => Property::Description(entry.string()?.into()),
-        "base" => Property::Base(entry.number()?),
-        "offset" => Property::Offset(entry.number()?),
-        "size" => match entry.number()? {
-            size @ (8 | 16 | 32 | 64) => Property::Size(size as u32),
-            _ => return Err(entry.fault("`size` must be 8, 16, 32 or 64 bits")),
-        },
-        "width" => Property::Width(entry.number_in(1, 64)?),
-        "number" => Property::Number(entry.number()?),
-        "access" => Property::Access(entry.word()?),
-        "reset" => Property::Reset(entry.number()?),
-        "reset-mask" => Property::ResetMask(entry.number()?),
-        "write-from" => Property::WriteFrom(entry.number()?),
-        "write-effect" => Property::WriteEffect(entry.word()?),
-        "clear-starts-action" => Property::ClearStartsAction(entry.boolean()?),
-        "read-effect" => Property::ReadEffect(entry.word()?),
-        "forbid-modify" => Property::ForbidModify(entry.boolean()?),
-        "write-range" => Property::WriteRange(range(entry)?),
-        "values" => Property::Values(names(entry)?),
-        "value-names" => Property::ValueNames(names(entry)?),
-        "type-name" => Property::TypeName(entry.name()?.into()),
-        "core" => Property::Core(entry.string()?.into()),
-        "priority-bits" => Property::PriorityBits(entry.number_in(1, 8)?),
-        "fpu" => Property::Fpu(entry.boolean()?),
-        "mpu" => Property::Mpu(entry.boolean()?),
-        "vtor" => Property::Vtor(entry.boolean()?),
-        "big-endian" => Property::BigEndian(entry.boolean()?),
-        key => return Err(entry.fault(format!("unknown key `{key}`"))),
-    })
+fn size(entry: Entry) -> Outcome<u32> {
+    match entry.number()? {
+        size @ (8 | 16 | 32 | 64) => Ok(size as u32),
+        _ => Err(entry.fault("`size` must be 8, 16, 32 or 64 bits")),
+    }
 }
 
 fn range(entry: Entry) -> Outcome<Option<(u64, u64)>> {

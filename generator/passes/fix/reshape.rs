@@ -13,8 +13,8 @@ use crate::model::{Device, Element, Field, Info};
 /// The reason goes to the parent, since the item has no docs any more.
 pub fn remove(device: &mut Device, fix: &Fix, path: &[usize]) {
     let Some((&index, parent)) = path.split_last() else { return };
-    NodeMut::at(device, fix.kind, parent).remove_child(index);
-    NodeMut::at(device, fix.kind, parent).note(&fix.reason);
+    NodeMut::root(device, fix.kind).at(parent).remove_child(index);
+    NodeMut::root(device, fix.kind).at(parent).note(&fix.reason);
 }
 
 /// A `*` in `wanted` stands for what the `*` in `part` matched.
@@ -39,7 +39,7 @@ pub fn rename(
         let listed = device.interrupts.iter_mut().filter(|interrupt| interrupt.peripheral == old);
         listed.for_each(|interrupt| interrupt.peripheral = name.as_str().into());
     }
-    let Some(info) = NodeMut::at(device, fix.kind, path).info() else { return Ok(()) };
+    let Some(info) = NodeMut::root(device, fix.kind).at(path).info() else { return Ok(()) };
     // An element stays in its array only if the array's name can follow.
     info.element = info.element.take().and_then(|element| {
         let template = new_name(&element.template);
@@ -68,7 +68,7 @@ pub fn join(
     name: &str,
 ) -> Outcome<usize> {
     let fault = |message| Err(Fault::new(fix.at, message));
-    let NodeMut::Register(register) = NodeMut::at(device, Kind::Field, parent) else {
+    let NodeMut::Register(register) = NodeMut::root(device, Kind::Field).at(parent) else {
         return fault("only a register has fields".to_owned());
     };
     let mut parts: Vec<&Field> = indices.iter().map(|&index| &register.fields[index]).collect();
@@ -140,8 +140,8 @@ pub fn declare_array(
     }
     for (&index, element) in indices.iter().zip(elements) {
         let path = [parent, &[index]].concat();
-        NodeMut::at(device, fix.kind, &path).note(&fix.reason);
-        if let Some(info) = NodeMut::at(device, fix.kind, &path).info() {
+        NodeMut::root(device, fix.kind).at(&path).note(&fix.reason);
+        if let Some(info) = NodeMut::root(device, fix.kind).at(&path).info() {
             info.element = Some(element);
         }
     }

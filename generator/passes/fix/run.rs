@@ -129,7 +129,7 @@ impl Run<'_> {
         let lenient = author == Author::Profile || fix.optional;
         let outcome = set::set(self.device, fix.kind, path, &fix.set, lenient);
         if outcome.is_ok() && !is_needless {
-            NodeMut::at(self.device, fix.kind, path).note(&fix.reason);
+            NodeMut::root(self.device, fix.kind).at(path).note(&fix.reason);
         }
         self.record(path, outcome);
     }

@@ -30,13 +30,13 @@ pub fn set(
         }
     }
     let register_size = if let Node::Register(register) = parent { register.size } else { 0 };
-    match NodeMut::at(device, kind, path) {
+    match NodeMut::root(device, kind).at(path) {
         NodeMut::Register(old) => *old = register(old.clone(), settings)?,
         NodeMut::Field(old) => *old = field(old.clone(), register_size, settings, lenient)?,
-        _ => settings.iter().for_each(|it| set_plain(NodeMut::at(device, kind, path), it)),
+        _ => settings.iter().for_each(|it| set_plain(NodeMut::root(device, kind).at(path), it)),
     }
     let sets_access = settings.iter().any(|it| matches!(it.property, Property::Access(_)));
-    if sets_access && let NodeMut::Register(parent) = NodeMut::at(device, kind, parent_path) {
+    if sets_access && let NodeMut::Register(parent) = NodeMut::root(device, kind).at(parent_path) {
         allow_what_fields_allow(parent);
     }
     Ok(())

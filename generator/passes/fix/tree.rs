@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use strum::{Display, EnumIter, EnumString, VariantNames};
+use strum::{Display, EnumString, VariantNames};
 
 use crate::model::{
     Cluster, Cpu, Device, EnumValue, Field, Info, Interrupt, Item, Peripheral, Register, Text,
 };
 
 /// A kind of target. It displays as the key that names one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, EnumIter, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Peripheral,
@@ -21,31 +21,62 @@ pub enum Kind {
     Cpu,
 }
 
-#[derive(Clone, Copy)]
-pub enum Node<'a> {
-    /// The device, as the parent of its peripherals.
-    Peripherals(&'a Device),
-    /// The device, as the parent of its interrupts.
-    Interrupts(&'a Device),
-    Cpu(&'a Cpu),
-    Interrupt(&'a Interrupt),
-    Peripheral(&'a Peripheral),
-    Cluster(&'a Cluster),
-    Register(&'a Register),
-    Field(&'a Field),
-    Value(&'a EnumValue),
+/// Defines an item of any kind, once for shared references and once for mutable ones.
+macro_rules! node {
+    ($(#[$derive:meta])? $node:ident $(: $mut:tt)?) => {
+        $(#[$derive])?
+        pub enum $node<'a> {
+            /// The device, as the parent of its peripherals.
+            Peripherals(&'a $($mut)? Device),
+            /// The device, as the parent of its interrupts.
+            Interrupts(&'a $($mut)? Device),
+            Cpu(&'a $($mut)? Cpu),
+            Interrupt(&'a $($mut)? Interrupt),
+            Peripheral(&'a $($mut)? Peripheral),
+            Cluster(&'a $($mut)? Cluster),
+            Register(&'a $($mut)? Register),
+            Field(&'a $($mut)? Field),
+            Value(&'a $($mut)? EnumValue),
+        }
+
+        impl<'a> $node<'a> {
+            /// Where the search for items of this kind starts.
+            pub fn root(device: &'a $($mut)? Device, kind: Kind) -> Self {
+                match kind {
+                    Kind::Cpu => Self::Cpu(&$($mut)? device.cpu),
+                    Kind::Interrupt => Self::Interrupts(device),
+                    _ => Self::Peripherals(device),
+                }
+            }
+
+            pub fn at(self, path: &[usize]) -> Self {
+                path.iter().fold(self, |it, &at| it.child(at).expect("a search gave the path"))
+            }
+
+            pub fn info(self) -> Option<&'a $($mut)? Info> {
+                match self {
+                    Self::Cpu(_) => None,
+                    Self::Peripherals(Device { info, .. })
+                    | Self::Interrupts(Device { info, .. })
+                    | Self::Interrupt(Interrupt { info, .. })
+                    | Self::Peripheral(Peripheral { info, .. })
+                    | Self::Cluster(Cluster { info, .. })
+                    | Self::Register(Register { info, .. })
+                    | Self::Field(Field { info, .. })
+                    | Self::Value(EnumValue { info, .. }) => Some(info),
+                }
+            }
+        }
+    };
 }
 
-impl<'a> Node<'a> {
-    /// Where the search for items of this kind starts.
-    pub fn root(device: &'a Device, kind: Kind) -> Self {
-        match kind {
-            Kind::Cpu => Self::Cpu(&device.cpu),
-            Kind::Interrupt => Self::Interrupts(device),
-            _ => Self::Peripherals(device),
-        }
-    }
+node!(
+    #[derive(Clone, Copy)]
+    Node
+);
+node!(NodeMut: mut);
 
+impl<'a> Node<'a> {
     pub fn kind(self) -> Option<Kind> {
         Some(match self {
             Self::Peripherals(_) | Self::Interrupts(_) => return None,
@@ -56,19 +87,6 @@ impl<'a> Node<'a> {
             Self::Register(_) => Kind::Register,
             Self::Field(_) => Kind::Field,
             Self::Value(_) => Kind::Value,
-        })
-    }
-
-    pub fn info(self) -> Option<&'a Info> {
-        Some(match self {
-            Self::Cpu(_) => return None,
-            Self::Peripherals(device) | Self::Interrupts(device) => &device.info,
-            Self::Interrupt(interrupt) => &interrupt.info,
-            Self::Peripheral(peripheral) => &peripheral.info,
-            Self::Cluster(cluster) => &cluster.info,
-            Self::Register(register) => &register.info,
-            Self::Field(field) => &field.info,
-            Self::Value(value) => &value.info,
         })
     }
 
@@ -99,10 +117,6 @@ impl<'a> Node<'a> {
         (0..).map_while(move |index| self.child(index))
     }
 
-    pub fn at(self, path: &[usize]) -> Self {
-        path.iter().fold(self, |node, &index| node.child(index).expect("a search gave the path"))
-    }
-
     /// `LPUART0.STAT.OR`.
     pub fn dotted_name(self, path: &[usize]) -> String {
         if path.is_empty() {
@@ -124,29 +138,7 @@ fn value_place(field: &Field, mut index: usize) -> Option<(usize, usize)> {
     None
 }
 
-pub enum NodeMut<'a> {
-    Peripherals(&'a mut Device),
-    Interrupts(&'a mut Device),
-    Cpu(&'a mut Cpu),
-    Interrupt(&'a mut Interrupt),
-    Peripheral(&'a mut Peripheral),
-    Cluster(&'a mut Cluster),
-    Register(&'a mut Register),
-    Field(&'a mut Field),
-    Value(&'a mut EnumValue),
-}
-
 impl<'a> NodeMut<'a> {
-    /// The item at a path that a search for `kind` gave.
-    pub fn at(device: &'a mut Device, kind: Kind, path: &[usize]) -> Self {
-        let root = match kind {
-            Kind::Cpu => Self::Cpu(&mut device.cpu),
-            Kind::Interrupt => Self::Interrupts(device),
-            _ => Self::Peripherals(device),
-        };
-        path.iter().fold(root, |node, &index| node.child(index).expect("a search gave the path"))
-    }
-
     fn child(self, index: usize) -> Option<Self> {
         match self {
             Self::Peripherals(device) => device.peripherals.get_mut(index).map(Self::Peripheral),
@@ -166,19 +158,6 @@ impl<'a> NodeMut<'a> {
             }
             Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => None,
         }
-    }
-
-    pub fn info(self) -> Option<&'a mut Info> {
-        Some(match self {
-            Self::Cpu(_) => return None,
-            Self::Peripherals(device) | Self::Interrupts(device) => &mut device.info,
-            Self::Interrupt(interrupt) => &mut interrupt.info,
-            Self::Peripheral(peripheral) => &mut peripheral.info,
-            Self::Cluster(cluster) => &mut cluster.info,
-            Self::Register(register) => &mut register.info,
-            Self::Field(field) => &mut field.info,
-            Self::Value(value) => &mut value.info,
-        })
     }
 
     /// The registers and clusters of a peripheral or a cluster.

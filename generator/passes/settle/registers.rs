@@ -19,11 +19,7 @@ pub fn settle(device: &mut Device, log: &mut Log) {
         let base = u128::from(peripheral.base);
         // Only a base that the vendor put there shows that a chip has memory past 4 GiB.
         walk.end_of_memory = if is_cortex_m || base < FOUR_GIB { FOUR_GIB } else { 1 << 64 };
-        let fits = walk.fits(&peripheral.info, base, 1, log);
-        if fits {
-            log.inside(&peripheral.info, |log| walk.items(&mut peripheral.items, base, log));
-        }
-        fits
+        walk.container(&peripheral.info, &mut peripheral.items, base, log)
     });
 }
 
@@ -39,26 +35,25 @@ struct Walk {
 }
 
 impl Walk {
-    fn items(&mut self, items: &mut Vec<Item>, base: u128, log: &mut Log) {
-        items.retain_mut(|item| {
-            let address = base + u128::from(item.offset());
-            match item {
-                Item::Register(register) => {
-                    let bytes = register.size.min(64).div_ceil(8).max(1);
-                    self.fits(&register.info, address, bytes, log)
-                        && self.register(register, address as u64, log)
-                }
-                Item::Cluster(cluster) => {
-                    let fits = self.fits(&cluster.info, address, 1, log);
-                    if fits {
-                        log.inside(&cluster.info, |log| {
-                            self.items(&mut cluster.items, address, log)
-                        });
-                    }
-                    fits
-                }
+    /// Settles a peripheral or a cluster, and says whether it stays.
+    fn container(&mut self, info: &Info, items: &mut Vec<Item>, base: u128, log: &mut Log) -> bool {
+        let fits = self.fits(info, base, 1, log);
+        if fits {
+            log.inside(info, |log| items.retain_mut(|item| self.item(item, base, log)));
+        }
+        fits
+    }
+
+    fn item(&mut self, item: &mut Item, base: u128, log: &mut Log) -> bool {
+        let address = base + u128::from(item.offset());
+        match item {
+            Item::Register(register) => {
+                let bytes = register.size.min(64).div_ceil(8).max(1);
+                self.fits(&register.info, address, bytes, log)
+                    && self.register(register, address as u64, log)
             }
-        });
+            Item::Cluster(it) => self.container(&it.info, &mut it.items, address, log),
+        }
     }
 
     fn fits(&self, info: &Info, address: u128, bytes: u32, log: &mut Log) -> bool {

@@ -66,15 +66,7 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
 }
 
 fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<()> {
-    let Definition {
-        settings,
-        children,
-        interrupts,
-        rival_base,
-        alternate_of,
-        alternate_group,
-        ..
-    } = item;
+    let Definition { settings, children, interrupts, rival_base, .. } = item;
     let (mut lsb, mut msb, mut bit_range) = (None, None, None);
     reader.each_child(node, |reader, name, child| match name {
         "description" => reader.set_prose(&mut settings.description, child),
@@ -119,17 +111,19 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<(
         "dimIndex" => reader.set(&mut settings.labels, child, values::labels),
         "groupName" => reader.set(&mut settings.group_name, child, values::name),
         "headerStructName" => reader.set(&mut settings.struct_name, child, values::name),
-        "alternatePeripheral" | "alternateCluster" | "alternateRegister" | "alternateGroup" => {
-            // These decide no bit, so no spelling of them is worth a refusal.
-            let slot =
-                if name == "alternateGroup" { &mut *alternate_group } else { &mut *alternate_of };
-            let given = Some(values::unbroken(&text_of(child))).filter(|name| !name.is_empty());
-            *slot = slot.take().or(given);
-            Ok(())
+        "alternatePeripheral" | "alternateCluster" | "alternateRegister" => {
+            read_alternate(child, &mut item.alternate_of)
         }
+        "alternateGroup" => read_alternate(child, &mut item.alternate_group),
         _ => read_default(reader, child, &mut settings.defaults),
     })?;
     place_bits(reader, node, lsb, msb, settings)
+}
+
+/// Takes the first name. It decides no bit, so no spelling of it is worth a refusal.
+fn read_alternate(node: Node, slot: &mut Option<Text>) -> Result<()> {
+    *slot = slot.take().or(Some(values::unbroken(&text_of(node))).filter(|it| !it.is_empty()));
+    Ok(())
 }
 
 /// Puts the three ways to give a field's bits into one.

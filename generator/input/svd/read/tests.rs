@@ -3,6 +3,10 @@ use crate::base::source::Position;
 use crate::input::svd::testing::*;
 use crate::model::Access;
 
+fn described(text: &str) -> String {
+    device(&tag("description", text), &peripheral("P", 0, "", ""))
+}
+
 fn description(svd: impl AsRef<[u8]>) -> String {
     resolved(svd).device.info.description.to_string()
 }

@@ -1,10 +1,9 @@
-//! Numbers, keywords and ranges. A number is respelt as the schema has it, for svd-parser.
+//! Numbers, keywords and ranges, in every spelling that has one plain meaning.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use roxmltree::Node;
-use svd_parser::{Parse, svd};
+use svd_parser::svd;
 
 use super::document::Labels;
 use super::limits;
@@ -12,16 +11,6 @@ use super::reader::{Reader, quoted, tag};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::rules;
 use crate::model::{Access, ReadEffect, Text, Usage, WriteEffect};
-
-/// Hands svd-parser the node, or a stand-in for it where its text had to be respelt.
-/// The spelling must hold no markup.
-fn parse_number(node: Node, spelling: &str) -> Option<u64> {
-    if node.text() == Some(spelling) {
-        return u64::parse(&node, &()).ok();
-    }
-    let xml = format!("<value>{spelling}</value>");
-    u64::parse(&roxmltree::Document::parse(&xml).ok()?.root_element(), &()).ok()
-}
 
 fn invalid(reader: &Reader, node: Node, text: &str, fault: &str) -> Error {
     reader.error(node, format!("<{}> {} {fault}", tag(node), quoted(text)))
@@ -47,16 +36,15 @@ pub fn pattern(reader: &mut Reader, node: Node, text: &str) -> Result<(u64, u64)
         let help = "write it in decimal, or as 0x… (hexadecimal) or 0b… (binary)";
         return Err(invalid(reader, node, text, fault).help(help));
     }
-    let spelling: Cow<str> = if radix == 2 && !bare.starts_with('#') {
-        format!("#{digits}").into()
-    } else {
-        bare.into()
+    let push = |(value, open): (u64, u64), digit: char| {
+        let [value, open] = [value, open].map(|bits| bits.checked_mul(radix.into()));
+        match digit.to_digit(radix) {
+            Some(digit) => Some((value?.checked_add(digit.into())?, open?)),
+            None => Some((value?, open? + 1)),
+        }
     };
     let too_large = || invalid(reader, node, text, "does not fit in 64 bits");
-    let value = parse_number(node, &spelling).ok_or_else(too_large)?;
-    let open = |bits: u64, digit: u8| bits.checked_mul(2)?.checked_add((digit > b'1').into());
-    let dont_care = if radix == 2 { digits.bytes().try_fold(0, open) } else { Some(0) };
-    let dont_care = dont_care.ok_or_else(too_large)?;
+    let (value, dont_care) = digits.chars().try_fold((0, 0), push).ok_or_else(too_large)?;
     if radix == 10 && digits.starts_with('0') && value >= 8 {
         let message = format!("<{}> {} is read as decimal {value}", tag(node), quoted(text));
         reader.warn(rules::LEADING_ZERO, node, message);

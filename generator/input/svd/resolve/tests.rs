@@ -3,10 +3,16 @@ use std::sync::Arc;
 use crate::input::svd::testing::*;
 use crate::model::{Access, Element, Located, ReadEffect, Register, Reset, WriteEffect};
 
+fn plain(head: &str, offset: u64) -> String {
+    register(head, offset, "", "")
+}
+
 #[test]
 fn addresses_in_doubt_are_refused() {
     let twice = peripheral("B", 0x1000, &tag("baseAddress", 0x2000), "");
     assert_refused(device("", &twice), "given twice, as 0x1000 and 0x2000");
+    let settled = resolved(device("", &(peripheral("A", 0x1000, "", "") + &twice)));
+    assert_eq!(settled.device.peripherals[1].base, 0x2000);
     for items in [plain("A", 0) + &plain("B", 1), plain("A", 4)] {
         let svd = device("<addressUnitBits>32</addressUnitBits>", &peripheral("P", 0, "", &items));
         assert_refused(svd, "only 8-bit units");
