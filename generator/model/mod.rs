@@ -43,6 +43,13 @@ impl Info {
     pub fn new(name: &str, description: &str) -> Self {
         Self { name: name.into(), description: description.into(), ..Self::default() }
     }
+
+    /// An element of the array whose template is this name.
+    pub fn for_element(&self, label: Text, position: u32) -> Self {
+        let name = self.name.replace("%s", &label).into();
+        let element = Some(Element { template: self.name.clone(), label, position });
+        Self { name, element, ..self.clone() }
+    }
 }
 
 /// An item's place in an array that the SVD or a fix declared.

@@ -72,6 +72,11 @@ impl Field {
         low_bits(self.width).checked_shl(self.offset).unwrap_or(0)
     }
 
+    /// The named values of all its sets.
+    pub fn values(&self) -> impl Iterator<Item = &EnumValue> {
+        self.enums.iter().flat_map(|set| &set.values)
+    }
+
     /// The names of the values that a read gives.
     pub fn read_enum(&self) -> Option<&Enumeration> {
         self.enum_except(Usage::Write)

@@ -33,7 +33,7 @@ fn title(entry: &Entry) -> String {
 }
 
 fn level(group: &Group, entry: &Entry) -> Level {
-    if entry.is_mended { Level::Note } else { group.level }
+    if entry.is_mended { Level::Note } else { group.rule.level }
 }
 
 pub fn text(report: &Report, limits: Limits) -> String {
@@ -62,7 +62,7 @@ pub fn text(report: &Report, limits: Limits) -> String {
             0 => String::new(),
             _ => format!("{number} {what}"),
         };
-        let (level, id) = (group.level.to_string(), group.rule.id.to_owned());
+        let (level, id) = (group.rule.level.to_string(), group.rule.id.to_owned());
         [level, id, number(group.open(), "open"), number(group.mended(), "mended")]
     });
     text += &table("  ", &Vec::from_iter(rows));
@@ -128,7 +128,7 @@ pub fn json(report: &Report, limits: Limits) -> Value {
     let rules = report.groups.iter().map(|group| {
         json!({
             "id": group.rule.id,
-            "level": group.level,
+            "level": group.rule.level,
             "explanation": group.rule.explanation,
             "open": group.open(),
             "mended": group.mended(),

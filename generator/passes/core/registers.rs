@@ -188,7 +188,7 @@ pub fn forbid_write_back(device: &mut Device) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Info, Item, Peripheral};
+    use crate::model::Item;
 
     #[test]
     fn without_a_core_both_name_and_address_must_match() {

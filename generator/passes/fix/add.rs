@@ -8,7 +8,7 @@ use super::parse::{Definition, Fix, Overlay};
 use super::property::Property;
 use super::set;
 use super::tree::{Kind, Node, NodeMut};
-use crate::model::{Cluster, Device, Element, Field, Info, Interrupt, Item, Peripheral, Register};
+use crate::model::{Cluster, Device, Field, Info, Interrupt, Item, Peripheral, Register};
 
 /// Keeps a slip in a stride from filling the memory.
 const MOST_REGISTERS: usize = 1 << 16;
@@ -176,7 +176,7 @@ fn add_registers(items: &mut Vec<Item>, parent: &Definition, stride: Option<u64>
                 continue;
             }
             items.extend((0..room.min(MOST_REGISTERS as u64 + 1)).map(|position| {
-                let info = element(&first.info, position as u32);
+                let info = first.info.for_element(position.to_string().into(), position as u32);
                 let offset = first.offset + position * bytes;
                 Item::Register(Register { info, offset, ..first.clone() })
             }));
@@ -186,14 +186,6 @@ fn add_registers(items: &mut Vec<Item>, parent: &Definition, stride: Option<u64>
         }
     }
     Ok(())
-}
-
-/// One element of the array whose template is the name of `array`.
-fn element(array: &Info, position: u32) -> Info {
-    let label = position.to_string();
-    let name = array.name.replace("%s", &label).into();
-    let element = Element { template: array.name.clone(), label: label.into(), position };
-    Info { name, element: Some(element), ..array.clone() }
 }
 
 /// Lays arrays of clusters over the registers at `indices`: as many elements as fit.
@@ -225,7 +217,7 @@ pub fn overlay(
             return Err(fault(format!("`{name}` makes over {MOST_REGISTERS} registers")));
         }
         for position in 0..count {
-            let info = element(&array, position as u32);
+            let info = array.for_element(position.to_string().into(), position as u32);
             if items.iter().chain(&clusters).any(|old| old.info().name == info.name) {
                 return Err(fault(format!("it already has `{}`", info.name)));
             }

@@ -7,7 +7,7 @@ use super::fault::Outcome;
 use super::pattern;
 use super::syntax::{self, Entry};
 use super::tree::{Kind, Node};
-use crate::model::{Access, Field, ReadEffect, Register, Text, WriteEffect};
+use crate::model::{Access, Field, ReadEffect, Text, WriteEffect};
 
 macro_rules! properties {
     (|$entry:ident| $($key:literal of $($kind:ident)|+: $name:ident($type:ty) = $value:expr;)*) => {
@@ -127,10 +127,38 @@ fn names(table: Entry) -> Outcome<BTreeMap<u64, Text>> {
 impl Property {
     /// What the item now has for this property. `None` if nothing says.
     pub fn current(&self, node: Node) -> Option<Self> {
+        fn names(field: &Field) -> impl Iterator<Item = (u64, Text)> {
+            field.values().map(|value| (value.value, value.info.name.clone()))
+        }
         Some(match (self, node) {
             (Self::Description(_), _) => Self::Description(node.info()?.description.clone()),
-            (_, Node::Register(register)) => self.of_register(register)?,
-            (_, Node::Field(field)) => self.of_field(field)?,
+            (Self::Offset(_), Node::Register(it)) => Self::Offset(it.offset),
+            (Self::Size(_), Node::Register(it)) => Self::Size(it.size),
+            (Self::Access(_), Node::Register(it)) => Self::Access(it.access),
+            (Self::Reset(_), Node::Register(it)) => Self::Reset(it.reset?.value),
+            (Self::ResetMask(_), Node::Register(it)) => {
+                Self::ResetMask(it.reset.map_or(0, |reset| reset.mask & it.mask()))
+            }
+            (Self::WriteFrom(_), Node::Register(it)) => Self::WriteFrom(it.write_from?),
+            (Self::WriteEffect(_), Node::Register(it)) => Self::WriteEffect(it.write_effect),
+            (Self::ReadEffect(_), Node::Register(it)) => Self::ReadEffect(it.read_effect),
+            (Self::ForbidModify(_), Node::Register(it)) => Self::ForbidModify(it.forbids_modify),
+            (Self::Offset(_), Node::Field(it)) => Self::Offset(it.offset.into()),
+            (Self::Width(_), Node::Field(it)) => Self::Width(it.width),
+            (Self::Access(_), Node::Field(it)) => Self::Access(it.access),
+            (Self::WriteEffect(_), Node::Field(it)) => Self::WriteEffect(it.write_effect),
+            (Self::ClearStartsAction(_), Node::Field(it)) => {
+                Self::ClearStartsAction(it.clear_starts_action)
+            }
+            (Self::ReadEffect(_), Node::Field(it)) => Self::ReadEffect(it.read_effect),
+            (Self::WriteRange(_), Node::Field(it)) => Self::WriteRange(it.write_range),
+            (Self::Values(_), Node::Field(it)) => Self::Values(names(it).collect()),
+            (Self::ValueNames(wanted), Node::Field(it)) => {
+                Self::ValueNames(names(it).filter(|(n, _)| wanted.contains_key(n)).collect())
+            }
+            (Self::TypeName(_), Node::Field(it)) => {
+                Self::TypeName(it.enums.first()?.type_name.clone()?)
+            }
             (Self::Base(_), Node::Peripheral(peripheral)) => Self::Base(peripheral.base),
             (Self::TypeName(_), Node::Peripheral(it)) => Self::TypeName(it.type_name.clone()?),
             (Self::Offset(_), Node::Cluster(cluster)) => Self::Offset(cluster.offset),
@@ -142,43 +170,6 @@ impl Property {
             (Self::Mpu(_), Node::Cpu(cpu)) => Self::Mpu(cpu.mpu?),
             (Self::Vtor(_), Node::Cpu(cpu)) => Self::Vtor(cpu.vtor?),
             (Self::BigEndian(_), Node::Cpu(cpu)) => Self::BigEndian(cpu.big_endian),
-            _ => return None,
-        })
-    }
-
-    fn of_register(&self, register: &Register) -> Option<Self> {
-        Some(match self {
-            Self::Offset(_) => Self::Offset(register.offset),
-            Self::Size(_) => Self::Size(register.size),
-            Self::Access(_) => Self::Access(register.access),
-            Self::Reset(_) => Self::Reset(register.reset?.value),
-            Self::ResetMask(_) => {
-                Self::ResetMask(register.reset.map_or(0, |reset| reset.mask & register.mask()))
-            }
-            Self::WriteFrom(_) => Self::WriteFrom(register.write_from?),
-            Self::WriteEffect(_) => Self::WriteEffect(register.write_effect),
-            Self::ReadEffect(_) => Self::ReadEffect(register.read_effect),
-            Self::ForbidModify(_) => Self::ForbidModify(register.forbids_modify),
-            _ => return None,
-        })
-    }
-
-    fn of_field(&self, field: &Field) -> Option<Self> {
-        let values = field.enums.iter().flat_map(|set| &set.values);
-        let names = values.map(|value| (value.value, value.info.name.clone()));
-        Some(match self {
-            Self::Offset(_) => Self::Offset(field.offset.into()),
-            Self::Width(_) => Self::Width(field.width),
-            Self::Access(_) => Self::Access(field.access),
-            Self::WriteEffect(_) => Self::WriteEffect(field.write_effect),
-            Self::ClearStartsAction(_) => Self::ClearStartsAction(field.clear_starts_action),
-            Self::ReadEffect(_) => Self::ReadEffect(field.read_effect),
-            Self::WriteRange(_) => Self::WriteRange(field.write_range),
-            Self::Values(_) => Self::Values(names.collect()),
-            Self::ValueNames(wanted) => {
-                Self::ValueNames(names.filter(|(number, _)| wanted.contains_key(number)).collect())
-            }
-            Self::TypeName(_) => Self::TypeName(field.enums.first()?.type_name.clone()?),
             _ => return None,
         })
     }

@@ -211,8 +211,7 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
             check_inside(&field, size, setting.at)?;
         }
         if matches!(setting.property, Property::Width(_)) {
-            let mut values = field.enums.iter().flat_map(|set| &set.values);
-            values.try_for_each(|value| fits(value.value, field.width, setting.at))?;
+            field.values().try_for_each(|value| fits(value.value, field.width, setting.at))?;
         }
     }
     Ok(field)
@@ -244,7 +243,7 @@ fn replace_values(field: &mut Field, names: &BTreeMap<u64, Text>, at: usize) -> 
     let mut values = Vec::new();
     for (&number, name) in names {
         fits(number, field.width, at)?;
-        let old = field.enums.iter().flat_map(|set| &set.values).find(|old| old.value == number);
+        let old = field.values().find(|old| old.value == number);
         let mut value = old.cloned().unwrap_or_else(|| new_value(name, number));
         if names.keys().any(|&other| other != number && value.matches(other)) {
             value.dont_care = 0;
@@ -263,7 +262,7 @@ fn name_values(
     lenient: bool,
     at: usize,
 ) -> Outcome {
-    let is_listed = |n: u64| field.enums.iter().flat_map(|set| &set.values).any(|it| it.value == n);
+    let is_listed = |n: u64| field.values().any(|it| it.value == n);
     if let Some(number) = names.keys().find(|&&number| !lenient && !is_listed(number)) {
         return Err(Fault::new(at, format!("it lists no value {number}"))
             .help("add it with a `value` target, or give the whole list as `values`"));

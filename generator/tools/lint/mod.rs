@@ -26,9 +26,8 @@ pub struct Report {
 
 /// The findings of one rule.
 pub struct Group {
+    /// With its level under this config.
     pub rule: Rule,
-    /// The rule's level under this config.
-    pub level: Level,
     /// In the order of the file.
     pub entries: Vec<Entry>,
 }
@@ -53,7 +52,7 @@ impl Group {
 
 impl Report {
     pub fn open(&self, level: Level) -> usize {
-        self.groups.iter().filter(|group| group.level == level).map(Group::open).sum()
+        self.groups.iter().filter(|group| group.rule.level == level).map(Group::open).sum()
     }
 
     pub fn mended(&self) -> usize {
@@ -117,14 +116,14 @@ fn group(mut findings: Vec<(Finding, bool)>, config: &LintConfig) -> Vec<Group> 
     });
     let mut groups = Vec::new();
     for of_rule in findings.chunk_by(|(a, _), (b, _)| a.rule == b.rule) {
-        let rule = of_rule[0].0.rule;
+        let rule = Rule { level: config.level_of(of_rule[0].0.rule), ..of_rule[0].0.rule };
         let entries = of_rule.chunk_by(is_repetition).map(|alike| {
             let (finding, is_mended) = alike[0].clone();
             Entry { finding, count: alike.len(), is_mended }
         });
-        groups.push(Group { rule, level: config.level_of(rule), entries: entries.collect() });
+        groups.push(Group { rule, entries: entries.collect() });
     }
-    groups.sort_by_key(|group| (group.open() == 0, Reverse(group.level)));
+    groups.sort_by_key(|group| (group.open() == 0, Reverse(group.rule.level)));
     groups
 }
 

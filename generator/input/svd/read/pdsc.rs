@@ -141,10 +141,8 @@ fn select(noun: &str, prefix: &str, names: &[&str], wanted: Option<&str>) -> Res
                 return Ok(position);
             }
             let meant = nearest(wanted, names.iter().copied());
-            let hint = meant
-                .map(|name| format!(" (did you mean {}?)", one_line(name)))
-                .unwrap_or_default();
-            format!("the pack has no {noun} {}{hint}", quoted(wanted))
+            let hint = meant.map(|name| format!(" (did you mean {}?)", one_line(name)));
+            format!("the pack has no {noun} {}{}", quoted(wanted), hint.unwrap_or_default())
         }
     };
     let mut names: Vec<_> = names.iter().map(|name| one_line(name)).collect();

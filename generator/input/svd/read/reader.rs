@@ -130,14 +130,9 @@ impl<'a> Reader<'a> {
     /// Reads running text, which may hold markup.
     pub fn set_prose(&mut self, slot: &mut Option<Text>, node: Node) -> Result<()> {
         let text = text_of(node);
-        match slot {
-            _ if text.is_empty() => {}
-            None => *slot = Some(text.into()),
-            Some(earlier) if **earlier == *text => {}
-            Some(_) => {
-                let message = format!("<{}> is given twice; the first is used", tag(node));
-                self.warn(rules::REPEATED_TAG, node, message);
-            }
+        if !text.is_empty() && **slot.get_or_insert_with(|| Text::from(&*text)) != *text {
+            let message = format!("<{}> is given twice; the first is used", tag(node));
+            self.warn(rules::REPEATED_TAG, node, message);
         }
         Ok(())
     }

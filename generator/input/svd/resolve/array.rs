@@ -3,7 +3,7 @@
 use super::tree::{Id, Tree, plain};
 use crate::base::diagnostic::Result;
 use crate::input::svd::read::Kind;
-use crate::model::{Element, Info, Text};
+use crate::model::Info;
 
 /// The name and the offset of each element, of which there is at least one.
 pub fn elements(tree: &Tree, id: Id) -> Result<Vec<(Info, u64)>> {
@@ -16,10 +16,9 @@ pub fn elements(tree: &Tree, id: Id) -> Result<Vec<(Info, u64)>> {
         };
         tree.error(id, format!("the {} has no {missing}", definition.kind))
     })?;
-    let info = |name: Text, element| Info {
-        name,
+    let info = Info {
+        name: definition.name.clone(),
         description: settings.description.clone().unwrap_or_default(),
-        element,
         origin: definition.origin.clone(),
         ..Info::default()
     };
@@ -27,7 +26,7 @@ pub fn elements(tree: &Tree, id: Id) -> Result<Vec<(Info, u64)>> {
     let fault = |message: &str, help: &str| Err(tree.error(id, message).help(help));
     let placeholders = definition.name.matches("%s").count();
     let (dim, increment) = match (settings.dim, settings.increment, placeholders) {
-        (None, _, 0) => return Ok(vec![(info(definition.name.clone(), None), offset)]),
+        (None, _, 0) => return Ok(vec![(info, offset)]),
         (Some(dim), Some(increment), 1) => (dim, increment),
         (None, ..) => {
             return fault(
@@ -59,15 +58,13 @@ pub fn elements(tree: &Tree, id: Id) -> Result<Vec<(Info, u64)>> {
         return fault("the last element's offset overflows 64 bits", "check <dimIncrement>");
     }
 
-    let template: Text = plain(&definition.name).into();
+    let array = Info { name: plain(&definition.name).into(), ..info };
     let elements = (0..dim).map(|position| {
         let label = match &settings.labels {
             Some(labels) => labels.at(position),
             None => position.to_string().into(),
         };
-        let name = template.replace("%s", &label).into();
-        let element = Element { template: template.clone(), label, position };
-        (info(name, Some(element)), offset + increment * u64::from(position))
+        (array.for_element(label, position), offset + increment * u64::from(position))
     });
     Ok(elements.collect())
 }
