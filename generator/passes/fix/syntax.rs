@@ -1,6 +1,7 @@
 //! TOML values that remember where they stand.
 
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use toml::Spanned;
 use toml::de::DeValue;
 
 use super::fault::{Fault, Outcome};
@@ -15,6 +16,10 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    fn new(key: &'a str, at: usize, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { key, at, value: value.get_ref() }
+    }
+
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault::new(self.at, message)
     }
@@ -26,14 +31,8 @@ impl<'a> Entry<'a> {
     /// The entries of a table, in the order of the file.
     pub fn table(self) -> Outcome<Vec<Self>> {
         let table = self.value.as_table().ok_or_else(|| self.must_be("a table"))?;
-        let mut entries: Vec<Self> = table
-            .iter()
-            .map(|(key, value)| Self {
-                key: key.get_ref(),
-                at: key.span().start,
-                value: value.get_ref(),
-            })
-            .collect();
+        let entries = table.iter().map(|(key, it)| Self::new(key.get_ref(), key.span().start, it));
+        let mut entries = Vec::from_iter(entries);
         entries.sort_by_key(|entry| entry.at);
         Ok(entries)
     }
@@ -52,12 +51,7 @@ impl<'a> Entry<'a> {
 
     pub fn list(self) -> Outcome<Vec<Self>> {
         let list = self.value.as_array().ok_or_else(|| self.must_be("a list"))?;
-        let elements = list.iter().map(|element| Self {
-            key: self.key,
-            at: element.span().start,
-            value: element.get_ref(),
-        });
-        Ok(elements.collect())
+        Ok(list.iter().map(|it| Self::new(self.key, it.span().start, it)).collect())
     }
 
     /// The elements of a list, or else the value itself.

@@ -185,9 +185,7 @@ impl<'a> NodeMut<'a> {
         match self {
             Self::Peripherals(device) => drop(device.peripherals.remove(index)),
             Self::Interrupts(device) => drop(device.interrupts.remove(index)),
-            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
-                items.remove(index);
-            }
+            Self::Peripheral(_) | Self::Cluster(_) => drop(self.items().map(|it| it.remove(index))),
             Self::Register(register) => drop(Arc::make_mut(&mut register.fields).remove(index)),
             Self::Field(field) => {
                 if let Some((set, index)) = value_place(field, index) {

@@ -46,11 +46,10 @@ impl Log<'_> {
         self.warn(rule, about, message);
     }
 
-    fn inside<T>(&mut self, item: &Info, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn inside(&mut self, item: &Info, work: impl FnOnce(&mut Self)) {
         let outer = self.path.len();
         self.path.extend([&item.name, "."]);
-        let result = work(self);
+        work(self);
         self.path.truncate(outer);
-        result
     }
 }

@@ -81,10 +81,9 @@ fn examining_lists_every_fatal_mistake_and_settling_fails_on_the_first() {
     assert!(outcome.findings.iter().all(|finding| finding.rule.level == Level::Error));
     assert_eq!(outcome.addresses(), ["P.R4@1004"]);
     let error = settle(&mut resolved(&svd).device, &mut Vec::new()).unwrap_err().to_string();
-    assert!(
-        error.starts_with("input:1:150: P.R0: its <size> is 0\n  help: give its size"),
-        "{error}"
-    );
+    let column = svd.find("<register>").unwrap() + 1;
+    let expected = format!("input:1:{column}: P.R0: its <size> is 0\n  help: give its size");
+    assert!(error.starts_with(&expected), "{error}");
 }
 
 #[test]

@@ -39,13 +39,9 @@ pub fn parse(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Docume
     });
     // The first fault in the file is the one to report, whichever thread met its own first.
     let pieces: Vec<Result<_>> = pieces.collect();
-    let mut later_lists = std::mem::take(&mut document.peripherals);
-    for piece in pieces {
-        let (mut peripherals, mut noticed) = piece?;
-        document.peripherals.append(&mut peripherals);
-        findings.append(&mut noticed);
-    }
-    document.peripherals.append(&mut later_lists);
+    let (peripherals, noticed): (Vec<_>, Vec<_>) = pieces.into_iter().collect::<Result<_>>()?;
+    document.peripherals.splice(..0, peripherals.into_iter().flatten());
+    findings.extend(noticed.into_iter().flatten());
     if document.peripherals.is_empty() {
         return Err(reader.error(frame.root_element(), "the device has no <peripheral>"));
     }
