@@ -2,14 +2,18 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::shape::FlagSet;
 use crate::model::{Access, Field, Peripheral, ReadEffect, Register, WriteEffect};
 
-/// Which of read, write and modify a register offers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Which of read, write and modify a register offers. The crate's marker types have these names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mode {
     ReadOnly,
     WriteOnly,
+    #[default]
     ReadWrite,
     NoModify,
 }

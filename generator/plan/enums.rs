@@ -7,6 +7,7 @@ use super::layout::Layout;
 use super::names::{self, Namespace};
 use super::patterns::EnumLayout;
 use super::shape::{EnumType, FieldType, Method, TypeName, ValueType};
+use super::variants::getter_values;
 
 /// A field's use of an enum.
 struct Use<'v> {
@@ -73,9 +74,8 @@ fn collect<'v, 'a>(
         for (planned, layout) in value.fields.iter_mut().zip(&layout.fields) {
             let field = planned.field;
             let write = layout.write.as_ref().zip(field.write_enum());
-            // A getter on a write-only register gives back what the setter was given.
-            let read = layout.read.as_ref().zip(field.read_enum());
-            let read = if field.access.readable() { read } else { write };
+            let read = if field.access.readable() { &layout.read } else { &layout.write };
+            let read = read.as_ref().zip(getter_values(field));
             let first_use = uses.len();
             for (method, set) in [(&mut planned.getter, read), (&mut planned.setter, write)] {
                 let (Some(method), Some((layout, values))) = (method, set) else { continue };

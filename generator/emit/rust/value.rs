@@ -8,18 +8,13 @@ use super::field;
 use super::syntax::{address, any_of, hex, ident, integer};
 use crate::config::Descriptions;
 use crate::model::ReadEffect;
-use crate::plan::{Mode, Module, ValueType};
+use crate::plan::{Module, ValueType};
 use crate::view::prose::{read_effect, resets, summary, write_effect};
 
 pub fn items(value: &ValueType, module: &Module, descriptions: Descriptions) -> TokenStream {
     let (name, bits) = (ident(&value.ident.name), integer(value.size));
     let doc = doc(value, descriptions);
-    let access = ident(match value.mode {
-        Mode::ReadOnly => "ReadOnly",
-        Mode::WriteOnly => "WriteOnly",
-        Mode::ReadWrite => "ReadWrite",
-        Mode::NoModify => "NoModify",
-    });
+    let access = ident(&format!("{:?}", value.mode));
     let active = (value.active != 0).then(|| {
         let (active, idle) = (hex(value.active, value.size), hex(value.idle, value.size));
         quote!(, active = #active, idle = #idle)

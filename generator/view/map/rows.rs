@@ -2,7 +2,8 @@
 
 use super::{Map, known_reset};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Kind {
     Base,
     Address,
@@ -14,14 +15,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Base => "base",
-            Self::Address => "address",
-            Self::Width => "width",
-            Self::Reset => "reset",
-            Self::Mask => "mask",
-            Self::Irq => "irq",
-        }
+        self.into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Clear, Enum, Field, Instance, Member, Mode, Module, Number, Surface, Value, facts};
+use super::{Clear, Enum, Field, Instance, Member, Module, Number, Surface, Value, facts};
 use crate::base::number::low_bits;
 use crate::model::{Access, WriteEffect};
 use crate::plan::{self, FieldType, Options, Plan, Route, Target, TypeName};
@@ -111,12 +111,7 @@ fn value(value: &plan::ValueType, module: &plan::Module) -> Value {
     Value {
         aliases: aliases(&value.ident),
         bits: value.size,
-        mode: match value.mode {
-            plan::Mode::ReadOnly => Mode::ReadOnly,
-            plan::Mode::WriteOnly => Mode::WriteOnly,
-            plan::Mode::ReadWrite => Mode::ReadWrite,
-            plan::Mode::NoModify => Mode::NoModify,
-        },
+        mode: value.mode,
         has_reset: value.reset.is_some(),
         active: Number(value.active),
         idle: Number(value.idle),

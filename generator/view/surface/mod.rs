@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::number::low_bits;
 use crate::model::{Access, ReadEffect, WriteEffect};
+use crate::plan::Mode;
 
 pub const VERSION: u32 = 1;
 
@@ -106,16 +107,6 @@ pub struct Value {
     /// By their name in Rust, without keyword escapes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: BTreeMap<String, Field>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mode {
-    ReadOnly,
-    WriteOnly,
-    #[default]
-    ReadWrite,
-    NoModify,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,9 +3,10 @@
 use super::Comparison;
 use super::view::Place;
 use crate::model::{ReadEffect, WriteEffect};
+use crate::plan::Mode;
 use crate::tools::diff::change::Class::{Additive, Breaking, Documentation, Silent};
 use crate::tools::diff::change::Item;
-use crate::view::surface::{Mode, Number, Value};
+use crate::view::surface::{Number, Value};
 
 impl<'a> Comparison<'a, '_> {
     pub(super) fn register(&mut self, old: Place<'a>, new: Place<'a>) {
