@@ -71,7 +71,9 @@ fn the_firmware_skeleton_builds_and_is_safe_to_flash() {
     let project = tempfile::tempdir().unwrap();
     let svd = vendor_svd("S32K118");
     pacsmith_in(project.path(), &["init", svd.to_str().unwrap(), "--firmware"]).succeeded();
-    let built = run(cargo(&project.path().join("firmware")).arg("build")).succeeded();
+    let mut cargo = cargo(&project.path().join("firmware"));
+    // With debug information, as a user's first build has.
+    let built = run(cargo.arg("build").env_remove("CARGO_PROFILE_DEV_DEBUG")).succeeded();
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
     let image = scratch("target").join(M0).join("debug/firmware");
     pacsmith_in(project.path(), &["inspect", image.to_str().unwrap()]).succeeded();

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, Package, pacsmith, read, root, run};
+use pacsmith_test_support::{FIRMWARE_CONFIG, M4, Package, chip_crate, pacsmith, read, root, run};
 
 static PAGES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -30,9 +30,9 @@ fn blocks(language: &str) -> Vec<(String, String)> {
     blocks
 }
 
-/// A package on the committed crate, which it knows by that crate's own name.
+/// A package on the S32K144's crate, which it knows by that crate's own name.
 fn package(name: &str, feature: &str, more_manifest: &str) -> Package {
-    let package = Package::new(name, &root().join("generated-pac"), &[feature], more_manifest);
+    let package = Package::new(name, &chip_crate!("S32K144"), &[feature], more_manifest);
     let manifest = read(&package.folder.join("Cargo.toml")).replace("\npac = ", "\ns32k144-pac = ");
     package.file("Cargo.toml", manifest)
 }
@@ -59,7 +59,7 @@ fn every_program_links() {
         "startup",
         "cortex-m = \"0.7\"\ncortex-m-rt = \"0.7\"\npanic-halt = \"1\"",
     )
-    .file("build.rs", "fn main() { println!(\"cargo:rustc-link-arg=-Tlink.x\"); }");
+    .file(".cargo/config.toml", FIRMWARE_CONFIG);
     let _ = std::fs::remove_dir_all(package.folder.join("src/bin"));
     for (name, code) in blocks("rust,firmware") {
         package =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, Package, cargo, generate, run, sample_svd, vendor_svd};
+use pacsmith_test_support::{M4, Package, cargo, chip_crate, generate, run, sample_svd};
 
 static SAMPLE: LazyLock<PathBuf> =
     LazyLock::new(|| generate!("api-sample", sample_svd(), "--crate-name", "api-sample"));
@@ -105,7 +105,7 @@ fn a_peripheral_feature_brings_in_only_its_peripheral() {
 
 #[test]
 fn the_s32k144_crate_has_nxp_s_addresses_under_its_documented_names() {
-    let pac = generate!("api-s32k144", vendor_svd("S32K144"), "--crate-name", "api-s32k144");
+    let pac = chip_crate!("S32K144");
     let package = Package::new("api-s32k144-names", &pac, &["mock"], "")
         .file("src/main.rs", include_str!("programs/s32k144_api.rs"));
     run(package.cargo().arg("run")).succeeded();

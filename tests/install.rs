@@ -1,23 +1,35 @@
 //! pacsmith as people get it: installed from an archive or from git, or used from a build script.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, cargo, root, run, scratch, vendor_svd, write};
+use pacsmith_test_support::{M4, cargo, read, root, run, scratch, vendor_svd, write};
 
-/// `cargo`, set up so that all of these tests can share one unoptimised build of the libraries.
-fn quick_cargo(folder: &Path) -> Command {
+/// `cargo`, set up to reuse the libraries that were built for these tests: it gets their profile,
+/// and their folder for all but the finished programs.
+fn quick_cargo(folder: &Path, subcommand: &str) -> Command {
+    static PROFILE: LazyLock<PathBuf> = LazyLock::new(|| {
+        let mut manifest: toml::Table = read(&root().join("Cargo.toml")).parse().unwrap();
+        manifest.retain(|key, _| key == "profile");
+        let path = scratch("install").join("profile.toml");
+        write(&path, manifest.to_string());
+        path
+    });
     let mut command = cargo(folder);
-    command.args(["--config", "profile.dev.debug=false"]);
-    command.args(["--config", "profile.dev.package.\"*\".opt-level=0"]);
+    command.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+    command.args([subcommand, "--config"]).arg(&*PROFILE);
+    // With the same settings, cargo would take a copy of pacsmith for the one under test.
+    command.args(["--config", "profile.dev.package.pacsmith.codegen-units=3"]);
+    command.args(["--config", "profile.dev.package.pacsmith.opt-level=0"]);
     command
 }
 
 /// Installs pacsmith from `source`, and uses it in a folder far from the checkout.
 fn install_and_use(source: &[&str]) {
     let home = tempfile::tempdir().unwrap();
-    let mut install = quick_cargo(home.path());
-    run(install.args(["install", "--debug", "--locked", "--root", "."]).args(source)).succeeded();
+    let mut install = quick_cargo(home.path(), "install");
+    run(install.args(["--debug", "--locked", "--root", "."]).args(source)).succeeded();
     std::fs::copy(vendor_svd("S32K116"), home.path().join("S32K116.svd")).unwrap();
     let pacsmith = |arguments: &[&str]| {
         let mut command = Command::new(home.path().join("bin/pacsmith"));
@@ -36,7 +48,8 @@ fn it_installs_from_its_archive() {
     let name = concat!("pacsmith-", env!("CARGO_PKG_VERSION"));
     let archive = scratch("target").join(format!("package/{name}.crate"));
     let unpacked = tempfile::tempdir().unwrap();
-    run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&unpacked)).succeeded();
+    // With the archive's own old dates, cargo would keep the program of an earlier run.
+    run(Command::new("tar").arg("-xmzf").arg(archive).current_dir(&unpacked)).succeeded();
     install_and_use(&["--path", unpacked.path().join(name).to_str().unwrap()]);
 }
 
@@ -66,9 +79,11 @@ fn it_installs_from_git() {
 #[test]
 fn the_build_script_example_generates_working_code() {
     let example = root().join("examples/build-script");
-    run(quick_cargo(&example).args(["test", "--features", "mock"])).succeeded().printed("1 passed");
-    run(quick_cargo(&example).args(["build", "--features", "rt", "--target", M4])).succeeded();
+    // The same versions of the libraries, so that their builds are reused.
+    write(&example.join("Cargo.lock"), read(&root().join("Cargo.lock")));
+    run(quick_cargo(&example, "test").args(["--features", "mock"])).succeeded().printed("1 passed");
+    run(quick_cargo(&example, "build").args(["--features", "rt", "--target", M4])).succeeded();
     run(cargo(&example).args(["fmt", "--check"])).succeeded();
-    let clippy = ["clippy", "--all-targets", "--features", "mock", "--", "-Dwarnings"];
-    run(cargo(&example).env("CARGO_PROFILE_DEV_DEBUG", "false").args(clippy)).succeeded();
+    let mut clippy = quick_cargo(&example, "clippy");
+    run(clippy.args(["--all-targets", "--features", "mock", "--", "-Dwarnings"])).succeeded();
 }

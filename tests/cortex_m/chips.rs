@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{Run, generate, pacsmith, run, scratch, vendor_svd, write};
+use pacsmith_test_support::{Run, chip_crate, pacsmith, run, scratch, write};
 
-pub static S32K144: LazyLock<PathBuf> =
-    LazyLock::new(|| generate!("core-s32k144", vendor_svd("S32K144")));
-pub static S32K118: LazyLock<PathBuf> =
-    LazyLock::new(|| generate!("core-s32k118", vendor_svd("S32K118")));
+pub static S32K144: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K144"));
+pub static S32K118: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K118"));
 
 pub fn cpu(name: &str, priority_bits: Option<u32>) -> String {
     let bits = priority_bits.map(|bits| format!("<nvicPrioBits>{bits}</nvicPrioBits>"));

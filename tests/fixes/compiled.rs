@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use heck::ToUpperCamelCase;
-use pacsmith_test_support::{Package, generate, run, vendor_svd};
+use pacsmith_test_support::{Package, chip_crate, run, vendor_svd};
 
 use crate::map::Map;
 use crate::tables::{self, ARM_FLAGS, ZERO_TO_CLEAR};
@@ -22,7 +22,7 @@ struct Flags<'a> {
 
 #[test]
 fn flags_are_spared_and_one_driver_serves_every_instance() {
-    let pac = generate!("fixes-s32k144", vendor_svd("S32K144"), "--crate-name", "fixes-s32k144");
+    let pac = chip_crate!("S32K144");
     let package = Package::new("fixes-compiled", &pac, &["mock"], "")
         .file("src/lib.rs", "#![cfg(test)]\nmod drivers;\nmod flags;\n")
         .file("src/drivers.rs", include_str!("programs/drivers.rs"))

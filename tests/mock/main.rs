@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use pacsmith_test_support::{
-    M4, Package, cargo, generate, read, root, run, scratch, vendor_svd, write,
+    M4, Package, cargo, chip_crate, generate, read, root, run, scratch, write,
 };
 
-static S32K144: LazyLock<PathBuf> =
-    LazyLock::new(|| generate!("core-s32k144", vendor_svd("S32K144")));
+static S32K144: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K144"));
 
 fn widget_svd() -> PathBuf {
     root().join("tests/mock/widget.svd")
@@ -47,7 +46,7 @@ fn a_chip_without_a_profile_is_modelled_from_its_svd() {
 
 #[test]
 fn the_s32k_chips_and_their_cores_are_modelled() {
-    let s32k118 = generate!("core-s32k118", vendor_svd("S32K118"));
+    let s32k118 = chip_crate!("S32K118");
     // A firmware package that tests on the host has both features at once.
     let manifest = dependency("s32k118", "s32k118-pac", &s32k118, &["mock", "startup"]);
     run_cases(Package::new("mock-s32k-cases", &S32K144, &["mock"], &manifest), &["s32k"]);

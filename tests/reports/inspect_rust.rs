@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{M4, Package, generate, pacsmith, read, run};
+use pacsmith_test_support::{FIRMWARE_CONFIG, M4, Package, generate, pacsmith, read, run};
 use serde_json::json;
 
 use crate::firmware::{S32K144, assert_says, expect_faults, in_each_format, rules_at};
@@ -24,11 +24,9 @@ static PAC: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn build(name: &str, feature: &str, memory: Option<String>) -> PathBuf {
-    let flags =
-        "[target.'cfg(target_os = \"none\")']\nrustflags = [\"-C\", \"link-arg=-Tlink.x\"]\n";
     let mut package =
         Package::new(&format!("inspect-{name}"), &PAC, &[feature], "cortex-m-rt = \"0.7.7\"")
-            .file(".cargo/config.toml", flags)
+            .file(".cargo/config.toml", FIRMWARE_CONFIG)
             .file("src/main.rs", read(&fixture("firmware.rs")));
     if let Some(script) = memory {
         let watch = "fn main() { println!(\"cargo::rerun-if-changed=memory.x\"); }";

@@ -1,4 +1,4 @@
-//! The examples, copied beside freshly generated crates, and then linted, inspected and run.
+//! The examples, copied and given freshly generated crates, and then linted, inspected and run.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -29,16 +29,18 @@ const EXAMPLES: [&str; 7] = [
 ];
 
 static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
-    LazyLock::force(&S32K144);
-    LazyLock::force(&S32K118);
     let copy = scratch("startup/examples");
     for example in EXAMPLES {
-        for part in ["Cargo.toml", ".cargo", "src"] {
+        for part in [".cargo", "src"] {
             copy_all(
                 &root().join("examples").join(example).join(part),
                 &copy.join(example).join(part),
             );
         }
+        let manifest = read(&root().join("examples").join(example).join("Cargo.toml"))
+            .replace("path = \"../../generated-pac\"", &format!("path = {:?}", *S32K144))
+            .replace("path = \"pac\"", &format!("path = {:?}", *S32K118));
+        write(&copy.join(example).join("Cargo.toml"), manifest);
     }
     copy
 });

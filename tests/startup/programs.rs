@@ -4,23 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use pacsmith_test_support::{
-    M0, M4, Package, Run, generate, read, root, run, scratch, vendor_svd, write,
+    FIRMWARE_CONFIG, M0, M4, Package, Run, chip_crate, generate, read, root, run, scratch, write,
 };
 
-/// It lies where the examples, once copied beside it, look for it.
-pub static S32K144: LazyLock<PathBuf> =
-    LazyLock::new(|| generate!("startup/generated-pac", vendor_svd("S32K144")));
-pub static S32K118: LazyLock<PathBuf> =
-    LazyLock::new(|| generate!("startup/examples/s32k118-blinky/pac", vendor_svd("S32K118")));
+pub static S32K144: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K144"));
+pub static S32K118: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K118"));
 /// The S32K144's memory and watchdog, in a crate that is quick to build with many features.
 pub static TINY: LazyLock<PathBuf> = LazyLock::new(|| tiny("tiny", &tiny_config()));
 pub static TINY_M0: LazyLock<PathBuf> = LazyLock::new(|| {
     tiny("tiny-m0", &format!("core = \"CM0PLUS\"\npriority-bits = 2\n{}", tiny_config()))
 });
 
-/// The examples' flags and release profile, so that cargo builds what they share only once.
-const CARGO_CONFIG: &str =
-    "[target.'cfg(target_os = \"none\")']\nrustflags = [\"-C\", \"link-arg=-Tlink.x\"]\n";
+/// The examples' release profile, so that cargo builds what they share only once.
 const MANIFEST: &str = "cortex-m = \"0.7.7\"\ncortex-m-rt = \"0.7.7\"\n\n\
                         [profile.release]\ncodegen-units = 1\ndebug = true\nlto = true\n";
 
@@ -64,9 +59,9 @@ pub struct Program {
 
 impl Program {
     pub fn new(name: &str, pac: &Path, features: &[&str], source: &str) -> Self {
-        let is_m0 = pac.ends_with("tiny-m0") || pac.ends_with("s32k118-blinky/pac");
+        let is_m0 = pac.ends_with("tiny-m0") || pac.ends_with("S32K118");
         let package = Package::new(&format!("startup-{name}"), pac, features, MANIFEST)
-            .file(".cargo/config.toml", CARGO_CONFIG)
+            .file(".cargo/config.toml", FIRMWARE_CONFIG)
             .file("src/host.rs", firmware("host"))
             .file("src/main.rs", source);
         Self { package, target: if is_m0 { M0 } else { M4 } }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pacsmith_test_support::{generate, pacsmith, qemu, read, run, vendor_svd};
+use pacsmith_test_support::{chip_crate, pacsmith, qemu, read, run};
 
 use crate::emulators::{QEMU_M4, boot};
 use crate::image::{Image, SAFE_FLASH_CONFIG};
@@ -49,7 +49,7 @@ fn the_other_chips_boot_on_their_own_maps() {
         ("S32K148", &*S32K144, 124),
     ];
     for (chip, sibling, sram_u) in chips {
-        let own = generate!(&format!("startup/{chip}"), vendor_svd(chip));
+        let own = chip_crate!(chip);
         for file in ["startup.x", "flash_config.x", "src/watchdog.rs"] {
             assert_eq!(read(&own.join(file)), read(&sibling.join(file)));
         }

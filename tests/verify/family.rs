@@ -1,6 +1,8 @@
 //! Each of NXP's six files gives a crate that builds cleanly and matches NXP's headers.
 
-use pacsmith_test_support::{M0, M4, cargo, generate, pacsmith, read, root, run, vendor_svd};
+use pacsmith_test_support::{
+    M0, M4, cargo, chip_crate, generate, pacsmith, read, root, run, vendor_svd,
+};
 
 use crate::counts;
 
@@ -9,7 +11,7 @@ const STRICT: &str = "-Dwarnings";
 /// `features` is what each run of clippy turns on.
 fn check(chip: &str, target: &str, features: &[&str], has_docs_checked: bool) {
     let svd = vendor_svd(chip);
-    let pac = generate!(&format!("verify-{chip}"), &svd);
+    let pac = chip_crate!(chip);
     for features in features {
         let clippy = ["clippy", "--target", target, "--features", features, "--", STRICT];
         run(cargo(&pac).args(clippy)).succeeded();

@@ -5,11 +5,16 @@ use std::process::Command;
 
 use crate::{run, scratch, write};
 
+/// The examples' `.cargo/config.toml`. Programs with the same flags share their libraries' builds.
+pub const FIRMWARE_CONFIG: &str =
+    "[target.'cfg(target_os = \"none\")']\nrustflags = [\"-C\", \"link-arg=-Tlink.x\"]\n";
+
 /// `cargo` in `folder`, with the one target directory that all scratch crates share.
 pub fn cargo(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(folder).env("CARGO_TARGET_DIR", scratch("target"));
     command.env("CARGO_TERM_COLOR", "never").env("CARGO_INCREMENTAL", "0");
+    command.env("CARGO_PROFILE_DEV_DEBUG", "false");
     command
 }
 

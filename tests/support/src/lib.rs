@@ -1,12 +1,14 @@
 //! What the tests and xtask share: vendor files, scratch crates and tools.
 
 mod cargo;
+mod chips;
 mod process;
 mod vendor;
 
 use std::path::{Path, PathBuf};
 
-pub use cargo::{Package, cargo};
+pub use cargo::{FIRMWARE_CONFIG, Package, cargo};
+pub use chips::chip_crate;
 pub use process::{Run, qemu, run};
 pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
 

@@ -87,6 +87,7 @@ pub fn fetch_vendor_svds() -> Result<(), String> {
     if missing.is_empty() {
         return Ok(());
     }
+    eprintln!("Fetching NXP's SVD files into svd/vendor/");
     download(&missing).map_err(|error| format!("cannot fetch NXP's SVD files: {error}"))
 }
 
