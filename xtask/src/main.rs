@@ -4,6 +4,7 @@ mod bench;
 mod corpus;
 mod prerequisites;
 mod shell;
+mod suite;
 
 use std::process::ExitCode;
 
@@ -14,16 +15,19 @@ const USAGE: &str = "\
 usage: cargo xtask TASK
 
   regenerate   fetch NXP's SVD files and regenerate generated-pac/
-  test [ARGS]  install or name what is missing, and run every test; ARGS go to `cargo test`
+  test [ARGS]  install what the tests need, and run them; ARGS go to `cargo test`
+                 --no-install    only list what is missing
+                 --all           add the tests that need large downloads
   fetch        only fetch NXP's SVD files, into svd/vendor/
-  corpus DIR   generate, compile and check a crate for every SVD under DIR
+  corpus DIR   generate, map, compile and verify a crate for every SVD under DIR
+                 --compile LIST  compile and verify only those that the file LIST names
   bench        measure pacsmith beside svd2rust and svd2pac";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let result = match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("regenerate", [])) => regenerate(),
-        Some(("test", rest)) => test(rest),
+        Some(("test", rest)) => suite::run(rest),
         Some(("fetch", [])) => fetch_vendor_svds().map_err(Into::into),
         Some(("corpus", rest)) => corpus::run(rest),
         Some(("bench", rest)) => bench::run(rest),
@@ -41,10 +45,4 @@ fn main() -> ExitCode {
 fn regenerate() -> Result {
     fetch_vendor_svds()?;
     execute(cargo().args(["run", "--package", "pacsmith", "--", "generate"]))
-}
-
-fn test(arguments: &[String]) -> Result {
-    prerequisites::ensure()?;
-    fetch_vendor_svds()?;
-    execute(cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments))
 }

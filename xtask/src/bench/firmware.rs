@@ -19,6 +19,11 @@ opt-level = "s"
 lto = true
 codegen-units = 1
 panic = "abort"
+
+# As users have it: debug information makes unoptimised code larger.
+[profile.unoptimised]
+inherits = "dev"
+debug = true
 "#;
 
 /// What each program needs besides its own code. There is no start-up code.
@@ -58,7 +63,7 @@ pub fn report() -> Result {
     for tool in Tool::ALL {
         eprintln!("building firmware on {}", tool.name());
         let package = package(tool.name(), &tool.s32k144()?, tool.features());
-        for (profile, sizes) in ["release", "dev"].into_iter().zip(&mut sizes) {
+        for (profile, sizes) in ["release", "unoptimised"].into_iter().zip(&mut sizes) {
             sizes.push(flash_size(&package.build(&["--target", M4, "--profile", profile]))?);
         }
     }
