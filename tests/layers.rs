@@ -67,10 +67,12 @@ fn find_paths(code: TokenStream, module: &[String], found: &mut Vec<ModulePath>)
                 );
             }
             TokenTree::Group(group) => find_paths(group.stream(), module, found),
-            TokenTree::Ident(word) if word == "crate" || word == "super" => {
-                if is(Some(at + 1), ":") && !(before(1, ":") && before(3, "super")) {
-                    follow(&tokens[at..], module.to_vec(), found);
-                }
+            TokenTree::Ident(word)
+                if (word == "crate" || word == "super")
+                    && is(Some(at + 1), ":")
+                    && !(before(1, ":") && before(3, "super")) =>
+            {
+                follow(&tokens[at..], module.to_vec(), found);
             }
             _ => {}
         }
