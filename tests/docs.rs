@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use pacsmith_test_support::{FIRMWARE_CONFIG, M4, Package, chip_crate, pacsmith, read, root, run};
+use pacsmith_test_support::{
+    FIRMWARE_CONFIG, M4, Package, chip_crate, pacsmith, read, root, run, tree,
+};
 
 static PAGES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -94,5 +96,19 @@ fn every_flag_is_documented_and_every_command_has_an_example() {
         for flag in options.filter(|word| word.starts_with("--") && *word != "--help") {
             assert!(manual.contains(flag), "{command} {flag} is in no page");
         }
+    }
+}
+
+#[test]
+fn every_invariant_names_a_test_that_exists() {
+    let files =
+        ["generator", "tests"].into_iter().flat_map(|it| tree(&root().join(it)).into_values());
+    let code: String = files.filter_map(|bytes| String::from_utf8(bytes).ok()).collect();
+    let page = read(&root().join("docs/architecture.md"));
+    let invariants = Vec::from_iter(page.split("\n\n").filter(|it| it.starts_with("**")));
+    assert!(!invariants.is_empty());
+    for invariant in invariants {
+        let test = invariant.split("Test: `").nth(1).and_then(|rest| rest.split('`').next());
+        assert!(test.is_some_and(|test| code.contains(&format!("fn {test}("))), "{invariant}");
     }
 }
