@@ -25,7 +25,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// JSON with the same meaning, in which such characters are escapes. By itself, JSON escapes only
 /// the lowest of them.
-pub fn printable_json(json: &str) -> String {
+pub fn printable_json(json: String) -> String {
+    if json.is_ascii() && !json.contains('\x7F') {
+        return json;
+    }
     let (mut escaped, mut done) = (String::with_capacity(json.len()), 0);
     for (at, found) in json.match_indices(is_unprintable) {
         escaped.push_str(&json[done..at]);

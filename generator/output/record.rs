@@ -52,7 +52,7 @@ impl Record {
             .serialize(&mut Serializer::with_formatter(&mut json, LinePerEntry::default()))
             .expect("strings and numbers are JSON");
         let json =
-            crate::base::text::printable_json(&String::from_utf8(json).expect("JSON is UTF-8"));
+            crate::base::text::printable_json(String::from_utf8(json).expect("JSON is UTF-8"));
         files.insert(RECORD_FILE.to_owned(), json + "\n");
     }
 

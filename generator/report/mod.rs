@@ -44,7 +44,10 @@ pub enum Format {
 /// Prints a result. Colour is removed where it is not wanted, but text from outside must have
 /// gone through `text::printable`. A reader that has gone away is not an error.
 pub fn print(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
+    write(anstream::stdout().lock(), text)
+}
+
+fn write(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot write the result: {error}")))
@@ -65,8 +68,7 @@ pub fn print_json(command: &str, body: &impl Serialize) -> Result<()> {
     let report = Report { format_version: JSON_VERSION, command, body };
     let json = serde_json::to_string_pretty(&report)
         .map_err(|error| Error::new(format!("cannot write the result: {error}")))?;
-    // JSON escapes only the lowest control characters by itself.
-    print(&(crate::base::text::printable(&json).into_owned() + "\n"))
+    write(std::io::stdout().lock(), &(crate::base::text::printable_json(json) + "\n"))
 }
 
 /// Prints `warning: text` to stderr.

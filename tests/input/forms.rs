@@ -63,6 +63,7 @@ const NESTS: [usize; 4] = [8, 12, 16, 20];
 
 /// What `generate` says of files that load. Of the others it gives no warning.
 const WARNED: &[(&str, &str)] = &[
+    ("control-char", "XML does not allow this control character"),
     ("field-past-register", "P.R.F: its bits [40:30] do not fit the 32-bit register"),
     ("fields-no-wrapper", "<field> does not belong in <register>"),
     ("leading-zero", "`010` is read as decimal 10"),

@@ -17,7 +17,7 @@ use crate::prerequisites::{self, Options};
 use crate::shell::{Result, cargo, execute};
 
 /// These do much that cannot overlap, so a late start would leave them running alone at the end.
-const STARTED_FIRST: [&str; 2] = ["startup", "install"];
+const STARTED_FIRST: [&str; 4] = ["startup", "verify", "install", "cortex_m"];
 
 /// A program that cargo built.
 pub struct Program {
@@ -31,7 +31,9 @@ pub fn run(arguments: &[String]) -> Result {
     let (options, for_cargo) = parse(arguments);
     prerequisites::ensure(options)?;
     fetch_vendor_svds()?;
-    let for_tests = options.with_large_tools.then_some("--include-ignored");
+    // `freeze` is ignored too, because it writes fixtures.
+    let for_tests: &[&str] =
+        if options.with_large_tools { &["--include-ignored", "--skip=freeze::"] } else { &[] };
     if !for_cargo.is_empty() {
         let separator = (!for_cargo.contains(&"--")).then_some("--");
         return execute(cargo_test().args(for_cargo).args(separator).args(for_tests));
@@ -46,7 +48,8 @@ pub fn run(arguments: &[String]) -> Result {
     let mut doctests = cargo_test();
     doctests.arg("--doc");
     jobs.push(("doctests".to_owned(), doctests));
-    jobs.sort_by_key(|(name, _)| (!STARTED_FIRST.contains(&name.as_str()), name.clone()));
+    let rank = |name: &str| STARTED_FIRST.iter().position(|it| *it == name).unwrap_or(usize::MAX);
+    jobs.sort_by_key(|(name, _)| (rank(name), name.clone()));
 
     let failed = run_side_by_side(jobs)?;
     if !failed.is_empty() {
@@ -107,9 +110,9 @@ fn run_side_by_side(jobs: Vec<(String, Command)>) -> Result<Vec<String>> {
             }
         }
     };
-    // One more than there are cores, since one is usually waiting.
+    // Twice as many as there are cores, since half are usually waiting.
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| (0..=cores).for_each(|_| drop(scope.spawn(work))));
+    thread::scope(|scope| (0..2 * cores).for_each(|_| drop(scope.spawn(work))));
     Ok(failed.into_inner()?)
 }
 
