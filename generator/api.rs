@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::text;
 use crate::base::timings::Timings;
+use crate::base::{text, threads};
 use crate::config::{Config, Descriptions};
 use crate::output;
 use crate::pipeline::generate::{self, Crate};
@@ -53,7 +53,8 @@ impl Generator {
     /// If an input cannot be read, or no correct crate can be made from it.
     pub fn generate(&self) -> Result<Generated> {
         let config = &self.config;
-        let Crate { loaded, files, .. } = generate::generate(config, &mut Timings::default())?;
+        let Crate { loaded, files, .. } =
+            threads::run(|| generate::generate(config, &mut Timings::default()))?;
         let warnings = warnings(&loaded, config, usize::MAX).into_iter().map(|(_, line)| line);
         let inputs = config.path.iter().chain(&config.svd).chain(&config.fixes).cloned().collect();
         Ok(Generated { files, warnings: warnings.collect(), inputs })

@@ -50,6 +50,7 @@ pub trait Value: Copy {
 /// The value of a register for which [`Reg::write`] knows what to start from.
 #[diagnostic::on_unimplemented(
     message = "the reset value of `{Self}` is not known, so `write` has nothing to start from",
+    note = "nor is there a `write` where the reset value would do harm, as to bits that must be written as they were read",
     note = "use `modify`, `write_zeroed` or `write_value`"
 )]
 pub trait HasReset: Value {

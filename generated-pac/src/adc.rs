@@ -4,6 +4,7 @@
 //!
 //! [`Adc`] is the handle of `ADC0`, `ADC1`.
 
+#![allow(deprecated)]
 /// Analog-to-Digital Converter
 ///
 /// The handle of `ADC0`, `ADC1`.
@@ -274,6 +275,8 @@ impl Sc1 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_001f);
     /// Input channel select. Bits 4:0, read-write.
+    ///
+    /// SVD fix: By NXP's MCX E24x headers, channel 26 is reserved, and no temperature sensor.
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "ADCH")]
@@ -1201,6 +1204,7 @@ pub enum Adch {
     /// `23`
     Internal2 = 23,
     /// `26`: Temp Sensor
+    #[deprecated = "the name is wrong for this pattern: use `Adch::Reserved26`"]
     TemperatureSensor = 26,
     /// `27`: Band Gap
     Bandgap = 27,
@@ -1217,6 +1221,9 @@ pub enum Adch {
 }
 enum_bits!(Adch, u8, Reserved);
 impl Adch {
+    /// `26`
+    #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+    pub const Reserved26: Self = Self::from_bits(26);
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
     pub const fn from_bits(bits: u8) -> Self {

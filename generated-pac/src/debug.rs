@@ -236,7 +236,7 @@ fields!(erm, Sr0, "Sr0 {{ nce1: {}, sbc1: {}, nce0: {}, sbc0: {} }}", nce1, sbc1
 fields!(erm, Ear, "Ear {{ ear: {} }}", ear);
 
 address!(ewm, Ewm);
-fields!(ewm, Ctrl, "Ctrl {{ inten: {} }}", inten);
+fields!(ewm, Ctrl, "Ctrl {{ ewmen: {}, assin: {}, inen: {}, inten: {} }}", ewmen, assin, inen, inten);
 fields!(ewm, Serv, "Serv {{ service: {} }}", service);
 fields!(ewm, Cmpl, "Cmpl {{ comparel: {} }}", comparel);
 fields!(ewm, Cmph, "Cmph {{ compareh: {} }}", compareh);

@@ -58,27 +58,48 @@ impl Ewm {
 /// The value of `EWM.CTRL`: 8 bits, read-write, reset 0x00.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ctrl(u8);
-value!(Ctrl, u8, ReadWrite, active = 0x07, idle = 0x00);
+value!(Ctrl, u8, ReadWrite);
 write_from!(Ctrl, 0x00);
 impl Ctrl {
     /// The value after reset.
     pub const RESET: Self = Self(0x00);
-    /// EWM enable. Bit 0, write-once.
+    /// EWM enable. Bit 0, read-write-once.
+    ///
+    /// SVD fix: Only the first write after a reset counts. The bit reads back, and later writes must keep it.
     #[doc(alias = "EWMEN")]
+    #[inline(always)]
+    pub const fn ewmen(self) -> bool {
+        self.0 & 0x01 != 0
+    }
+    /// Sets [`ewmen`](Self::ewmen()).
     #[must_use]
     #[inline(always)]
     pub const fn with_ewmen(self, value: bool) -> Self {
         Self((self.0 & !0x01) | (value as u8))
     }
-    /// EWM_in's Assertion State Select. Bit 1, write-once.
+    /// EWM_in's Assertion State Select. Bit 1, read-write-once.
+    ///
+    /// SVD fix: Only the first write after a reset counts. The bit reads back, and later writes must keep it.
     #[doc(alias = "ASSIN")]
+    #[inline(always)]
+    pub const fn assin(self) -> bool {
+        self.0 & 0x02 != 0
+    }
+    /// Sets [`assin`](Self::assin()).
     #[must_use]
     #[inline(always)]
     pub const fn with_assin(self, value: bool) -> Self {
         Self((self.0 & !0x02) | ((value as u8) << 1))
     }
-    /// Input Enable. Bit 2, write-once.
+    /// Input Enable. Bit 2, read-write-once.
+    ///
+    /// SVD fix: Only the first write after a reset counts. The bit reads back, and later writes must keep it.
     #[doc(alias = "INEN")]
+    #[inline(always)]
+    pub const fn inen(self) -> bool {
+        self.0 & 0x04 != 0
+    }
+    /// Sets [`inen`](Self::inen()).
     #[must_use]
     #[inline(always)]
     pub const fn with_inen(self, value: bool) -> Self {

@@ -4,6 +4,7 @@
 //!
 //! [`Ftfc`] is the handle of `FTFC`.
 
+#![allow(deprecated)]
 /// FTFC
 ///
 /// The handle of `FTFC`.
@@ -377,6 +378,8 @@ impl Fsec {
     }
     /// Factory Failure Analysis Access Code. Bits 3:2, read-only.
     ///
+    /// SVD fix: By NXP's MCX E24x headers, 1 and 2 deny factory access.
+    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "FSLACC")]
     #[inline(always)]
@@ -675,6 +678,12 @@ pub enum Fslacc {
 }
 enum_bits!(Fslacc, u8, Reserved);
 impl Fslacc {
+    /// `1`
+    #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+    pub const Denied: Self = Self::from_bits(1);
+    /// `2`
+    #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+    pub const DeniedValue2: Self = Self::from_bits(2);
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
     pub const fn from_bits(bits: u8) -> Self {

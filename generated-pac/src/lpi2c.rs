@@ -226,6 +226,8 @@ impl Lpi2c {
     /// `STAR`: Slave Transmit ACK Register
     ///
     /// Offset 0x154, 32 bits, read-write, reset 0x0000_0000.
+    ///
+    /// SVD fix: Each write sends the acknowledge that the slave is holding the bus for.
     #[doc(alias = "STAR")]
     #[inline(always)]
     pub const fn star(self) -> crate::Reg<Star> {

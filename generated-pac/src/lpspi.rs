@@ -113,9 +113,9 @@ impl Lpspi {
     }
     /// `TCR`: Transmit Command Register
     ///
-    /// Offset 0x60, 32 bits, read-write, reset 0x0000_001f.
+    /// Offset 0x60, 32 bits, read-write without `modify`, reset 0x0000_001f.
     ///
-    /// SVD fix: Each write, that of modify() too, queues a command in the transmit FIFO.
+    /// SVD fix: Each write queues a command, and a read can be wrong while the FIFO loads the register (ERR050606), so what was read must not be written back.
     #[doc(alias = "TCR")]
     #[inline(always)]
     pub const fn tcr(self) -> crate::Reg<Tcr> {
@@ -1002,10 +1002,10 @@ impl Fsr {
 
 /// Transmit Command Register
 ///
-/// The value of `LPSPI0.TCR` to `LPSPI2.TCR`: 32 bits, read-write, reset 0x0000_001f.
+/// The value of `LPSPI0.TCR` to `LPSPI2.TCR`: 32 bits, read-write without `modify`, reset 0x0000_001f.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tcr(u32);
-value!(Tcr, u32, ReadWrite);
+value!(Tcr, u32, NoModify);
 write_from!(Tcr, 0x0000_001f);
 impl Tcr {
     /// The value after reset.

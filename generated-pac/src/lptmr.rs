@@ -38,6 +38,8 @@ impl Lptmr {
     /// `CNR`: Low Power Timer Counter Register
     ///
     /// Offset 0x0c, 32 bits, read-write, reset 0x0000_0000.
+    ///
+    /// SVD fix: A write of any value latches the count. Without one before it, a read gives a stale count.
     #[doc(alias = "CNR")]
     #[inline(always)]
     pub const fn cnr(self) -> crate::Reg<Cnr> {

@@ -14,6 +14,8 @@ impl Rtc {
     /// `TSR`: RTC Time Seconds Register
     ///
     /// Offset 0x00, 32 bits, read-write, reset 0x0000_0000.
+    ///
+    /// SVD fix: Each write clears the overflow and invalid flags, SR.TOF and SR.TIF.
     #[doc(alias = "TSR")]
     #[inline(always)]
     pub const fn tsr(self) -> crate::Reg<Tsr> {
@@ -30,6 +32,8 @@ impl Rtc {
     /// `TAR`: RTC Time Alarm Register
     ///
     /// Offset 0x08, 32 bits, read-write, reset 0x0000_0000.
+    ///
+    /// SVD fix: Each write clears the alarm flag, SR.TAF.
     #[doc(alias = "TAR")]
     #[inline(always)]
     pub const fn tar(self) -> crate::Reg<Tar> {

@@ -29,7 +29,9 @@ impl Sim {
     }
     /// `LPOCLKS`: LPO Clock Select Register
     ///
-    /// Offset 0x10, 32 bits, read-write, reset 0x0000_0003.
+    /// Offset 0x10, 32 bits, read-write-once, reset 0x0000_0003.
+    ///
+    /// SVD fix: Only the first write after power-on counts.
     #[doc(alias = "LPOCLKS")]
     #[inline(always)]
     pub const fn lpoclks(self) -> crate::Reg<Lpoclks> {
@@ -422,7 +424,7 @@ impl Ftmopt0 {
 
 /// LPO Clock Select Register
 ///
-/// The value of `SIM.LPOCLKS`: 32 bits, read-write, reset 0x0000_0003.
+/// The value of `SIM.LPOCLKS`: 32 bits, read-write-once, reset 0x0000_0003.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Lpoclks(u32);
 value!(Lpoclks, u32, ReadWrite);
@@ -430,7 +432,7 @@ write_from!(Lpoclks, 0x0000_0003);
 impl Lpoclks {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0003);
-    /// 1 kHz LPO_CLK enable. Bit 0, read-write.
+    /// 1 kHz LPO_CLK enable. Bit 0, read-write-once.
     ///
     /// - `false`: Disable 1 kHz LPO_CLK output
     /// - `true`: Enable 1 kHz LPO_CLK output
@@ -445,7 +447,7 @@ impl Lpoclks {
     pub const fn with_lpo1kclken(self, value: bool) -> Self {
         Self((self.0 & !0x0000_0001) | (value as u32))
     }
-    /// 32 kHz LPO_CLK enable. Bit 1, read-write.
+    /// 32 kHz LPO_CLK enable. Bit 1, read-write-once.
     ///
     /// - `false`: Disable 32 kHz LPO_CLK output
     /// - `true`: Enable 32 kHz LPO_CLK output
@@ -460,7 +462,7 @@ impl Lpoclks {
     pub const fn with_lpo32kclken(self, value: bool) -> Self {
         Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
     }
-    /// LPO clock source select. Bits 3:2, read-write.
+    /// LPO clock source select. Bits 3:2, read-write-once.
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "LPOCLKSEL")]
@@ -474,7 +476,7 @@ impl Lpoclks {
     pub const fn with_lpoclksel(self, value: Lpoclksel) -> Self {
         Self((self.0 & !0x0000_000c) | ((value.bits() as u32) << 2))
     }
-    /// 32 kHz clock source select. Bits 5:4, read-write.
+    /// 32 kHz clock source select. Bits 5:4, read-write-once.
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "RTCCLKSEL")]

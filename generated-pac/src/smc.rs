@@ -29,7 +29,9 @@ impl Smc {
     }
     /// `PMPROT`: Power Mode Protection register
     ///
-    /// Offset 0x08, 32 bits, read-write, reset 0x0000_0000.
+    /// Offset 0x08, 32 bits, read-write-once, reset 0x0000_0000.
+    ///
+    /// SVD fix: Only the first write after a reset counts.
     #[doc(alias = "PMPROT")]
     #[inline(always)]
     pub const fn pmprot(self) -> crate::Reg<Pmprot> {
@@ -137,7 +139,7 @@ impl Param {
 
 /// Power Mode Protection register
 ///
-/// The value of `SMC.PMPROT`: 32 bits, read-write, reset 0x0000_0000.
+/// The value of `SMC.PMPROT`: 32 bits, read-write-once, reset 0x0000_0000.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pmprot(u32);
 value!(Pmprot, u32, ReadWrite);
@@ -145,7 +147,7 @@ write_from!(Pmprot, 0x0000_0000);
 impl Pmprot {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
-    /// Allow Very-Low-Power Modes. Bit 5, read-write.
+    /// Allow Very-Low-Power Modes. Bit 5, read-write-once.
     #[doc(alias = "AVLP")]
     #[inline(always)]
     pub const fn avlp(self) -> bool {
@@ -157,7 +159,7 @@ impl Pmprot {
     pub const fn with_avlp(self, value: bool) -> Self {
         Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
     }
-    /// Allow High Speed Run mode. Bit 7, read-write.
+    /// Allow High Speed Run mode. Bit 7, read-write-once.
     ///
     /// - `false`: HSRUN is not allowed
     /// - `true`: HSRUN is allowed

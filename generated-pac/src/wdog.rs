@@ -4,6 +4,7 @@
 //!
 //! [`Wdog`] is the handle of `WDOG`.
 
+#![allow(deprecated)]
 /// Watchdog timer
 ///
 /// The handle of `WDOG`.
@@ -148,6 +149,8 @@ impl Cs {
         Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
     }
     /// Watchdog Clock. Bits 9:8, read-write.
+    ///
+    /// SVD fix: By NXP's watchdog driver, 2 is the system oscillator and 3 the slow internal one.
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "CLK")]
@@ -391,12 +394,20 @@ pub enum Clk {
     /// `1`: LPO clock
     Lpo = 1,
     /// `2`: INTCLK (internal clock)
+    #[deprecated = "the name is wrong for this pattern: use `Clk::Sosc`"]
     Internal = 2,
     /// `3`: ERCLK (external reference clock)
+    #[deprecated = "the name is wrong for this pattern: use `Clk::Sirc`"]
     External = 3,
 }
 enum_bits!(Clk, u8);
 impl Clk {
+    /// `2`
+    #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+    pub const Sosc: Self = Self::from_bits(2);
+    /// `3`
+    #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+    pub const Sirc: Self = Self::from_bits(3);
     /// What the field's bits mean. Bits above the field are ignored.
     #[inline]
     pub const fn from_bits(bits: u8) -> Self {

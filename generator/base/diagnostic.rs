@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::paths;
 use super::source::{Origin, Position};
 use super::text::printable;
 
@@ -13,15 +14,18 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why pacsmith could not run: a cause, and where it lies.
 ///
 /// It displays as `file:line:column: cause`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error(Box<Cause>);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Cause {
     message: String,
     path: Option<PathBuf>,
     position: Option<Position>,
     help: Option<String>,
+    origin: Origin,
+    /// The other errors of the same run.
+    others: Vec<Error>,
 }
 
 impl Error {
@@ -31,7 +35,30 @@ impl Error {
 
     /// A failed file operation: `Error::io("read", path, error)`.
     pub(crate) fn io(verb: &str, path: &Path, error: std::io::Error) -> Self {
-        Self::new(format!("cannot {verb} it: {error}")).in_file(path)
+        let mut this = Self::new(format!("cannot {verb} it: {error}")).in_file(path);
+        this.0.help = paths::misspelling(path);
+        this
+    }
+
+    /// One error that shows them all, or the first of very many.
+    pub(crate) fn all(errors: Vec<Self>) -> Option<Self> {
+        const MOST_SHOWN: usize = 100;
+        let hidden = errors.len().saturating_sub(MOST_SHOWN);
+        let mut errors = errors.into_iter().take(MOST_SHOWN);
+        let mut first = errors.next()?;
+        first.0.others.extend(errors);
+        if hidden > 0 {
+            first.0.others.push(Self::new(format!("and {hidden} more; `pacsmith lint` shows all")));
+        }
+        Some(first)
+    }
+
+    /// The same as a finding about an item, whose name the message begins with.
+    pub(crate) fn to_finding(&self, rule: Rule) -> Finding {
+        let Cause { message, help, origin, .. } = &*self.0;
+        let (subject, message) = message.split_once(": ").unwrap_or(("", message));
+        let help = help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        rule.finding(subject, format!("{message}{help}")).at(origin)
     }
 
     /// Names the file, unless the error already names one.
@@ -43,6 +70,7 @@ impl Error {
     /// Names the origin's file, line and column.
     pub(crate) fn at(mut self, origin: &Origin) -> Self {
         (self.0.path, self.0.position) = (origin.path().map(Path::to_owned), origin.position());
+        self.0.origin = origin.clone();
         self
     }
 
@@ -57,16 +85,24 @@ impl Error {
         self.0.help = Some(help.into());
         self
     }
+
+    /// Adds another thing that can be done about it.
+    pub(crate) fn or_else(self, remedy: &str) -> Self {
+        let help =
+            self.0.help.as_ref().map_or(remedy.to_owned(), |it| format!("{it}\n        {remedy}"));
+        self.help(help)
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Cause { message, path, position, help } = &*self.0;
+        let Cause { message, path, position, help, others, .. } = &*self.0;
         let mut text = format!("{}{message}", place(path.as_deref(), *position));
         if let Some(help) = help {
             text.push_str(&format!("\n  help: {help}"));
         }
-        f.write_str(&printable(&text))
+        f.write_str(&printable(&text))?;
+        others.iter().try_for_each(|other| write!(f, "\nerror: {other}"))
     }
 }
 

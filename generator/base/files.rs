@@ -1,13 +1,27 @@
 //! Files by their path, in memory and on disk.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::diagnostic::{Error, Result};
+use super::limits;
 
 /// A crate's files by their path in it, with `/` between folders.
 pub type Files = BTreeMap<String, String>;
+
+/// The bytes of a file of at most `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io("read", path, error))?;
+    if bytes.len() as u64 > limit {
+        return Err(limits::too_large("the file", limit).in_file(path));
+    }
+    Ok(bytes)
+}
 
 /// All but the folders under `root/inside`, by their path from `root`. No link inside is followed.
 pub fn files_under(root: &Path, inside: &str) -> Result<BTreeMap<String, PathBuf>> {

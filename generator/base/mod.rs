@@ -2,11 +2,14 @@
 
 pub mod diagnostic;
 pub mod files;
+pub mod limits;
 pub mod names;
 pub mod number;
+pub mod paths;
 pub mod rules;
 pub mod source;
 pub mod text;
+pub mod threads;
 pub mod timings;
 
 pub use files::Files;

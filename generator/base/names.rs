@@ -29,16 +29,33 @@ pub fn without_final_number(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
+/// The name without the characters that `is_dropped`. Two numbers stay apart, with a `_` between.
+fn without(name: &str, is_dropped: impl Fn(char) -> bool) -> String {
+    let mut kept = String::with_capacity(name.len());
+    for part in name.split(is_dropped) {
+        if is_number(part) && kept.ends_with(|c: char| c.is_ascii_digit()) {
+            kept.push('_');
+        }
+        kept.push_str(part);
+    }
+    kept
+}
+
+/// `PCR[15]` as `PCR15`, and `X[1][0]` as `X1_0`.
+pub fn without_brackets(name: &str) -> String {
+    without(name, |c| "[]()".contains(c))
+}
+
 /// `PORTD->PCR[15]` and `portd.pcr(15)` as `PORTD_PCR15`.
 pub fn underscored(name: &str) -> String {
-    let name = name.replace(['[', ']', '(', ')'], "").to_uppercase();
+    let name = without_brackets(name).to_uppercase();
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("_")
 }
 
 /// A name without what its spellings differ in: `TCD[0].CSR` and `tcd0_csr` as `TCD0CSR`.
 pub fn run_together(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect()
+    without(name, |c| !c.is_alphanumeric()).to_uppercase()
 }
 
 /// Whether GNU ld or LLD reads the word as a keyword. A symbol of that name must be quoted, and a

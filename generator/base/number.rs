@@ -14,6 +14,14 @@ pub fn low_bits(count: u32) -> u64 {
 pub struct Number {
     magnitude: u64,
     negative: bool,
+    /// How it was read, if it also looks like a hexadecimal word of a dump.
+    pub doubt: Option<String>,
+}
+
+/// Without the spaces of any kind, seen or unseen, that come along when a number is pasted.
+pub fn without_spaces(text: &str) -> String {
+    let is_unseen = |c| matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}');
+    text.replace(|c: char| c.is_whitespace() || is_unseen(c), "")
 }
 
 impl Number {
@@ -22,7 +30,7 @@ impl Number {
             Error::new(format!("`{text}` {cause}"))
                 .help("write hexadecimal as 0x1F, binary as 0b11111 and decimal as 31")
         };
-        let plain = text.to_ascii_lowercase().replace(['_', '\'', '`', ' ', '\t'], "");
+        let plain = without_spaces(text).to_ascii_lowercase().replace(['_', '\'', '`'], "");
         let (negative, unsigned) = match plain.strip_prefix('-') {
             Some(rest) => (true, rest),
             None => (false, plain.as_str()),
@@ -47,7 +55,11 @@ impl Number {
         }
         let magnitude = u64::from_str_radix(digits, radix)
             .map_err(|_| Error::new(format!("`{text}` needs more than 64 bits")))?;
-        Ok(Self { magnitude, negative })
+        let doubt = (radix != 16 && !negative && matches!(body.len(), 8 | 16)).then(|| {
+            let base = if radix == 2 { "binary" } else { "decimal" };
+            format!("`{body}` is read as {base}, which is {magnitude:#X}; for hexadecimal, write 0x{body}")
+        });
+        Ok(Self { magnitude, negative, doubt })
     }
 
     /// The number as a pattern of `size` bits, if it fits. A debugger shows a signed word with its
@@ -93,7 +105,7 @@ impl de::Visitor<'_> for BytesVisitor {
 }
 
 fn parse_bytes(text: &str) -> Option<u32> {
-    let text = text.replace('_', "").to_ascii_uppercase();
+    let text = without_spaces(text).replace('_', "").to_ascii_uppercase();
     let units =
         [("K", 10), ("KB", 10), ("KIB", 10), ("M", 20), ("MB", 20), ("MIB", 20), ("", 0u32)];
     let (digits, shift) =

@@ -68,6 +68,9 @@ rules! {
          therefore taken to be unknown; or a field gives one that it cannot hold.";
 
     // What settling mends or refuses.
+    INVALID_ITEM = "invalid-item", Error:
+        "A tag of a peripheral, cluster, register, field or interrupt has no safe reading, so no \
+         crate is generated. A fix can set the property, or remove the item.";
     ADDRESS_OVERFLOW = "address-overflow", Error:
         "An address lies past 4 GiB, on a Cortex-M or in a peripheral that begins below that. It \
          would wrap around to other hardware, so no crate is generated.";
@@ -124,8 +127,12 @@ rules! {
          Baseline always have 2. On other cores `--priority-bits`, or `priority-bits` in the \
          config, gives the number.";
     CORE_INTERRUPT = "core-interrupt", Warning:
-        "An interrupt's number is beyond what the core's NVIC can have, so it is left out. If the \
+        "An interrupt's number is beyond what the core's NVIC can have, so it is left out; or \
+         beyond what the core can have, so that no program with a vector table links. If the \
          file names the wrong core, `--core` corrects that.";
+    BIG_ENDIAN = "big-endian", Note:
+        "The chip is big-endian. The crate swaps no bytes, so it is right only when it is built \
+         for a big-endian target.";
     CORE_REGISTER = "core-register", Warning:
         "The file's description of an NVIC or SCB register contradicts the Arm architecture in \
          address, width or mask. The architecture wins: the register or field is corrected, or \
@@ -135,6 +142,15 @@ rules! {
     PROFILE_MISMATCH = "profile-mismatch", Warning:
         "A fix of the chip's built-in profile does not fit this release of the SVD and was left \
          out, so the item stays as the vendor wrote it. Check the item, and mend it in a fix file.";
+    FIX_WITHOUT_EFFECT = "fix-without-effect", Warning:
+        "Everything that a fix in a fix file names is already as the fix would make it. It may \
+         name the wrong item, or the SVD or the built-in profile may have caught up with it.";
+    STACK_REGION = "stack-region", Note:
+        "A pack lists several RAM regions, and the stack goes in its first. `data-region` under \
+         [startup] in the config chooses another.";
+    SMALL_STACK_REGION = "small-stack-region", Warning:
+        "The stack goes in a pack's first RAM region, although another is at least four times as \
+         large. `data-region` under [startup] in the config chooses.";
     TYPE_NOT_SHARED = "type-not-shared", Warning:
         "A fix gives several peripherals one type, but this one's registers conflict with the \
          others', so it has a type of its own.";
@@ -167,6 +183,9 @@ rules! {
     RESET_OUTSIDE_MASK = "reset-outside-mask", Warning:
         "A reset value sets bits that <resetMask> says have no defined value after reset, so one \
          of the two is wrong.";
+    RESET_OUTSIDE_FIELDS = "reset-outside-fields", Note:
+        "A reset value sets bits that lie in no field, and `write` stores them. Either they are \
+         reserved bits that must stay set, or the value is wrong or a field is missing.";
     UNMARKED_ONE_TO_CLEAR = "unmarked-one-to-clear", Warning:
         "A description says that writing 1 clears the field, or that it acts in the clearing half \
          of a pair such as INTENSET and INTENCLR, but <modifiedWriteValues> does not. `modify` \

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::base::diagnostic::{Error, Result};
+use crate::base::files;
 use crate::base::source::Position;
 
 /// Whether a character could drive a terminal or reorder the text around it.
@@ -26,6 +27,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// JSON with the same meaning, in which such characters are escapes. By itself, JSON escapes only
 /// the lowest of them.
 pub fn printable_json(json: String) -> String {
+    // Only a string can hold a `#`.
+    let json = if json.contains("##") { json.replace("##", "#\\u0023") } else { json };
     if json.is_ascii() && !json.contains('\x7F') {
         return json;
     }
@@ -38,6 +41,24 @@ pub fn printable_json(json: String) -> String {
     escaped + &json[done..]
 }
 
+/// The text without anything that a CI system would take for a command: GitHub's `::name::` at the
+/// start of a line, and `##[name]` and its like anywhere.
+pub fn without_commands(text: &str) -> Cow<'_, str> {
+    if !text.contains("::") && !text.contains("##") {
+        return text.into();
+    }
+    let guard = |line: &str| {
+        let shown = anstream::adapter::strip_str(line).to_string();
+        let escape = if shown.trim_start().starts_with("::") { "\\" } else { "" };
+        let mut line = format!("{escape}{line}");
+        for opener in ["##[", "##vso[", "##teamcity["] {
+            line = line.replace(opener, &format!("#\\{}", &opener[1..]));
+        }
+        line
+    };
+    text.split_inclusive('\n').map(guard).collect::<String>().into()
+}
+
 /// Vendor text as one printable line. SVDs also spell a line break as a backslash and an `n`.
 pub fn one_line(text: &str) -> String {
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'\\';
@@ -47,6 +68,9 @@ pub fn one_line(text: &str) -> String {
     let text = text.replace("\\n", " ");
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }
+
+/// How many mistakes of one run get a suggestion. Each costs a look at every candidate.
+pub const MOST_SUGGESTIONS: usize = 50;
 
 /// The candidate that `wanted` is most likely a misspelling of.
 pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -62,8 +86,8 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Reads a text file that is UTF-8, or UTF-16 with a byte order mark.
-pub fn read_file(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
+pub fn read_file(path: &Path, limit: u64) -> Result<String> {
+    let bytes = files::read(path, limit)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let error = Error::new("this is not UTF-8; save the file as UTF-8").in_file(path);
@@ -84,6 +108,9 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
         match quoted.next().and_then(|unknown| nearest(unknown, quoted)) {
             Some(key) if fault.message().starts_with("unknown") => {
                 error.help(format!("did you mean `{key}`?"))
+            }
+            _ if fault.message().contains("escape") || fault.message().contains("unicode") => {
+                error.help("between double quotes `\\` begins an escape: write `/` in a path, or use single quotes")
             }
             _ => error,
         }

@@ -32,6 +32,9 @@ pub struct Args {
 
 pub fn run(Args { register, value, format, input }: Args) -> Result<Outcome> {
     let device = load::load(&input.config()?, &mut Timings::default())?.device;
+    for text in [&register, &value] {
+        super::note_doubt(text);
+    }
     let views = decode::decode(&device, &register, &value)?;
     match format {
         Format::Text => report::print(&report::decode::text(&views))?,

@@ -1,7 +1,7 @@
 //! `pacsmith generate`.
 
 use super::input::CrateInput;
-use super::progress;
+use super::{progress, signals};
 use crate::base::diagnostic::Result;
 use crate::output;
 use crate::pipeline::generate::generate;
@@ -35,7 +35,9 @@ pub fn run(Args { force, timings: shows_timings, format, input }: Args) -> Resul
     let mut timings = progress::timings();
     let generated = generate(&config, &mut timings)?;
     let folder = &generated.package.folder;
-    let written = timings.measure("write", || output::write(folder, &generated.files, force))?;
+    let written = timings.measure("write", || {
+        signals::held_back(|| output::write(folder, &generated.files, force))
+    })?;
     progress::end();
 
     report::generate::messages(&generated, &written, &config);

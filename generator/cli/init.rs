@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::input::Input;
-use super::progress;
+use super::{progress, signals};
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::rules::NO_FLASH_CONFIG;
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         return Err(Error::new(finding.describe(&loaded.path)));
     }
     let skeleton = init::firmware(&loaded.device, &package.name, &package.folder)?;
-    let written = output::write(&package.folder, files, false)?;
+    let written = signals::held_back(|| output::write(&package.folder, files, false))?;
     report::generate::messages(&generated, &written, &config);
     report::print(&format!("Generated {}\n", package.name))?;
     create(&skeleton)?;
@@ -72,17 +72,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
-/// Writes files that are the user's from now on, so none may exist yet.
 fn create(files: &Files) -> Result<()> {
-    if let Some(path) = files.keys().map(Path::new).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::new("refusing to overwrite this file").in_file(path));
-    }
-    for (path, text) in files {
-        let path = Path::new(path);
-        std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-            .and_then(|()| std::fs::write(path, text))
-            .map_err(|error| Error::io("write", path, error))?;
-        report::print(&format!("Wrote {}\n", path.display()))?;
-    }
-    Ok(())
+    signals::held_back(|| output::create(files))?;
+    files.keys().try_for_each(|path| report::print(&format!("Wrote {path}\n")))
 }

@@ -62,7 +62,9 @@ pub fn run(Args { format, all, explain, list_rules, input }: Args) -> Result<Out
         Format::Json => {
             report::print_json("lint", &report::lint::json(&found, limits(JSON_LIMITS)))?
         }
-        Format::Github => report::print(&report::lint::github(&found, limits(GITHUB_LIMITS)))?,
+        Format::Github => {
+            report::print_exactly(&report::lint::github(&found, limits(GITHUB_LIMITS)))?
+        }
     }
     Ok(Outcome::found_if(found.open(Level::Error) + found.open(Level::Warning) > 0))
 }

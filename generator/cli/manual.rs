@@ -32,7 +32,7 @@ pub struct ManArgs {
 pub fn completions(args: CompletionsArgs) -> Result<Outcome> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "pacsmith", &mut script);
-    report::print(&String::from_utf8_lossy(&script))?;
+    report::print_exactly(&String::from_utf8_lossy(&script))?;
     Ok(Outcome::Clean)
 }
 
@@ -46,7 +46,7 @@ pub fn man(args: ManArgs) -> Result<Outcome> {
         clap_mangen::Man::new(Cli::command())
             .render(&mut page)
             .map_err(|error| Error::new(format!("cannot write the page: {error}")))?;
-        report::print(&String::from_utf8_lossy(&page))?;
+        report::print_exactly(&String::from_utf8_lossy(&page))?;
     }
     Ok(Outcome::Clean)
 }

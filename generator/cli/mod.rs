@@ -11,6 +11,7 @@ mod lint;
 mod manual;
 mod map;
 mod progress;
+mod signals;
 mod verify;
 
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::base::diagnostic::Level;
+use crate::base::number::Number;
+use crate::base::threads;
 use crate::report::{self, Outcome};
 
 const AFTER_HELP: &str = "\
@@ -57,9 +60,17 @@ fn with_chip(help: &str) -> String {
     help.replace("{CHIP}", chip).replace("{chip}", &chip.to_lowercase())
 }
 
+/// Says how a number was read, if it could be read in another way.
+fn note_doubt(text: &str) {
+    if let Some(doubt) = Number::parse(text).ok().and_then(|number| number.doubt) {
+        report::message(Level::Note, &doubt);
+    }
+}
+
 /// Runs the `pacsmith` command. This is not part of the library's API.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let outcome = threads::run(|| match command {
         Command::Generate(args) => generate::run(args),
         Command::Check(args) => check::run(args),
         Command::Verify(args) => verify::run(args),
@@ -71,7 +82,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
-    };
+    });
     progress::end();
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,

@@ -29,7 +29,8 @@ pub fn show(step: &str) {
         return;
     }
     TIMER.call_once(|| {
-        std::thread::spawn(|| {
+        // Without the thread there is only no line.
+        let _ = std::thread::Builder::new().spawn(|| {
             std::thread::sleep(QUIET_TIME);
             update(|line| line.is_due = true);
         });

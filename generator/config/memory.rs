@@ -9,7 +9,7 @@ use toml::Spanned;
 use crate::base::diagnostic::Error;
 use crate::base::number::Bytes;
 use crate::base::source::Source;
-use crate::base::text;
+use crate::base::{limits, text};
 use crate::config::Config;
 use crate::model::RegionKind;
 
@@ -65,6 +65,6 @@ pub struct StartupConfig {
 pub fn error_at<T>(config: &Config, setting: &Spanned<T>, message: String) -> Error {
     let error = Error::new(message);
     let Some(path) = &config.path else { return error };
-    let Ok(text) = text::read_file(path) else { return error.in_file(path) };
+    let Ok(text) = text::read_file(path, limits::CONFIG_BYTES) else { return error.in_file(path) };
     error.at(&Source::new(path, text).origin(setting.span()))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::base::text;
+use crate::base::{limits, paths, text};
 pub use lint::LintConfig;
 pub use memory::{MemoryConfig, RegionConfig, StartupConfig, error_at};
 
@@ -91,12 +91,12 @@ pub struct VerifyConfig {
 impl Config {
     /// Reads a config file. The paths in it count from its own folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let mut config: Self = text::parse_toml(&text::read_file(path)?, path)?;
+        let mut config: Self =
+            text::parse_toml(&text::read_file(path, limits::CONFIG_BYTES)?, path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let own = config.svd.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
         for file in own.chain(&mut config.verify.against).chain(&mut config.verify.excuses) {
-            // A config written on Windows must name the same files in CI.
-            *file = folder.join(file.to_string_lossy().replace('\\', "/"));
+            *file = paths::from_config(folder, file);
         }
         config.path = Some(path.to_owned());
         Ok(config)

@@ -34,11 +34,19 @@ impl Architecture {
 }
 
 impl Cpu {
+    fn short_name(&self) -> String {
+        let name = self.name.to_ascii_uppercase().replace(['-', '_', ' ', '.'], "");
+        name.strip_prefix("ARM").unwrap_or(&name).replace("CORTEXM", "CM")
+    }
+
+    /// Of the Armv6-M cores, these are the ones that never have an MPU or VTOR.
+    pub fn is_minimal(&self) -> bool {
+        matches!(self.short_name().as_str(), "CM0" | "CM1")
+    }
+
     /// The architecture of a Cortex-M core, under any usual spelling of its name.
     pub fn architecture(&self) -> Option<Architecture> {
-        let name = self.name.to_ascii_uppercase().replace(['-', '_', ' ', '.'], "");
-        let name = name.strip_prefix("ARM").unwrap_or(&name).replace("CORTEXM", "CM");
-        Some(match name.as_str() {
+        Some(match self.short_name().as_str() {
             "CM0" | "CM0+" | "CM0P" | "CM0PLUS" | "CM1" | "SC000" => Architecture::V6M,
             "CM3" | "SC300" => Architecture::V7M,
             "CM4" | "CM4F" | "CM7" | "CM7F" => Architecture::V7EM,

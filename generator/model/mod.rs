@@ -7,6 +7,7 @@ pub mod arm;
 mod boot;
 mod cpu;
 mod flash_config;
+mod flaw;
 mod register;
 mod walk;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use boot::*;
 pub use cpu::*;
 pub use flash_config::*;
+pub use flaw::*;
 pub use register::*;
 pub use walk::*;
 
@@ -37,6 +39,8 @@ pub struct Info {
     /// Set where the item is an element of a declared array.
     pub element: Option<Element>,
     pub origin: Origin,
+    /// After `settle` there are none.
+    pub flaws: Flaws,
 }
 
 impl Info {

@@ -1,5 +1,6 @@
 //! Registers, their fields and the fields' named values.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,8 @@ pub struct Register {
     /// The effect of a write on a register without fields. Fields carry their own.
     pub write_effect: WriteEffect,
     pub read_effect: ReadEffect,
+    /// As for a field, in a register without fields.
+    pub write_as_read: bool,
     /// Writing back what was read does harm for a reason that the effects do not express.
     pub forbids_modify: bool,
     /// The register whose bytes this one shares on purpose, as the vendor spells it.
@@ -39,6 +42,11 @@ impl Register {
     /// Every bit of the register.
     pub fn mask(&self) -> u64 {
         low_bits(self.size)
+    }
+
+    /// The bits that are known to be 1 after reset.
+    pub fn ones_at_reset(&self) -> u64 {
+        self.reset.map_or(0, |reset| reset.value & reset.mask)
     }
 }
 
@@ -62,6 +70,8 @@ pub struct Field {
     pub read_effect: ReadEffect,
     /// The least and the greatest value that may be written (`writeConstraint`).
     pub write_range: Option<(u64, u64)>,
+    /// Only the value that was last read may be written (`writeAsRead`).
+    pub write_as_read: bool,
     /// At most one set for reading and one for writing, or one for both.
     pub enums: Vec<Arc<Enumeration>>,
 }
@@ -101,6 +111,8 @@ pub struct Enumeration {
     pub values: Vec<EnumValue>,
     /// The `isDefault` entry, which names every pattern that is not listed.
     pub default: Option<Info>,
+    /// The right names of patterns, which a fix gives beside names that programs already use.
+    pub corrected_names: BTreeMap<u64, Text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,13 +1,17 @@
 //! Makes a folder hold the generated files, completely or not at all.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use super::create::Made;
 use super::record::RECORD_FILE;
 use super::survey::{Change, Difference, Survey};
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::paths;
 use crate::base::text::count;
+
+const STAGING: &str = ".pacsmith-";
 
 #[derive(Debug, Default)]
 pub struct Written {
@@ -19,6 +23,18 @@ pub struct Written {
 }
 
 pub fn write(folder: &Path, files: &Files, force: bool) -> Result<Written> {
+    if let Some(cause) = paths::foreign_spelling(folder) {
+        return Err(Error::new("refusing to make this folder").in_file(folder).help(cause));
+    }
+    let mut made = Made::default();
+    if !folder.exists() {
+        made.folder(folder).map_err(|error| Error::io("write to", folder, error))?;
+    }
+    // Another run on this folder goes first. Windows cannot lock a folder.
+    let lock = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+    if lock.is_ok() {
+        remove_abandoned_staging(folder);
+    }
     let Survey { record_fault, mut differences, .. } = Survey::of(folder, files)?;
     if !force {
         refuse_foreign_files(folder, record_fault, &differences)?;
@@ -34,7 +50,21 @@ pub fn write(folder: &Path, files: &Files, force: bool) -> Result<Written> {
         differences.sort_by_key(|difference| difference.path == RECORD_FILE);
         Swap::new(folder)?.run(&differences, files)?;
     }
+    made.keep();
     Ok(Written { written, unchanged: files.len() - written, removed, saved })
+}
+
+/// What a run left when it was killed outright.
+fn remove_abandoned_staging(folder: &Path) {
+    let is_staged = |name: &str| name.starts_with("new-") || name.starts_with("old-");
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let inside = || entry.path().read_dir().into_iter().flatten().flatten();
+        if entry.file_name().to_string_lossy().starts_with(STAGING)
+            && inside().all(|file| is_staged(&file.file_name().to_string_lossy()))
+        {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
 }
 
 fn refuse_foreign_files(
@@ -95,18 +125,19 @@ struct Swap<'a> {
     staging: tempfile::TempDir,
     /// Each rename so far, as (from, to).
     renames: Vec<(PathBuf, PathBuf)>,
+    folders: Made,
 }
 
 impl<'a> Swap<'a> {
     fn new(folder: &'a Path) -> Result<Self> {
-        let staging = fs::create_dir_all(folder)
-            .and_then(|()| tempfile::Builder::new().prefix(".pacsmith-").tempdir_in(folder))
+        let staging = (tempfile::Builder::new().prefix(STAGING).tempdir_in(folder))
             .map_err(|error| Error::io("write to", folder, error))?;
-        Ok(Self { folder, staging, renames: Vec::new() })
+        Ok(Self { folder, staging, renames: Vec::new(), folders: Made::default() })
     }
 
     fn run(mut self, differences: &[Difference], files: &Files) -> Result<()> {
         let Err(error) = self.replace(differences, files) else {
+            self.folders.keep();
             self.remove_emptied_folders(differences);
             return Ok(());
         };
@@ -133,7 +164,7 @@ impl<'a> Swap<'a> {
                     self.rename(target.clone(), staged("old", path))?;
                 }
                 if files.contains_key(path) {
-                    fs::create_dir_all(target.parent().unwrap_or(self.folder))?;
+                    self.folders.folder(target.parent().unwrap_or(self.folder))?;
                     self.rename(staged("new", path), target.clone())?;
                 }
                 Ok(())

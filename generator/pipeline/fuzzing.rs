@@ -13,8 +13,9 @@ pub fn exercise(input: &[u8]) -> bool {
     let end = input.windows(SEPARATOR.len()).position(|bytes| bytes == SEPARATOR);
     let (file, fixes) = input.split_at(end.unwrap_or(input.len()));
     let (fixes, mut findings) = (Source::new("fixes", String::from_utf8_lossy(fixes)), Vec::new());
-    let fixed = svd::load_bytes(file, &mut findings)
-        .and_then(|mut device| fix::apply(&mut device, [Ok(fixes)]).map(|()| device));
+    let fixed = svd::load_bytes(file, &mut findings).and_then(|mut device| {
+        fix::apply(&mut device, [Ok(fixes)], &mut findings).map(|()| device)
+    });
     match fixed {
         Ok(mut device) => {
             settle::settle(&mut device, &mut findings).ok();

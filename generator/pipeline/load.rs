@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::base::diagnostic::{Finding, Result};
+use crate::base::limits;
 use crate::base::source::Source;
 use crate::base::text;
 use crate::base::timings::Timings;
@@ -49,8 +50,11 @@ impl Loaded {
                 fix::apply_profile(device, &Source::new(name, text), findings)?;
             }
         }
-        let files = config.fixes.iter().map(|path| Ok(Source::new(path, text::read_file(path)?)));
-        fix::apply(device, files)?;
+        let files = config
+            .fixes
+            .iter()
+            .map(|path| Ok(Source::new(path, text::read_file(path, limits::FIX_FILE_BYTES)?)));
+        fix::apply(device, files, findings)?;
         core::configure(&mut device.cpu, config)
     }
 

@@ -9,7 +9,10 @@ use crate::base::text::count;
 use crate::config::Config;
 
 /// These say how to get more out of the file, or what the architecture overruled.
-const URGENT: [Rule; 5] = [
+const URGENT: [Rule; 8] = [
+    rules::BIG_ENDIAN,
+    rules::STACK_REGION,
+    rules::SMALL_STACK_REGION,
     rules::CORE_UNKNOWN,
     rules::NO_MEMORY_MAP,
     rules::CORE_PRIORITY_BITS,

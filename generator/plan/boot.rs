@@ -12,7 +12,9 @@ pub struct Vectors {
 
 /// `None` unless the core is a Cortex-M.
 pub fn vectors(device: &Device) -> Option<Vectors> {
-    let has_vtor = device.cpu.architecture()?.is_mainline() || device.cpu.vtor != Some(false);
+    let cpu = &device.cpu;
+    let has_vtor =
+        cpu.architecture()?.is_mainline() || (cpu.vtor != Some(false) && !cpu.is_minimal());
     let last = device.interrupts.iter().map(|interrupt| interrupt.number).max().unwrap_or(0);
     let size = 4 * (FIRST_IRQ + u64::from(last) + 1);
     Some(Vectors { has_vtor, size, alignment: size.next_power_of_two().max(128) })

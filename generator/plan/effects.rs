@@ -1,11 +1,10 @@
 //! What writing a register can set off, and so which operations it offers and what they spare.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::shape::FlagSet;
-use crate::model::{Access, Field, Peripheral, ReadEffect, Register, WriteEffect};
+use super::views::{Around, Marks};
+use crate::model::{Access, Field, Register, WriteEffect};
 
 /// Which of read, write and modify a register offers. The crate's marker types have these names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,7 +26,7 @@ pub struct Acting {
 }
 
 /// Registers share a type only if these are the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Effects {
     pub mode: Mode,
     pub is_write_once: bool,
@@ -36,135 +35,114 @@ pub struct Effects {
     /// written back.
     pub unreadable: u64,
     pub flags: Option<FlagSet>,
+    /// Whether no fixed value spares what the caller does not name, so that there is no `write`.
+    pub lacks_start: bool,
 }
 
 fn bits_of(register: &Register, wanted: impl Fn(&Field) -> bool) -> u64 {
     register.fields.iter().filter(|field| wanted(field)).fold(0, |bits, field| bits | field.mask())
 }
 
-fn unlisted(register: &Register) -> u64 {
-    register.mask() & !bits_of(register, |_| true)
-}
-
-/// The bits whose effect is a `wanted` one. The register's own goes for bits in no field.
-fn with_effect(register: &Register, wanted: impl Fn(WriteEffect) -> bool) -> u64 {
-    let own = if wanted(register.write_effect) { unlisted(register) } else { 0 };
-    own | bits_of(register, |field| wanted(field.write_effect))
-}
-
 /// The bits that keep what is written to them.
 pub fn settings(register: &Register) -> u64 {
-    if register.fields.is_empty() {
-        return with_effect(register, |effect| effect == WriteEffect::Store);
+    if register.fields.is_empty() && register.write_effect == WriteEffect::Store {
+        return register.mask();
     }
     bits_of(register, |field| field.access.writable() && field.write_effect == WriteEffect::Store)
 }
 
-impl Acting {
-    fn of(register: &Register) -> Self {
-        Self {
-            mask: with_effect(register, |effect| effect.harmless_bit().is_some()),
-            idle: with_effect(register, |effect| effect.harmless_bit() == Some(true)),
-        }
-    }
+/// What holds for each bit of a register, by its own description and by those of its other views.
+struct Bits {
+    acting: Acting,
+    unreadable: u64,
+    /// The settings, of whichever view, that a store must keep.
+    kept: u64,
+    written_as_read: u64,
+    /// Whether every store sets something off.
+    always_acts: bool,
+    /// Whether a store from a fixed value would do harm that the register's own fields do not show.
+    lacks_start: bool,
+    forbids_reading_back: bool,
 }
 
-/// The acting bits of a peripheral, byte by byte, as all its views of each byte tell them.
-pub struct ActingBytes(HashMap<u64, (u8, u8)>);
-
-impl ActingBytes {
-    pub fn of(peripheral: &Peripheral) -> Self {
-        let mut bytes = HashMap::<u64, (u8, u8)>::new();
-        for located in peripheral.registers().iter().filter(|it| it.register.access.writable()) {
-            let Acting { mask, idle } = Acting::of(located.register);
-            let lanes = (0..).zip(mask.to_le_bytes().into_iter().zip(idle.to_le_bytes()));
-            for (lane, (mask, idle)) in lanes.filter(|(_, (mask, _))| *mask != 0) {
-                let byte = bytes.entry(located.address + lane).or_default();
-                *byte = (byte.0 | mask, byte.1 | idle);
-            }
+impl Bits {
+    fn of(register: &Register, Around { any_mode, same_mode }: Around) -> Self {
+        let own = Marks::of(register);
+        let undecided = !(own.acting() | own.acts_on_any_write);
+        let open = undecided & !own.named_for_writing;
+        let others =
+            |mark: fn(&Marks) -> u64| (mark(&any_mode) & open) | (mark(&same_mode) & undecided);
+        let (on_one, on_zero) = (others(|it| it.acts_on_one), others(|it| it.acts_on_zero));
+        let unsparable = (on_one & on_zero) | others(|it| it.acts_on_any_write);
+        let acting =
+            Acting { mask: own.acting() | on_one | on_zero, idle: own.acts_on_zero | on_zero };
+        let reads_back = any_mode.settings | any_mode.bare;
+        let unreadable = own.unreadable | (any_mode.unreadable & open & !reads_back);
+        let written_as_read = own.written_as_read | others(|it| it.written_as_read);
+        let other_resets = same_mode.set_at_reset & open & !register.ones_at_reset();
+        let lost = own.lost_by_reading
+            | same_mode.lost_by_reading
+            | (any_mode.lost_by_reading & !own.named_for_reading);
+        Self {
+            acting,
+            unreadable: if register.access.readable() { unreadable & !acting.mask } else { 0 },
+            kept: own.settings | (any_mode.settings & open),
+            written_as_read,
+            always_acts: unsparable | own.acts_on_any_write != 0,
+            lacks_start: unsparable | written_as_read != 0
+                || (other_resets != 0 && register.access.readable()),
+            forbids_reading_back: lost | own.not_to_modify | same_mode.not_to_modify != 0,
         }
-        Self(bytes)
     }
 
-    /// The acting bits under a register. Where it has a field of its own, that field decides.
-    pub fn under(&self, register: &Register, address: u64) -> Acting {
-        let own = Acting::of(register);
-        let others = unlisted(register) & !own.mask;
-        (0..u64::from(register.size / 8)).fold(own, |acting, lane| {
-            let (mask, idle) = self.0.get(&(address + lane)).copied().unwrap_or_default();
-            let placed = |byte: u8| (u64::from(byte) << (8 * lane)) & others;
-            Acting { mask: acting.mask | placed(mask), idle: acting.idle | placed(idle) }
-        })
+    /// Whether some value keeps every setting that was read, and sets nothing off.
+    fn can_write_back(&self, register: &Register) -> bool {
+        let unsure = bits_of(register, |field| field.access == Access::WriteOnce);
+        !self.forbids_reading_back
+            && !self.always_acts
+            && self.kept & (self.acting.mask | self.unreadable) == 0
+            // Such a bit may be a trigger, which 1 sets off, or a setting, which 0 changes.
+            && register.ones_at_reset() & (self.unreadable | unsure) == 0
+    }
+
+    fn flag_set(&self, register: &Register, mode: Mode) -> Option<FlagSet> {
+        let is_flag = |field: &Field| field.access.writable() && field.write_effect.is_flag();
+        let mask = match register.fields.is_empty() && register.write_effect.is_flag() {
+            true => register.mask(),
+            false => bits_of(register, is_flag),
+        };
+        let has_settings = settings(register) & !self.unreadable != 0;
+        let unlisted = register.mask() & !bits_of(register, |_| true);
+        let must_keep = has_settings
+            || self.kept | self.written_as_read != 0
+            || register.ones_at_reset() & (unlisted | self.unreadable) & !self.acting.mask != 0;
+        let reads_first = match mode {
+            // Write-0 flags are cleared only if they were read first.
+            Mode::ReadWrite => must_keep || mask & self.acting.idle != 0,
+            _ if must_keep || self.always_acts => return None,
+            _ => false,
+        };
+        let takes_mask =
+            !has_settings || register.fields.iter().any(|field| is_flag(field) && field.width > 1);
+        let starters = bits_of(register, |field| is_flag(field) && field.clear_starts_action);
+        (mask != 0).then_some(FlagSet { mask, starters, reads_first, takes_mask })
     }
 }
 
 impl Effects {
-    pub fn of(register: &Register, acting: Acting) -> Self {
+    pub fn of(register: &Register, around: Around) -> Self {
         let is_write_once = matches!(register.access, Access::WriteOnce | Access::ReadWriteOnce);
         if !register.access.writable() {
-            let (acting, mode) = (Acting::default(), Mode::ReadOnly);
-            return Self { mode, is_write_once, acting, unreadable: 0, flags: None };
+            return Self { mode: Mode::ReadOnly, is_write_once, ..Self::default() };
         }
-        let is_readable = register.access.readable();
-        let unreadable =
-            bits_of(register, |field| is_readable && !field.access.readable()) & !acting.mask;
-        let mode = match is_readable {
+        let bits = Bits::of(register, around);
+        let mode = match register.access.readable() {
             false => Mode::WriteOnly,
-            true if can_write_back(register, acting, unreadable) => Mode::ReadWrite,
+            true if bits.can_write_back(register) => Mode::ReadWrite,
             true => Mode::NoModify,
         };
-        Self {
-            mode,
-            is_write_once,
-            acting,
-            unreadable,
-            flags: flag_set(register, mode, acting, unreadable),
-        }
+        let Bits { acting, unreadable, lacks_start, .. } = bits;
+        let flags = bits.flag_set(register, mode);
+        Self { mode, is_write_once, acting, unreadable, flags, lacks_start }
     }
-}
-
-fn ones_at_reset(register: &Register) -> u64 {
-    register.reset.map_or(0, |reset| reset.value & reset.mask)
-}
-
-fn acts_on_any_write(register: &Register) -> bool {
-    with_effect(register, |effect| matches!(effect, WriteEffect::Clear | WriteEffect::Set)) != 0
-}
-
-/// Whether some value keeps every setting that was read, and sets nothing off.
-fn can_write_back(register: &Register, acting: Acting, unreadable: u64) -> bool {
-    let mut read_effects = register.fields.iter().map(|field| field.read_effect);
-    let kept = bits_of(register, |field| {
-        field.access.readable()
-            && field.access.writable()
-            && field.write_effect == WriteEffect::Store
-    });
-    !register.forbids_modify
-        && !register.read_effect.loses_data()
-        && !read_effects.any(ReadEffect::loses_data)
-        && !acts_on_any_write(register)
-        && kept & (acting.mask | unreadable) == 0
-        // Such a bit may be a trigger, which 1 sets off, or a setting, which 0 changes.
-        && ones_at_reset(register) & unreadable == 0
-}
-
-fn flag_set(register: &Register, mode: Mode, acting: Acting, unreadable: u64) -> Option<FlagSet> {
-    let is_flag = |field: &Field| field.access.writable() && field.write_effect.is_flag();
-    let mask = match register.fields.is_empty() {
-        true => with_effect(register, WriteEffect::is_flag),
-        false => bits_of(register, is_flag),
-    };
-    let has_settings = settings(register) & !unreadable != 0;
-    let must_keep = has_settings
-        || ones_at_reset(register) & (unlisted(register) | unreadable) & !acting.mask != 0;
-    let reads_first = match mode {
-        // Write-0 flags are cleared only if they were read first.
-        Mode::ReadWrite => must_keep || mask & acting.idle != 0,
-        _ if must_keep || acts_on_any_write(register) => return None,
-        _ => false,
-    };
-    let takes_mask =
-        !has_settings || register.fields.iter().any(|field| is_flag(field) && field.width > 1);
-    let starters = bits_of(register, |field| is_flag(field) && field.clear_starts_action);
-    (mask != 0).then_some(FlagSet { mask, starters, reads_first, takes_mask })
 }

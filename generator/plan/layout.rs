@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::effects::{Acting, Effects};
+use super::effects::Effects;
 use super::patterns::EnumLayout;
 use crate::base::names::without_final_number;
 use crate::base::number::low_bits;
@@ -30,10 +30,10 @@ pub struct FieldLayout {
 }
 
 impl Layout {
-    pub fn of(register: &Register, acting: Acting) -> Self {
+    pub fn of(register: &Register, effects: Effects) -> Self {
         let mut fields: Vec<_> = register.fields.iter().map(FieldLayout::of).collect();
         fields.sort_by(|a, b| a.key().cmp(&b.key()));
-        Self { size: register.size, effects: Effects::of(register, acting), fields }
+        Self { size: register.size, effects, fields }
     }
 
     /// The layout that serves both, if they agree on most fields and the rest are just missing

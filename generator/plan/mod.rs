@@ -20,6 +20,7 @@ mod tree;
 mod values;
 mod variant_names;
 mod variants;
+mod views;
 mod walk;
 
 use rayon::prelude::*;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::names::{self, Namespace};
 use super::shape::Instance;
 use super::tree::{Body, MayLack};
+use super::views::Views;
 use crate::base::diagnostic::Finding;
 use crate::base::names::natural_order;
 use crate::base::rules;
@@ -32,8 +33,9 @@ pub fn classes<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Vec<Class
         let stem = names::stem(&peripheral.info.name);
         (stem.clone(), format!("{stem}_at_{:x}", peripheral.base))
     }));
+    let views = Views::of(device);
     let singles = peripherals.into_par_iter().zip(stems).map(|(peripheral, stem)| {
-        let body = Body::of(peripheral);
+        let body = Body::of(peripheral, &views);
         let class = Class {
             module: String::new(),
             module_aliases: Vec::new(),

@@ -7,9 +7,10 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::effects::{Acting, ActingBytes, Effects};
+use super::effects::Effects;
 use super::layout::Layout;
 use super::shape::{Place, Site};
+use super::views::Views;
 use crate::model::{Element, Field, Info, Item, Peripheral, Register, Text};
 
 pub struct Node<'a> {
@@ -46,18 +47,14 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn of(peripheral: &'a Peripheral) -> Self {
+    pub fn of(peripheral: &'a Peripheral, views: &Views) -> Self {
         let place = Place {
             address: peripheral.base,
             parent: peripheral.base,
             path: peripheral.info.name.clone(),
         };
-        Builder {
-            acting: ActingBytes::of(peripheral),
-            known: HashMap::new(),
-            distinct: HashSet::new(),
-        }
-        .block(place, &peripheral.items)
+        Builder { views, known: HashMap::new(), distinct: HashSet::new() }
+            .block(place, &peripheral.items)
     }
 
     pub fn block(places: Vec<Place>, mut members: Vec<Node<'a>>) -> Self {
@@ -193,21 +190,21 @@ fn array_of(node: &Node) -> String {
     String::from_iter(pattern)
 }
 
-struct Builder {
-    acting: ActingBytes,
+struct Builder<'v> {
+    views: &'v Views,
     /// By field list, for array elements, which share theirs.
     known: HashMap<(*const Vec<Field>, u32, Effects), Arc<Layout>>,
     /// One copy of each layout, which makes most comparisons ones of pointers.
     distinct: HashSet<Arc<Layout>>,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn block<'a>(&mut self, place: Place, items: &'a [Item]) -> Body<'a> {
-        let members = items.iter().map(|item| self.node(&place, item)).collect();
+        let members = items.iter().map(|item| self.node(&place, item, items)).collect();
         Body::block(vec![place], members)
     }
 
-    fn node<'a>(&mut self, parent: &Place, item: &'a Item) -> Node<'a> {
+    fn node<'a>(&mut self, parent: &Place, item: &'a Item, list: &[Item]) -> Node<'a> {
         let info = item.info();
         let place = Place {
             address: parent.address + item.offset(),
@@ -217,7 +214,8 @@ impl Builder {
         let body = match item {
             Item::Cluster(cluster) => self.block(place, &cluster.items),
             Item::Register(register) => {
-                let layout = self.layout(register, self.acting.under(register, place.address));
+                let around = self.views.around(register, place.address, list).unwrap_or_default();
+                let layout = self.layout(register, Effects::of(register, around));
                 Body::Register { layout, sites: vec![Site { place, register }] }
             }
         };
@@ -225,12 +223,12 @@ impl Builder {
         Node { name, offset: item.offset(), element, info: Some(info), body }
     }
 
-    fn layout(&mut self, register: &Register, acting: Acting) -> Arc<Layout> {
+    fn layout(&mut self, register: &Register, effects: Effects) -> Arc<Layout> {
         let known = self
             .known
-            .entry((Arc::as_ptr(&register.fields), register.size, Effects::of(register, acting)))
+            .entry((Arc::as_ptr(&register.fields), register.size, effects))
             .or_insert_with(|| {
-                let layout = Arc::new(Layout::of(register, acting));
+                let layout = Arc::new(Layout::of(register, effects));
                 self.distinct.get(&layout).cloned().unwrap_or_else(|| {
                     self.distinct.insert(layout.clone());
                     layout

@@ -72,14 +72,15 @@ fn value_type<'a>(layout: &Layout, sites: Vec<Site<'a>>) -> ValueType<'a> {
         Some(Start::Reset(value)) => Some(value),
         _ => None,
     };
-    let Effects { mode, acting, unreadable, flags, .. } = layout.effects;
+    let Effects { mode, acting, unreadable, flags, lacks_start, .. } = layout.effects;
+    let offers_write = mode != Mode::ReadOnly && !lacks_start;
     ValueType {
         ident: TypeName::default(),
         size: layout.size,
         mode,
         fields: fields(layout, &sites),
         reset,
-        write_from: if mode == Mode::ReadOnly { Vec::new() } else { write_from(&sites, acting) },
+        write_from: if offers_write { write_from(&sites, acting) } else { Vec::new() },
         active: acting.mask | unreadable,
         idle: acting.idle,
         flags,

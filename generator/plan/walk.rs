@@ -82,7 +82,7 @@ impl<'p, 'a> Walk<'p, 'a> {
             let (indexes, target) = (&own.unwrap_or(commonest).indexes, accessor.target);
             for slot in accessor.slots.iter().filter(|s| indexes.binary_search(&s.index).is_ok()) {
                 let (address, names) =
-                    (base.wrapping_add(slot.offset), [names, &slot.name].concat());
+                    (base.wrapping_add(slot.offset), [names, ".", &slot.name].concat());
                 let Some((at, place)) = self.find(target, address, &names) else { continue };
                 let index = if accessor.indexed { slot.index.to_string() } else { String::new() };
                 let expression = format!("{path}.{}({index})", accessor.name);

@@ -17,6 +17,7 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use crate::base::diagnostic::{Error, Level, Result};
+use crate::base::text::{printable, printable_json, without_commands};
 
 /// The version of every JSON report. Within one version, keys are only ever added.
 const JSON_VERSION: u32 = 1;
@@ -44,7 +45,12 @@ pub enum Format {
 /// Prints a result. Colour is removed where it is not wanted, but text from outside must have
 /// gone through `text::printable`. A reader that has gone away is not an error.
 pub fn print(text: &str) -> Result<()> {
-    write(anstream::stdout().lock(), text)
+    write(anstream::stdout().lock(), &without_commands(text))
+}
+
+/// Prints a result in a format that has its own ways to keep text as text.
+pub fn print_exactly(text: &str) -> Result<()> {
+    write(std::io::stdout().lock(), text)
 }
 
 fn write(mut stdout: impl Write, text: &str) -> Result<()> {
@@ -68,14 +74,14 @@ pub fn print_json(command: &str, body: &impl Serialize) -> Result<()> {
     let report = Report { format_version: JSON_VERSION, command, body };
     let json = serde_json::to_string_pretty(&report)
         .map_err(|error| Error::new(format!("cannot write the result: {error}")))?;
-    write(std::io::stdout().lock(), &(crate::base::text::printable_json(json) + "\n"))
+    print_exactly(&(printable_json(json) + "\n"))
 }
 
 /// Prints `warning: text` to stderr.
 pub fn message(level: Level, text: &str) {
     // With stderr closed there is nowhere left to complain.
     let _ =
-        writeln!(anstream::stderr(), "{}: {}", label(level), crate::base::text::printable(text));
+        writeln!(anstream::stderr(), "{}: {}", label(level), without_commands(&printable(text)));
 }
 
 /// The level's name, in its colour.

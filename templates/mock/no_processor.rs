@@ -2,6 +2,7 @@
 
 use std::vec::Vec;
 
+use super::Access;
 use super::map::{Register, Span};
 use super::memory::Memory;
 
@@ -9,8 +10,8 @@ use super::memory::Memory;
 pub(super) struct Processor;
 
 impl Processor {
-    pub(super) fn write(&mut self, memory: &mut Memory, span: Span, bits: u64) {
-        memory.write(span, bits);
+    pub(super) fn write(&mut self, memory: &mut Memory, access: Access) {
+        memory.write(access.span, access.value_type, access.bits);
     }
 }
 

@@ -5,7 +5,7 @@ use core::hash::{Hash, Hasher};
 use std::vec::Vec;
 
 use super::Place;
-use super::map::{Direction, Field, Register, Span};
+use super::map::{Direction, Field, Register, Span, View};
 use crate::register::{Reg, Value, Word};
 
 /// One load or store. Two are equal if direction, address, width and value are.
@@ -17,8 +17,7 @@ pub struct Access {
     pub(super) direction: Direction,
     pub(super) span: Span,
     pub(super) bits: u64,
-    /// The name of the type that it was made with, which only decides how it prints.
-    value_type: Option<&'static str>,
+    pub(super) value_type: View,
 }
 
 impl PartialEq for Access {
@@ -81,11 +80,7 @@ impl Access {
 
     /// The registers that it may have gone through.
     fn views(self) -> Vec<&'static Register> {
-        let is_used = |it: &&Register| {
-            it.span == self.span && self.value_type.is_some() && it.value_type == self.value_type
-        };
-        let used: Vec<_> = self.span.neighbours().iter().filter(is_used).collect();
-        if used.is_empty() { self.span.views(self.direction) } else { used }
+        self.span.views_as(self.value_type, self.direction)
     }
 
     pub(super) fn name(self) -> std::string::String {

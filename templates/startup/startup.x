@@ -2,6 +2,7 @@
 
 __your_memory_x_must_INCLUDE_startup_x = 0;
 EXTERN(__startup);
+__is_first_image = ORIGIN(FLASH) == 0;
 PROVIDE(__early_init = __default_early_init);
 
 /* cortex-m-rt's `zero-init-ram` feature wipes RAM from here up, after .data has been copied. */

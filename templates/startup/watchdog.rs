@@ -10,16 +10,20 @@ use crate::access::load;
 const CS_STOP: u32 = 1 << 0;
 const CS_WAIT: u32 = 1 << 1;
 const CS_DBG: u32 = 1 << 2;
+const CS_TST: u32 = 0b11 << 3;
 const CS_UPDATE: u32 = 1 << 5;
 const CS_INT: u32 = 1 << 6;
 const CS_EN: u32 = 1 << 7;
 const CS_CLK_SHIFT: u32 = 8;
-const CS_RCS: u32 = 1 << 10;
+pub(crate) const CS_RCS: u32 = 1 << 10;
+#[allow(dead_code, reason = "only the chip and the mock need it")]
+pub(crate) const CS_ULK: u32 = 1 << 11;
 const CS_PRES: u32 = 1 << 12;
 const CS_CMD32EN: u32 = 1 << 13;
+pub(crate) const CS_FLG: u32 = 1 << 14;
 const CS_WIN: u32 = 1 << 15;
 
-const UNLOCK_KEY: u32 = __UNLOCK_KEY__;
+pub(crate) const UNLOCK_KEY: u32 = __UNLOCK_KEY__;
 const REFRESH_KEY: u32 = __REFRESH_KEY__;
 
 const DISABLED: Config = Config::new(Clock::Lpo, u16::MAX).with(CS_EN, false);
@@ -126,14 +130,15 @@ impl Config {
     }
 }
 
-/// The watchdog was configured without updates, and stays as it is until the next reset.
+/// The watchdog did not take the configuration: an earlier one forbade updates until the next
+/// reset, or the new one never took over, as when its clock is not running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Locked;
 
 impl core::fmt::Display for Locked {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.write_str("the watchdog allows no update until the next reset")
+        f.write_str("the watchdog allows no update until the next reset, or did not take it")
     }
 }
 
@@ -143,7 +148,8 @@ impl core::error::Error for Locked {}
 ///
 /// # Errors
 ///
-/// If an earlier configuration forbade updates. Nothing is written then.
+/// If an earlier configuration forbade updates, and nothing is written then; or if the new one
+/// does not take over.
 pub fn disable() -> Result<(), Locked> {
     configure(DISABLED)
 }
@@ -152,19 +158,25 @@ pub fn disable() -> Result<(), Locked> {
 ///
 /// # Errors
 ///
-/// If an earlier configuration forbade updates. Nothing is written then.
+/// If an earlier configuration forbade updates, and nothing is written then; or if the new one
+/// does not take over.
 pub fn configure(config: Config) -> Result<(), Locked> {
     bus::exclusively(|| {
         let status = status();
-        // UPDATE is clear after reset too, when the first configuration is still allowed.
-        if status & (CS_RCS | CS_UPDATE) == CS_RCS {
+        if is_locked(status) {
             return Err(Locked);
         }
         bus::unlock_and_write(wants_halves(status), config);
         Ok(())
     })?;
-    bus::await_takeover();
-    Ok(())
+    // An earlier configuration has left RCS set too, so the settings must be the new ones.
+    let taken_over = bus::awaited_status() & !(CS_TST | CS_FLG) == config.cs | CS_RCS;
+    if taken_over { Ok(()) } else { Err(Locked) }
+}
+
+/// UPDATE is clear after reset too, when the first configuration is still allowed.
+pub(crate) fn is_locked(status: u32) -> bool {
+    status & (CS_RCS | CS_UPDATE) == CS_RCS
 }
 
 /// Restarts the timeout.
@@ -190,4 +202,4 @@ mod bus;
 #[path = "watchdog/untimed.rs"]
 mod bus;
 
-const BASE: usize = __BASE__;
+pub(crate) const BASE: usize = __BASE__;

@@ -68,6 +68,7 @@ const WARNED: &[(&str, &str)] = &[
     ("fields-no-wrapper", "<field> does not belong in <register>"),
     ("leading-zero", "`010` is read as decimal 10"),
     ("leading-zero", "0x100A is not aligned"),
+    ("nbsp-entity", "XML does not allow this use of `&`"),
     ("negative-irq", "interrupt I has the number -1"),
 ];
 

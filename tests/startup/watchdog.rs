@@ -87,11 +87,22 @@ fn keep_watchdog_leaves_it_to_main_which_may_find_16_bit_keys() {
 
 #[test]
 fn reset_copes_with_what_a_bootloader_left() {
-    let image = Program::with_items("after-loader", &TINY, &["startup"], "").build(Profile::Debug);
-    let halves = boot("S32K144", &image, &["--set", "40052000=05A0"]).ended("passed");
+    let config =
+        tiny_config().replace("start = 0, size = \"512K\"", "start = 0x8000, size = \"32K\"");
+    let pac = tiny("after-loader", &config);
+    let image = Program::with_items("after-loader", &pac, &["startup"], "").build(Profile::Debug);
+    let boot = |status| boot("S32K144", &image, &["--vectors", "8000", "--set", status]);
+    let halves = boot("40052000=05A0").ended("passed");
     assert_eq!(plain(&writes(&halves).0), [UNLOCK_IN_HALVES, DISABLE].concat());
-    let locked = boot("S32K144", &image, &["--set", "40052000=2580"]).ended("passed");
+    let locked = boot("40052000=2580").ended("passed");
     assert_eq!(plain(&writes(&locked).0), []);
+}
+
+#[test]
+fn the_first_image_disables_it_however_it_looks() {
+    let image = Program::with_items("first", &TINY, &["startup"], "").build(Profile::Debug);
+    let boot = boot("S32K144", &image, &["--set", "40052000=2580"]).ended("passed");
+    assert_eq!(plain(&writes(&boot).0), [UNLOCK, DISABLE[0], DISABLE[1]]);
 }
 
 #[test]

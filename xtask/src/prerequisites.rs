@@ -24,6 +24,7 @@ const TOOLS: &[Tool] = &[
     Tool::Debian("git", "git --version"),
     Tool::Debian("qemu-system-arm", "qemu-system-arm --version"),
     Tool::Debian("gcc-arm-none-eabi", "arm-none-eabi-gcc --version"),
+    Tool::Debian("strace", "strace -V"),
     Tool::Debian("pkg-config", "pkg-config --version"),
     Tool::Debian("libunicorn-dev", "pkg-config --exists unicorn"),
 ];

@@ -11,12 +11,14 @@ use std::vec::Vec;
 use super::map::Span;
 use super::memory::{Memory, blend};
 use super::processor::Processor;
+use super::watchdog::Watchdog;
 use super::{Access, Chip, Trace};
 
 #[derive(Default)]
 pub struct State {
     pub memory: Memory,
     pub processor: Processor,
+    pub watchdog: Watchdog,
     pub queues: BTreeMap<Span, VecDeque<u64>>,
     pub on_read: Vec<Rc<Closure>>,
     pub on_write: Vec<Rc<Closure>>,
@@ -74,7 +76,7 @@ impl Chip {
                 was_queued = true;
             }
         }
-        access.bits = memory.read(span);
+        access.bits = memory.read(span, access.value_type);
         trace.0.push(access);
         if !was_queued {
             polling.count(access);
@@ -86,12 +88,14 @@ impl Chip {
     pub(super) fn write(&self, access: Access) {
         let Access { span, bits, .. } = access;
         let closures = {
-            let State { memory, processor, on_write, trace, polling, .. } =
+            let State { memory, processor, watchdog, on_write, trace, polling, .. } =
                 &mut *self.0.borrow_mut();
             memory.check(span, "write");
             trace.0.push(access);
             polling.writes += 1;
-            processor.write(memory, span, bits);
+            let bits = watchdog.admit(memory, span, bits);
+            processor.write(memory, Access { bits, ..access });
+            watchdog.follow(memory, span);
             attached(on_write, span)
         };
         for closure in closures {

@@ -94,7 +94,6 @@ setters!(dma::Hrs: with_hrs0 0 1 bool, with_hrs1 1 1 bool, with_hrs2 2 1 bool,
         with_hrs15 15 1 bool);
 setters!(dma::TcdCsr: with_active 6 1 bool);
 setters!(erm::Ear: with_ear 0 32 u32);
-getters!(ewm::Ctrl: ewmen 0 1 bool, assin 1 1 bool, inen 2 1 bool);
 setters!(flexio::Verid: with_feature 0 16 [Feature], with_minor 16 8 u8, with_major 24 8 u8);
 setters!(flexio::Param: with_shifter 0 8 u8, with_timer 8 8 u8, with_pin 16 8 u8,
         with_trigger 24 8 u8);

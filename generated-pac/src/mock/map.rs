@@ -23,6 +23,9 @@ pub type TypeRow = (usize, fn() -> &'static str);
 /// A pattern, its don't-care bits and its name.
 pub type ValueRow = (u64, u64, &'static str);
 
+/// The name of the type through which an access is made, if it is made through one.
+pub type View = Option<&'static str>;
+
 /// What a write does to a bit.
 #[derive(Clone, Copy)]
 pub enum OnWrite {
@@ -56,6 +59,23 @@ pub struct Kind {
     pub once: bool,
 }
 
+impl Kind {
+    pub fn allows(self, direction: Direction) -> bool {
+        match direction {
+            Direction::Read => self.read.is_some(),
+            Direction::Write => self.write.is_some(),
+        }
+    }
+
+    /// Whether an access does more than load or store the field.
+    pub fn acts(self, direction: Direction) -> bool {
+        match direction {
+            Direction::Read => !matches!(self.read, None | Some(OnRead::Keep)),
+            Direction::Write => !matches!(self.write, None | Some(OnWrite::Store)),
+        }
+    }
+}
+
 pub struct Field {
     pub name: Cow<'static, str>,
     pub offset: u8,
@@ -78,15 +98,18 @@ pub struct Register {
     pub reset: u64,
     pub fields: Arc<[Field]>,
     /// The name of its value's type, where that is needed to tell it from another view.
-    pub value_type: Option<&'static str>,
+    pub value_type: View,
 }
 
 impl Register {
+    /// Whether the other is a narrower or wider register beside it, and not one of another mode.
+    pub fn holds_with(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.name.rsplit_once('.').map(|name| name.0));
+        (self.peripheral, own) == (other.peripheral, others) && self.span.bytes != other.span.bytes
+    }
+
     pub fn allows(&self, direction: Direction) -> bool {
-        self.fields.iter().any(|field| match direction {
-            Direction::Read => field.kind.read.is_some(),
-            Direction::Write => field.kind.write.is_some(),
-        })
+        self.fields.iter().any(|field| field.kind.allows(direction))
     }
 }
 
@@ -177,6 +200,13 @@ impl Span {
         let fit = |register: &Register| (register.span == self, register.allows(direction));
         let best = touched().map(fit).max();
         touched().filter(|register| Some(fit(register)) == best).collect()
+    }
+
+    /// The same, or just the register of that type where several have these bytes.
+    pub fn views_as(self, view: View, direction: Direction) -> Vec<&'static Register> {
+        let is_used = |it: &&Register| it.span == self && view.is_some() && it.value_type == view;
+        let used: Vec<_> = self.neighbours().iter().filter(is_used).collect();
+        if used.is_empty() { self.views(direction) } else { used }
     }
 
     /// `LPUART1.STAT`, with the address if it is not just that register.

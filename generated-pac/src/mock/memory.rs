@@ -3,15 +3,16 @@
 //! What the registers hold, and what reads and writes do to it.
 
 use std::collections::BTreeMap;
+use std::vec::Vec;
 
-use super::map::{Direction, OnRead, OnWrite, Register, Span};
+use super::map::{Direction, Kind, OnRead, OnWrite, Register, Span, View};
 use super::processor;
 
 /// Only what has been touched is here. The rest is still in its reset state.
 #[derive(Default)]
 pub struct Memory {
     cells: BTreeMap<u64, Cell>,
-    behaviours: BTreeMap<Span, Behaviour>,
+    behaviours: BTreeMap<(Span, View), Behaviour>,
 }
 
 struct Cell {
@@ -88,7 +89,7 @@ impl Memory {
     /// Fails the test unless the chip takes this access.
     #[track_caller]
     pub fn check(&self, span: Span, verb: &str) {
-        if self.behaviours.contains_key(&span) {
+        if self.behaviours.contains_key(&(span, None)) {
             return;
         }
         let mapped = span.neighbours().iter().fold(0, |bits, it| bits | it.span.mask());
@@ -104,8 +105,8 @@ impl Memory {
         }
     }
 
-    pub fn read(&mut self, span: Span) -> u64 {
-        let (behaviour, cell) = self.reach(span);
+    pub fn read(&mut self, span: Span, view: View) -> u64 {
+        let (behaviour, cell) = self.reach(span, view);
         let bits = (cell.shown & span.mask()) >> span.shift();
         for effect in OnRead::ALL {
             cell.shown = blend(cell.shown, effect.apply(cell), behaviour.on_read[effect as usize]);
@@ -113,8 +114,8 @@ impl Memory {
         bits
     }
 
-    pub fn write(&mut self, span: Span, bits: u64) {
-        let (behaviour, cell) = self.reach(span);
+    pub fn write(&mut self, span: Span, view: View, bits: u64) {
+        let (behaviour, cell) = self.reach(span, view);
         let written = bits << span.shift();
         for effect in OnWrite::ALL {
             let mask = behaviour.on_write[effect as usize] & !cell.locked;
@@ -135,20 +136,21 @@ impl Memory {
 
     /// `side` tells a write-only register from a readable one at the same address.
     pub fn peek_side(&mut self, span: Span, side: Direction) -> u64 {
-        let (behaviour, cell) = self.reach(span);
+        let (behaviour, cell) = self.reach(span, None);
         (blend(cell.shown, cell.hidden, behaviour.hidden(side)) & span.mask()) >> span.shift()
     }
 
     pub fn poke_side(&mut self, span: Span, side: Direction, bits: u64) {
-        let (behaviour, cell) = self.reach(span);
+        let (behaviour, cell) = self.reach(span, None);
         let (bits, hidden) = (bits << span.shift(), behaviour.hidden(side));
         cell.shown = blend(cell.shown, bits, span.mask() & !hidden);
         cell.hidden = blend(cell.hidden, bits, hidden);
     }
 
-    fn reach(&mut self, span: Span) -> (&Behaviour, &mut Cell) {
+    fn reach(&mut self, span: Span, view: View) -> (&Behaviour, &mut Cell) {
         self.check(span, "reach");
-        let behaviour = self.behaviours.entry(span).or_insert_with(|| Behaviour::of(span));
+        let behaviour =
+            self.behaviours.entry((span, view)).or_insert_with(|| Behaviour::of(span, view));
         let home = processor::home(span);
         (behaviour, self.cells.entry(home.cell()).or_insert_with(|| Cell::at_reset(home)))
     }
@@ -180,29 +182,24 @@ impl Behaviour {
         self.writable & !self.shows & !readable
     }
 
-    /// Where views of one width disagree about a bit, the first by name decides.
-    fn of(span: Span) -> Self {
-        let fields = |register: &'static Register| {
-            let place = move |mask: u64| (mask << register.span.shift()) & span.mask();
-            register.fields.iter().map(move |field| (field.kind, place(field.mask())))
-        };
+    fn of(span: Span, view: View) -> Self {
         let mut behaviour = Self::default();
         let (mut readable, mut writable) = (0, 0);
-        for (kind, mask) in span.views(Direction::Read).into_iter().flat_map(fields) {
+        for (kind, mask) in deciding(span, view, Direction::Read) {
             if let Some(effect) = kind.read {
-                behaviour.on_read[effect as usize] |= mask & !readable;
+                behaviour.on_read[effect as usize] |= mask;
                 readable |= mask;
             }
         }
-        for (kind, mask) in span.views(Direction::Write).into_iter().flat_map(fields) {
+        for (kind, mask) in deciding(span, view, Direction::Write) {
             if let Some(effect) = kind.write {
-                behaviour.on_write[effect as usize] |= mask & !writable;
-                behaviour.once |= if kind.once { mask & !writable } else { 0 };
+                behaviour.on_write[effect as usize] |= mask;
+                behaviour.once |= if kind.once { mask } else { 0 };
                 writable |= mask;
             }
         }
         (behaviour.readable, behaviour.writable) = (readable, writable);
-        for (kind, mask) in span.neighbours().iter().flat_map(fields) {
+        for (kind, mask, _) in span.neighbours().iter().flat_map(|it| fields(it, span)) {
             // What is written to a FIFO goes out, and does not come back as what is read.
             let is_fifo =
                 matches!((kind.read, kind.write), (Some(OnRead::Consume), Some(OnWrite::Store)));
@@ -212,4 +209,42 @@ impl Behaviour {
         }
         behaviour
     }
+}
+
+/// Each field of a register: its kind, its bits among those of `span`, and whether it has a name.
+fn fields(register: &Register, span: Span) -> impl Iterator<Item = (Kind, u64, bool)> {
+    register.fields.iter().map(move |field| {
+        let mask = (field.mask() << register.span.shift()) & span.mask();
+        (field.kind, mask, !field.name.is_empty())
+    })
+}
+
+/// The fields that an access meets, in all views of its bytes, each with the bits that it decides.
+fn deciding(span: Span, view: View, direction: Direction) -> impl Iterator<Item = (Kind, u64)> {
+    let used = span.views_as(view, direction);
+    let mut ranked = Vec::new();
+    for register in span.neighbours() {
+        let is_used = used.iter().any(|it| core::ptr::eq(*it, register));
+        let is_same_mode = used.iter().any(|it| it.holds_with(register));
+        for (kind, mask, is_named) in fields(register, span) {
+            let allows = kind.allows(direction);
+            let rank = match (is_used, kind.acts(direction)) {
+                (true, true) => 0,
+                (false, true) if is_same_mode => 1,
+                (true, false) if is_named && allows => 2,
+                (false, true) => 3,
+                (true, false) => 4,
+                (false, false) if is_named => 6 - u8::from(allows),
+                (false, false) => 8 - u8::from(allows),
+            };
+            ranked.push((rank, kind, mask));
+        }
+    }
+    ranked.sort_by_key(|(rank, ..)| *rank);
+    let mut decided = 0;
+    ranked.into_iter().map(move |(_, kind, mask)| {
+        let own = mask & !decided;
+        decided |= mask;
+        (kind, own)
+    })
 }

@@ -16,6 +16,7 @@ pub(crate) mod processor;
 #[rustfmt::skip]
 mod tables;
 mod trace;
+pub(crate) mod watchdog;
 
 use std::any::type_name;
 use std::boxed::Box;

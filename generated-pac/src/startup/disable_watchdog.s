@@ -9,12 +9,13 @@
     .type __disable_watchdog, %function
     .thumb_func
 __disable_watchdog:
-    /* A bootloader may have locked the watchdog, or have chosen 16-bit keys. */
+    /* A bootloader may have locked the watchdog, or have chosen 16-bit keys. The first image has
+     * none before it, and its symbol of 1 makes the comparison fail. */
     ldr r0, ={base}
     ldr r1, [r0, #{cs}]
     ldr r2, ={rcs} | {update}
     ands r2, r1
-    ldr r3, ={rcs}
+    ldr r3, =__is_first_image + {rcs}
     cmp r2, r3
     beq 3f
     ldr r2, ={unlock}

@@ -37,4 +37,10 @@ pub(super) fn refresh(halves: bool) {
     send_key(REFRESH_KEY, halves);
 }
 
-pub(super) fn await_takeover() {}
+#[cfg(not(feature = "mock"))]
+pub(super) fn awaited_status() -> u32 {
+    super::status()
+}
+
+#[cfg(feature = "mock")]
+pub(super) use crate::mock::watchdog::awaited_status;

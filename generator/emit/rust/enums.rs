@@ -53,7 +53,12 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         // Binary digits are already in the text, and nobody searches for them.
         let searched = Some(vendor_name).filter(|name| name.contains(char::is_alphabetic));
         let aliases = docs::aliases(&variant.name, searched);
-        quote!(#doc #aliases)
+        let note = set
+            .layout
+            .constant(variant.written)
+            .map(|right| format!("the name is wrong for this pattern: use `{name}::{right}`"));
+        let note = note.into_iter();
+        quote!(#doc #aliases #(#[deprecated = #note])*)
     });
     let printing = printing();
     let from_bits = from_bits(&set.layout);
@@ -67,6 +72,14 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         quote!(#doc #other(#bits) = #tag,)
     });
     let other_name = other_name.into_iter();
+    let constants = set.layout.constants.iter().map(|(value, name)| {
+        let (doc, name, value) = (Doc::new(format!("`{value}`")), ident(name), decimal(*value));
+        quote! {
+            #doc
+            #[allow(non_upper_case_globals, reason = "it stands for a variant")]
+            pub const #name: Self = Self::from_bits(#value);
+        }
+    });
     quote! {
         #doc
         #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +88,7 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         pub enum #name { #(#variant_docs #names = #values,)* #other }
         enum_bits!(#name, #bits #(, #other_name)*);
         impl #name {
+            #(#constants)*
             #[doc = " What the field's bits mean. Bits above the field are ignored."]
             #[inline]
             pub const fn from_bits(bits: #bits) -> Self { #from_bits }

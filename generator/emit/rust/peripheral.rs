@@ -26,12 +26,19 @@ pub fn pieces<'m>(
         docs::places(&module.blocks[0].places)
     ));
 
+    let is_corrected = module.enums.iter().any(|set| !set.layout.constants.is_empty());
+    let (doc, allow) = (doc.inner(), is_corrected.then(|| quote!(#![allow(deprecated)])));
+
     let summaries: Vec<String> = module.values.iter().map(prose::summary).collect();
     let blocks =
         module.blocks.iter().map(move |each| block::items(each, module, &summaries, descriptions));
     let values = module.values.iter().map(move |each| value::items(each, module, descriptions));
     let enums = module.enums.iter().map(move |each| enums::items(each, descriptions));
-    once(doc.inner()).chain(blocks).chain(values).chain(enums).chain(once_with(|| aliases(module)))
+    once(quote!(#doc #allow))
+        .chain(blocks)
+        .chain(values)
+        .chain(enums)
+        .chain(once_with(|| aliases(module)))
 }
 
 /// The other names of shared types.

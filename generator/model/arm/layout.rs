@@ -95,7 +95,7 @@ impl Bank {
     }
 
     /// What the architecture says about a field of a register in this bank.
-    pub fn judge(self, field: &Field, core: Architecture, priority_bits: u32) -> Verdict {
+    pub fn judge(self, field: &Field, core: Architecture) -> Verdict {
         let name = field.info.name.to_ascii_uppercase();
         let is_v7 = matches!(core, Architecture::V7M | Architecture::V7EM);
         let (offset, width) = match (self, name.as_str()) {
@@ -117,10 +117,9 @@ impl Bank {
             (Self::Priorities | Self::SystemPriorities, name)
                 if name.starts_with("PRI") || name.starts_with("IP") =>
             {
-                // A priority is a whole byte, or at least the implemented bits at its top.
+                // A priority is a whole byte, or any number of bits at its top.
                 let ends_a_byte = (field.offset + field.width).is_multiple_of(8);
-                let has_its_bits = (priority_bits..8).contains(&field.width);
-                if ends_a_byte && (has_its_bits || field.width.is_multiple_of(8)) {
+                if ends_a_byte && (field.width < 8 || field.width.is_multiple_of(8)) {
                     return Verdict::Stands;
                 }
                 (field.offset / 8 * 8, 8)

@@ -4,7 +4,12 @@
 
 pub mod layout;
 
+use std::ops::Range;
+
 use super::Architecture;
+
+/// The core's own peripherals, which are little-endian on every chip.
+pub const PRIVATE_BUS: Range<u64> = 0xE000_0000..0xE010_0000;
 
 /// The slot of IRQ 0 in the vector table.
 pub const FIRST_IRQ: u64 = 16;
@@ -38,6 +43,15 @@ pub fn exceptions(architecture: Architecture) -> impl Iterator<Item = Exception>
 /// How many interrupts the NVIC's registers have room for.
 pub fn interrupt_limit(architecture: Architecture) -> u32 {
     if architecture == Architecture::V6M { 32 } else { 496 }
+}
+
+/// How many interrupts a core of the architecture can have, and so cortex-m-rt links.
+pub fn most_interrupts(architecture: Architecture) -> u32 {
+    match architecture {
+        Architecture::V6M => 32,
+        Architecture::V7M | Architecture::V7EM | Architecture::V8MBaseline => 240,
+        Architecture::V8MMainline => 480,
+    }
 }
 
 /// Whether the NVIC has IABR.

@@ -33,6 +33,7 @@ pub fn settle(
         stores,
     };
     boot.regions.sort_by_key(|region| region.start);
+    findings.extend(boot.placement.as_ref().and_then(|placement| map.stack_choice(placement)));
     if let Some(setting) = &config.startup.flash_config {
         let usual = default_flash_config();
         let address = address(config, setting, usual.bytes.len())?;

@@ -2,7 +2,8 @@
 
 use toml::Spanned;
 
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules;
 use crate::chips::{Family, KnownRegion};
 use crate::config::{Config, error_at};
 use crate::model::{Placement, Region, RegionKind};
@@ -42,6 +43,29 @@ impl Map<'_> {
             data: data.name.clone(),
             ramfunc: ramfunc.unwrap_or(data).name.clone(),
         }))
+    }
+
+    /// Says where the stack goes, if only the order of a pack's regions has decided that.
+    pub fn stack_choice(&self, placement: &Placement) -> Option<Finding> {
+        const FAR_LARGER: u64 = 4;
+        let ram = || self.of_kind(RegionKind::Ram);
+        let chosen = ram().find(|region| region.name == placement.data)?;
+        let other = ram().filter(|region| *region != chosen).max_by_key(|region| region.size)?;
+        let is_users = self.config.startup.data_region.is_some()
+            || self.known.iter().all(|known| known.region.name != chosen.name);
+        if is_users || self.family.is_some() {
+            return None;
+        }
+        let rule = match other.size >= FAR_LARGER * chosen.size {
+            true => rules::SMALL_STACK_REGION,
+            false => rules::STACK_REGION,
+        };
+        let message = format!(
+            "the stack and the statics go in this region of {} bytes, and not in {} of {} bytes; \
+             `data-region` in [startup] chooses",
+            chosen.size, other.name, other.size
+        );
+        Some(rule.finding(&chosen.name, message))
     }
 
     /// An error at the user's setting for a region, where there is one.

@@ -1,10 +1,10 @@
 //! Which core a chip has, and what follows from that for its priorities and interrupts.
 
 use crate::base::diagnostic::{Error, Finding, Result};
-use crate::base::rules::{CORE_INTERRUPT, CORE_PRIORITY_BITS, CORE_UNKNOWN};
+use crate::base::rules::{BIG_ENDIAN, CORE_INTERRUPT, CORE_PRIORITY_BITS, CORE_UNKNOWN};
 use crate::base::text;
 use crate::config::{self, Config};
-use crate::model::arm::{interrupt_limit, name_of};
+use crate::model::arm::{interrupt_limit, most_interrupts, name_of};
 use crate::model::{Architecture, Cpu, Device, Interrupt};
 
 const CORTEX_M: [&str; 14] = [
@@ -124,4 +124,25 @@ pub fn drop_impossible_interrupts(
         );
         findings.push(CORE_INTERRUPT.finding(&*info.name, message).at(&info.origin));
     }
+    let most = most_interrupts(core);
+    if let Some(Interrupt { info, number, .. }) =
+        device.interrupts.last().filter(|it| it.number >= most)
+    {
+        let message = format!(
+            "its number is {number}, but a {} has at most {most} interrupts, so a program with the \
+             `rt` feature cannot link; name the right core with `--core`, or remove the interrupts \
+             from {most} up with a fix",
+            text::one_line(&device.cpu.name)
+        );
+        findings.push(CORE_INTERRUPT.finding(&*info.name, message).at(&info.origin));
+    }
+}
+
+pub fn big_endian(device: &Device) -> Option<Finding> {
+    let message = "the chip is big-endian: bit numbers and masks are those of the value that such \
+        a core loads, and the narrower views of a register are matched in that order; the crate \
+        swaps no bytes, so it is right only on a big-endian Rust target, which the usual \
+        Cortex-M ones are not, and `inspect` reads no big-endian image";
+    let finding = BIG_ENDIAN.finding(&*device.info.name, message).at(&device.cpu.origin);
+    device.cpu.big_endian.then_some(finding)
 }

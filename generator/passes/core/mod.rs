@@ -12,6 +12,7 @@ use crate::model::Device;
 ///
 /// Afterwards a Cortex-M's `priority_bits` is from 1 to 8, or else is not known.
 pub fn enforce(device: &mut Device, findings: &mut Vec<Finding>) {
+    findings.extend(cores::big_endian(device));
     match device.cpu.architecture() {
         Some(architecture) => {
             cores::settle_priority_bits(device, architecture, findings);

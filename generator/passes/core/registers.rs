@@ -5,19 +5,22 @@ use std::sync::Arc;
 use crate::base::diagnostic::Finding;
 use crate::base::rules::CORE_REGISTER;
 use crate::model::arm::layout::{self, Bank, Verdict};
-use crate::model::arm::name_of;
+use crate::model::arm::{PRIVATE_BUS, name_of};
 use crate::model::{Access, Architecture, Device, Info, Peripheral, Register, Usage, WriteEffect};
 
 /// NMIPENDSET, PENDSVSET, PENDSVCLR, PENDSTSET and PENDSTCLR: 1 acts, and 0 does nothing.
 const ICSR_TRIGGERS: u64 = 0x9E00_0000;
 
 pub fn enforce(device: &mut Device, core: Architecture, findings: &mut Vec<Finding>) {
-    let priority_bits = device.cpu.priority_bits.unwrap_or(1);
     for peripheral in device.peripherals.iter_mut().filter(|it| describes_core(it, core)) {
         let name = peripheral.info.name.clone();
         peripheral.retain_registers(|address, register| {
+            // Vendors give their own blocks and registers the same names.
+            if !PRIVATE_BUS.contains(&address) {
+                return true;
+            }
             let path = format!("{name}.{}", register.info.name);
-            Review { core, priority_bits, path, findings }.keeps(register, address)
+            Review { core, path, findings }.keeps(register, address)
         });
     }
 }
@@ -32,7 +35,6 @@ fn describes_core(peripheral: &Peripheral, core: Architecture) -> bool {
 /// The review of one register.
 struct Review<'a> {
     core: Architecture,
-    priority_bits: u32,
     path: String,
     findings: &'a mut Vec<Finding>,
 }
@@ -83,7 +85,7 @@ impl Review<'_> {
         let (core, path) = (name_of(self.core), self.path.clone());
         Arc::make_mut(&mut register.fields).retain_mut(|field| {
             self.path = format!("{path}.{}", field.info.name);
-            match bank.judge(field, self.core, self.priority_bits) {
+            match bank.judge(field, self.core) {
                 Verdict::Stands => true,
                 Verdict::Absent => {
                     self.leave_out(&field.info, &format!("{core} has no such field"))

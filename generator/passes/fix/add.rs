@@ -1,14 +1,18 @@
 //! Makes new items from their definitions.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::fault::{Fault, Outcome};
+use super::growth::{self, Growth};
+use super::index::Index;
 use super::parse::{Definition, Fix, Overlay};
 use super::property::Property;
 use super::set;
 use super::tree::{Kind, Node, NodeMut};
-use crate::model::{Cluster, Device, Field, Info, Interrupt, Item, Peripheral, Register};
+use crate::base::limits::Size;
+use crate::model::{Cluster, Device, Field, Info, Interrupt, Item, Peripheral, Register, Text};
 
 /// Keeps a slip in a stride from filling the memory.
 const MOST_REGISTERS: usize = 1 << 16;
@@ -46,10 +50,44 @@ impl New<'_> {
     }
 }
 
-pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcome {
+/// How much one item of this definition holds.
+pub fn size_of_one(device: &Device, kind: Kind, definition: &Definition) -> Size {
+    let mut copied = device
+        .peripherals
+        .iter()
+        .filter(|it| definition.like.as_ref().is_some_and(|(name, _)| *it.info.name == **name));
+    let (own, inner) = match kind {
+        Kind::Peripheral | Kind::Cluster => {
+            let like = copied.next().map(|it| growth::size_of(Node::Peripheral(it)));
+            (like.unwrap_or(Size::REGISTER), Kind::Register)
+        }
+        Kind::Register => (Size::REGISTER, Kind::Field),
+        Kind::Field => {
+            let values = definition.settings.iter().map(|setting| match &setting.property {
+                Property::Values(names) => names.len() as u64,
+                _ => 0,
+            });
+            return Size { fields: 1, enum_values: values.sum(), ..Size::default() };
+        }
+        Kind::Value => return Size { enum_values: 1, ..Size::default() },
+        Kind::Interrupt | Kind::Cpu => return Size::default(),
+    };
+    definition.children.iter().fold(own, |size, (names, child)| {
+        size.plus(size_of_one(device, inner, child), names.len() as u64)
+    })
+}
+
+pub fn add(
+    device: &mut Device,
+    fix: &Fix,
+    parent: &[usize],
+    new: New,
+    names: &mut Index,
+) -> Outcome {
     let node = Node::root(device, fix.kind).at(parent);
-    check_is_new(node, fix.kind, new)?;
-    let index = node.children().count();
+    let namesake = names.named(node, parent, new.name).first().and_then(|&at| node.child(at));
+    check_is_new(node, namesake, fix.kind, new)?;
+    let index = node.length();
     let copied = new.definition.like.as_ref().map(|(name, at)| like(device, name, *at));
     match (NodeMut::root(device, fix.kind).at(parent), fix.kind) {
         (NodeMut::Interrupts(device), _) => {
@@ -95,12 +133,12 @@ pub fn add(device: &mut Device, fix: &Fix, parent: &[usize], new: New) -> Outcom
     Ok(())
 }
 
-fn check_is_new(parent: Node, kind: Kind, new: New) -> Outcome {
+fn check_is_new(parent: Node, namesake: Option<Node>, kind: Kind, new: New) -> Outcome {
     if new.position > 0 && matches!(kind, Kind::Peripheral | Kind::Cluster) {
         return Err(new.fault(format!("a fix adds one {kind} at a time")));
     }
     let number = Property::Number(new.place(1));
-    if let Some(old) = parent.children().find(|old| old.name() == new.name) {
+    if let Some(old) = namesake {
         let is_the_same = match kind {
             Kind::Interrupt | Kind::Value => number.holds_for(old),
             _ => new.definition.settings.iter().all(|setting| {
@@ -111,22 +149,24 @@ fn check_is_new(parent: Node, kind: Kind, new: New) -> Outcome {
         let fault = new.fault(format!("it already has `{}`", new.name));
         return Err(fault.help("to change that, use `set`").needless_if(is_the_same));
     }
+    if !matches!(kind, Kind::Interrupt | Kind::Value) {
+        return Ok(());
+    }
     if let Some(old) = parent.children().find(|old| number.holds_for(*old)) {
         let fault = new.fault(format!("{number} is already `{}`", old.name()));
         return Err(fault.help("to change that, use `rename`").needless_if(true));
     }
-    match kind {
-        Kind::Interrupt | Kind::Value => {
-            set::check_number(parent, new.name, new.place(1), new.definition.at)
-        }
-        _ => Ok(()),
-    }
+    set::check_number(parent, new.name, new.place(1), new.definition.at)
 }
 
 fn like(device: &Device, name: &str, at: usize) -> Outcome<Peripheral> {
     let original = device.peripherals.iter().find(|original| *original.info.name == *name);
     original.cloned().ok_or_else(|| {
-        let names: Vec<&str> = Node::Peripherals(device).children().map(Node::name).collect();
+        let names: Vec<&str> = Node::Peripherals(device)
+            .children()
+            .filter(|it| !it.is_removed())
+            .map(Node::name)
+            .collect();
         Fault::new(at, format!("it has no peripheral `{name}`")).suggest(name, &names)
     })
 }
@@ -195,8 +235,14 @@ pub fn overlay(
     parent: &[usize],
     indices: &[usize],
     overlay: &Overlay,
+    growth: &mut Growth,
 ) -> Outcome {
-    let Some(items) = NodeMut::root(device, fix.kind).at(parent).items() else { return Ok(()) };
+    let (Node::Peripheral(Peripheral { items, .. }) | Node::Cluster(Cluster { items, .. })) =
+        Node::root(device, fix.kind).at(parent)
+    else {
+        return Ok(());
+    };
+    let mut taken: HashSet<Text> = items.iter().map(|item| item.info().name.clone()).collect();
     let fault = |message| Fault::new(fix.at, message);
     let memory = memory(items, indices).map_err(fault)?;
     let length = memory.end - memory.start;
@@ -216,9 +262,15 @@ pub fn overlay(
         if count as usize * registers.len() > MOST_REGISTERS {
             return Err(fault(format!("`{name}` makes over {MOST_REGISTERS} registers")));
         }
+        let one = Cluster { info: array.clone(), items: registers.clone(), ..Cluster::default() };
+        growth.allow(
+            device,
+            Size::default().plus(growth::size_of(Node::Cluster(&one)), count),
+            fix.at,
+        )?;
         for position in 0..count {
             let info = array.for_element(position.to_string().into(), position as u32);
-            if items.iter().chain(&clusters).any(|old| old.info().name == info.name) {
+            if !taken.insert(info.name.clone()) {
                 return Err(fault(format!("it already has `{}`", info.name)));
             }
             let offset = memory.start + position / in_block * block + position % in_block * stride;
@@ -227,7 +279,9 @@ pub fn overlay(
             clusters.push(Item::Cluster(Cluster { info, offset, alternate_of: None, items }));
         }
     }
-    items.extend(clusters);
+    if let Some(items) = NodeMut::root(device, fix.kind).at(parent).items() {
+        items.extend(clusters);
+    }
     Ok(())
 }
 

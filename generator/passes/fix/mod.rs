@@ -4,6 +4,8 @@
 
 mod add;
 mod fault;
+mod growth;
+mod index;
 mod interrupts;
 mod parse;
 mod pattern;
@@ -18,28 +20,37 @@ mod tree;
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Finding, Result};
-use crate::base::rules::PROFILE_MISMATCH;
+use crate::base::rules::{FIX_WITHOUT_EFFECT, PROFILE_MISMATCH};
 use crate::base::source::Source;
 use crate::base::text;
 use crate::model::Device;
 use interrupts::Clashes;
-use run::Author;
+use run::{Author, Memory, Ran};
 
 /// Applies a user's fix files in their order, and fails on the first fix that does not fit.
 pub fn apply(
     device: &mut Device,
     files: impl IntoIterator<Item = Result<Arc<Source>>>,
+    findings: &mut Vec<Finding>,
 ) -> Result<()> {
-    let mut clashes = Clashes::new(device);
+    let (mut clashes, mut memory) = (Clashes::new(device), Memory::default());
     for source in files {
         let source = source?;
         for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(&source))? {
-            if let Some(fault) = run::run(device, fix, Author::User).into_iter().next() {
+            let Ran { faults, was_needless } = run::run(device, fix, Author::User, &mut memory);
+            if let Some(fault) = faults.into_iter().next() {
                 return Err(fault.into_error(&source));
+            }
+            if was_needless {
+                let subject = fix.target.first().map_or("cpu", |pattern| &pattern.text);
+                let message = "this fix has no effect: its target is already as it would make it";
+                let origin = source.origin(fix.at..fix.at);
+                findings.push(FIX_WITHOUT_EFFECT.finding(subject, message).at(&origin));
             }
             clashes.follow(device, fix, &source);
         }
     }
+    tree::close_gaps(device);
     clashes.refuse()
 }
 
@@ -50,8 +61,9 @@ pub fn apply_profile(
     source: &Arc<Source>,
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
+    let mut memory = Memory::default();
     for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(source))? {
-        let faults = run::run(device, fix, Author::Profile);
+        let faults = run::run(device, fix, Author::Profile, &mut memory).faults;
         let Some(fault) = faults.first() else { continue };
         let (name, line) = (source.path.display(), source.origin(fault.at..fault.at).line());
         let more = match faults.len() - 1 {
@@ -64,6 +76,7 @@ pub fn apply_profile(
         );
         findings.push(PROFILE_MISMATCH.finding(&fault.subject, message));
     }
+    tree::close_gaps(device);
     Ok(())
 }
 

@@ -187,6 +187,10 @@ fn action(entry: Entry, kind: Kind, target: &[Pattern]) -> Outcome<Action> {
 
 fn new_name(entry: Entry, target: &[Pattern]) -> Outcome<String> {
     let name = entry.string()?;
+    if name.contains("%s") && !name.contains('*') {
+        let template = name.replace("[%s]", "%s");
+        return syntax::check_template(&template, entry.at).map(|()| template);
+    }
     if !name.contains('*') {
         return entry.name().map(str::to_owned);
     }

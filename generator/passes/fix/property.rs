@@ -7,7 +7,7 @@ use super::fault::Outcome;
 use super::pattern;
 use super::syntax::{self, Entry};
 use super::tree::{Kind, Node};
-use crate::model::{Access, Field, ReadEffect, Text, WriteEffect};
+use crate::model::{Access, Aspect, Field, ReadEffect, Text, WriteEffect};
 
 macro_rules! properties {
     (|$entry:ident| $($key:literal of $($kind:ident)|+: $name:ident($type:ty) = $value:expr;)*) => {
@@ -42,8 +42,10 @@ properties! { |entry|
     "read-effect" of Register | Field: ReadEffect(ReadEffect) = entry.word()?;
     "forbid-modify" of Register: ForbidModify(bool) = entry.boolean()?;
     "write-range" of Field: WriteRange(Option<(u64, u64)>) = range(entry)?;
+    "write-as-read" of Register | Field: WriteAsRead(bool) = entry.boolean()?;
     "values" of Field: Values(BTreeMap<u64, Text>) = names(entry)?;
     "value-names" of Field: ValueNames(BTreeMap<u64, Text>) = names(entry)?;
+    "corrected-names" of Field: CorrectedNames(BTreeMap<u64, Text>) = names(entry)?;
     "type-name" of Peripheral | Field: TypeName(Text) = entry.name()?.into();
     "core" of Cpu: Core(Text) = entry.string()?.into();
     "priority-bits" of Cpu: PriorityBits(u32) = entry.number_in(1, 8)?;
@@ -156,6 +158,11 @@ impl Property {
             (Self::ValueNames(wanted), Node::Field(it)) => {
                 Self::ValueNames(names(it).filter(|(n, _)| wanted.contains_key(n)).collect())
             }
+            (Self::CorrectedNames(_), Node::Field(it)) => {
+                Self::CorrectedNames(it.enums.first()?.corrected_names.clone())
+            }
+            (Self::WriteAsRead(_), Node::Field(it)) => Self::WriteAsRead(it.write_as_read),
+            (Self::WriteAsRead(_), Node::Register(it)) => Self::WriteAsRead(it.write_as_read),
             (Self::TypeName(_), Node::Field(it)) => {
                 Self::TypeName(it.enums.first()?.type_name.clone()?)
             }
@@ -170,6 +177,22 @@ impl Property {
             (Self::Mpu(_), Node::Cpu(cpu)) => Self::Mpu(cpu.mpu?),
             (Self::Vtor(_), Node::Cpu(cpu)) => Self::Vtor(cpu.vtor?),
             (Self::BigEndian(_), Node::Cpu(cpu)) => Self::BigEndian(cpu.big_endian),
+            _ => return None,
+        })
+    }
+
+    /// The mistake in a file that this property, once set, has put right.
+    pub fn mends(&self) -> Option<Aspect> {
+        Some(match self {
+            Self::Base(_) | Self::Offset(_) | Self::Number(_) => Aspect::Place,
+            Self::Size(_) | Self::Width(_) => Aspect::Size,
+            Self::Access(_) => Aspect::Access,
+            Self::Reset(_) => Aspect::Reset,
+            Self::ResetMask(_) => Aspect::ResetMask,
+            Self::WriteEffect(_) => Aspect::WriteEffect,
+            Self::ReadEffect(_) => Aspect::ReadEffect,
+            Self::WriteRange(_) | Self::WriteAsRead(_) => Aspect::WriteConstraint,
+            Self::Values(_) => Aspect::Values,
             _ => return None,
         })
     }
@@ -197,13 +220,14 @@ impl fmt::Display for Property {
             Self::ReadEffect(effect) => f.write_str(effect.as_str()),
             Self::WriteRange(None) => f.write_str("[]"),
             Self::WriteRange(Some((least, most))) => write!(f, "[{least}, {most}]"),
-            Self::Values(names) | Self::ValueNames(names) => {
+            Self::Values(names) | Self::ValueNames(names) | Self::CorrectedNames(names) => {
                 let names: Vec<_> =
                     names.iter().map(|(n, name)| format!("{n} = {name:?}")).collect();
                 write!(f, "{{{}}}", names.join(", "))
             }
             Self::ForbidModify(yes)
             | Self::ClearStartsAction(yes)
+            | Self::WriteAsRead(yes)
             | Self::Fpu(yes)
             | Self::Mpu(yes)
             | Self::Vtor(yes)

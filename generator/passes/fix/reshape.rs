@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::fault::{Fault, Outcome};
+use super::index::Index;
 use super::parse::Fix;
 use super::pattern::Part;
 use super::set::give_name;
 use super::syntax;
 use super::tree::{Kind, Node, NodeMut};
-use crate::model::{Device, Element, Field, Info};
+use crate::model::{Aspect, Device, Element, Field, Info};
 
 /// The reason goes to the parent, since the item has no docs any more.
 pub fn remove(device: &mut Device, fix: &Fix, path: &[usize]) {
@@ -17,21 +18,31 @@ pub fn remove(device: &mut Device, fix: &Fix, path: &[usize]) {
     NodeMut::root(device, fix.kind).at(parent).note(&fix.reason);
 }
 
-/// A `*` in `wanted` stands for what the `*` in `part` matched.
+/// A `*` in `wanted` stands for what the `*` in `part` matched, and a `%s` for an element's label.
+/// Says whether anything has changed.
 pub fn rename(
     device: &mut Device,
     fix: &Fix,
     path: &[usize],
     part: &Part,
     wanted: &str,
-) -> Outcome {
+    index: &mut Index,
+) -> Outcome<bool> {
     let new_name = |old: &str| wanted.replace('*', &part.starred(old).unwrap_or_default());
     let root = Node::root(device, fix.kind);
     let (node, parent) = (root.at(path), root.at(&path[..path.len() - 1]));
-    let name = new_name(node.name());
+    let mut name = new_name(node.name());
+    if wanted.contains("%s") {
+        let element = node.info().and_then(|info| info.element.as_ref());
+        let element = element.ok_or_else(|| {
+            Fault::new(fix.at, "it is no element of an array, so its name cannot have `%s`")
+        })?;
+        name = name.replace("%s", &element.label);
+    }
     syntax::check_name(&name, fix.at)?;
-    let clashes = |other: Node| other.name() == name && !is_listed_twice(node, other);
-    if name != node.name() && parent.children().any(clashes) {
+    let namesakes = index.named(parent, &path[..path.len() - 1], &name);
+    let is_new = name != node.name();
+    if is_new && namesakes.iter().any(|&at| !is_listed_twice(node, parent.at(&[at]))) {
         return Err(Fault::new(fix.at, format!("the name `{name}` is already taken")));
     }
     if let Node::Peripheral(peripheral) = node {
@@ -39,15 +50,18 @@ pub fn rename(
         let listed = device.interrupts.iter_mut().filter(|interrupt| interrupt.peripheral == old);
         listed.for_each(|interrupt| interrupt.peripheral = name.as_str().into());
     }
-    let Some(info) = NodeMut::root(device, fix.kind).at(path).info() else { return Ok(()) };
+    let Some(info) = NodeMut::root(device, fix.kind).at(path).info() else { return Ok(false) };
     // An element stays in its array only if the array's name can follow.
     info.element = info.element.take().and_then(|element| {
         let template = new_name(&element.template);
         let follows = template.contains("%s") && template.replace("%s", &element.label) == name;
         follows.then(|| Element { template: template.into(), ..element })
     });
+    // A value's name is used as it is once a fix has given it.
+    let is_adopted = fix.kind == Kind::Value && info.vendor_name.is_none();
     give_name(info, name.into());
-    Ok(())
+    index.rename(path, &info.name);
+    Ok(info.flaws.mend(Aspect::Name) || is_new || is_adopted)
 }
 
 /// Several peripherals may list one interrupt, and a field's two sets one value.
@@ -91,8 +105,11 @@ pub fn join(
         return fault(format!("the name `{name}` is already taken"));
     }
     let lowest = parts[0];
+    let mut info = Info { origin: lowest.info.origin.clone(), ..Info::new(name, "") };
+    info.flaws.extend(parts.iter().flat_map(|part| part.info.flaws.iter().cloned()));
     let joined = Field {
-        info: Info { origin: lowest.info.origin.clone(), ..Info::new(name, "") },
+        info,
+        write_as_read: parts.iter().any(|part| part.write_as_read),
         width: parts.iter().fold(0, |width, part| part.width.saturating_add(width)),
         write_range: None,
         enums: Vec::new(),
@@ -143,6 +160,7 @@ pub fn declare_array(
         NodeMut::root(device, fix.kind).at(&path).note(&fix.reason);
         if let Some(info) = NodeMut::root(device, fix.kind).at(&path).info() {
             info.element = Some(element);
+            info.flaws.mend(Aspect::Name);
         }
     }
     Ok(())

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::fault::{Fault, Outcome};
+use super::growth::Growth;
+use super::index::Index;
 use super::parse::{Action, Definition, Fix};
 use super::pattern::{Part, Pattern};
-use super::select::{Path, select};
+use super::select::{Path, explain, select};
 use super::tree::{Kind, Node, NodeMut};
 use super::{add, reshape, set};
+use crate::base::limits::Size;
 use crate::model::Device;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,12 +25,29 @@ struct Run<'a> {
     device: &'a mut Device,
     fix: &'a Fix,
     author: Author,
+    memory: &'a mut Memory,
     faults: Vec<Fault>,
+    /// Whether the fix has changed any of its targets; `None` until it has met one.
+    has_changed: Option<bool>,
 }
 
-/// Applies a fix wherever it fits, and gives the places where it does not.
-pub fn run(device: &mut Device, fix: &Fix, author: Author) -> Vec<Fault> {
-    let mut run = Run { device, fix, author, faults: Vec::new() };
+/// What one fix leaves for the next to use.
+#[derive(Default)]
+pub struct Memory {
+    index: Index,
+    growth: Growth,
+}
+
+pub struct Ran {
+    /// The places where the fix does not fit.
+    pub faults: Vec<Fault>,
+    /// Whether all its targets were already as it wants them.
+    pub was_needless: bool,
+}
+
+/// Applies a fix wherever it fits.
+pub fn run(device: &mut Device, fix: &Fix, author: Author, memory: &mut Memory) -> Ran {
+    let mut run = Run { device, fix, author, memory, faults: Vec::new(), has_changed: None };
     match &fix.action {
         Action::Add(definition) => run.add(definition),
         Action::Set => {
@@ -43,6 +63,7 @@ pub fn run(device: &mut Device, fix: &Fix, author: Author) -> Vec<Fault> {
         }
         Action::Join(name) => run.each_parent(|run, parent, indices| {
             let joined = reshape::join(run.device, fix, parent, indices, name)?;
+            run.has_changed = Some(true);
             run.set(&[parent, &[joined]].concat());
             Ok(())
         }),
@@ -50,10 +71,10 @@ pub fn run(device: &mut Device, fix: &Fix, author: Author) -> Vec<Fault> {
             reshape::declare_array(run.device, fix, parent, indices, template)
         }),
         Action::Overlay(overlay) => run.each_parent(|run, parent, indices| {
-            add::overlay(run.device, fix, parent, indices, overlay)
+            add::overlay(run.device, fix, parent, indices, overlay, &mut run.memory.growth)
         }),
     }
-    run.faults
+    Ran { faults: run.faults, was_needless: run.has_changed == Some(false) }
 }
 
 impl Run<'_> {
@@ -70,12 +91,14 @@ impl Run<'_> {
     }
 
     fn select(&mut self, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Vec<Path> {
-        select(self.root(), pattern, parts, kinds).unwrap_or_else(|miss| {
+        let (root, index) = (Node::root(self.device, self.fix.kind), &mut self.memory.index);
+        select(root, pattern, parts, kinds, index).unwrap_or_else(|miss| {
             // A chip may lack a peripheral. A flag that has gone from one may have been renamed.
             let matters =
                 self.author == Author::User || (miss.depth > 0 && self.fix.guards_against_harm());
-            if matters && !self.fix.optional {
-                self.faults.push(miss.fault);
+            let is_heard = self.author == Author::Profile || self.faults.is_empty();
+            if matters && is_heard && !self.fix.optional {
+                self.faults.push(explain(root, pattern, parts, kinds, miss, index));
             }
             Vec::new()
         })
@@ -131,15 +154,22 @@ impl Run<'_> {
         if outcome.is_ok() && !is_needless {
             NodeMut::root(self.device, fix.kind).at(path).note(&fix.reason);
         }
-        self.record(path, outcome);
+        // A fix that sets nothing is there for its reason, which goes into the docs.
+        let is_remark = fix.set.is_empty() && matches!(fix.action, Action::Set);
+        *self.has_changed.get_or_insert(false) |= is_remark || matches!(outcome, Ok(true));
+        self.record(path, outcome.map(drop));
     }
 
     fn rename(&mut self, name: &str) {
         for (path, pattern) in self.targets() {
             let pattern = &self.fix.target[pattern];
-            match reshape::rename(self.device, self.fix, &path, pattern.last(), name) {
-                Ok(()) => self.set(&path),
-                fault => self.record(&path, fault),
+            let index = &mut self.memory.index;
+            match reshape::rename(self.device, self.fix, &path, pattern.last(), name, index) {
+                Ok(has_changed) => {
+                    *self.has_changed.get_or_insert(false) |= has_changed;
+                    self.set(&path);
+                }
+                Err(fault) => self.record(&path, Err(fault)),
             }
         }
     }
@@ -152,8 +182,13 @@ impl Run<'_> {
             Kind::Value => &[Kind::Field],
             Kind::Peripheral | Kind::Interrupt | Kind::Cpu => &[],
         };
-        let mut positions: BTreeMap<Path, u64> = BTreeMap::new();
-        for pattern in &fix.target {
+        // Braces give many names in a row the same parents.
+        let same_parents = |a: &Pattern, b: &Pattern| {
+            a.text.rsplit_once('.').map(|it| it.0) == b.text.rsplit_once('.').map(|it| it.0)
+        };
+        let mut groups = Vec::new();
+        for names in fix.target.chunk_by(same_parents) {
+            let pattern = &names[0];
             let parents = match &pattern.parts[..pattern.parts.len() - 1] {
                 [] if parent_kinds.is_empty() => vec![Path::new()],
                 _ if parent_kinds.is_empty() => {
@@ -162,12 +197,24 @@ impl Run<'_> {
                 }
                 parts => self.select(pattern, parts, parent_kinds),
             };
-            for parent in parents {
-                let position = positions.entry(parent.clone()).or_default();
+            groups.push((names, parents));
+        }
+        let count =
+            groups.iter().map(|(names, parents)| (names.len() * parents.len()) as u64).sum();
+        let more = Size::default().plus(add::size_of_one(self.device, fix.kind, definition), count);
+        if let Err(fault) = self.memory.growth.allow(self.device, more, fix.at) {
+            return self.faults.push(fault);
+        }
+        let mut positions: BTreeMap<&Path, u64> = BTreeMap::new();
+        for (names, parents) in &groups {
+            for (pattern, parent) in
+                names.iter().flat_map(|it| parents.iter().map(move |parent| (it, parent)))
+            {
+                let position = positions.entry(parent).or_default();
                 let new = add::New { name: &pattern.last().text, position: *position, definition };
                 *position += 1;
-                let outcome = add::add(self.device, fix, &parent, new);
-                self.record(&parent, outcome);
+                let outcome = add::add(self.device, fix, parent, new, &mut self.memory.index);
+                self.record(parent, outcome);
             }
         }
     }

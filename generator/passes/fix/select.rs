@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fault::{Fault, Outcome};
+use super::index::Index;
 use super::pattern::{ANY_CLUSTERS, Part, Pattern};
 use super::syntax;
 use super::tree::{Kind, Node};
@@ -14,9 +15,15 @@ pub type Path = Vec<usize>;
 
 /// A pattern that matched nothing.
 pub struct Miss {
-    pub fault: Fault,
+    cause: Cause,
     /// How many of its parts did match.
     pub depth: usize,
+}
+
+enum Cause {
+    Plain(Fault),
+    /// None of these items has a child of the next part's name.
+    NoChild(Vec<Path>),
 }
 
 /// The items of the given `kinds` that `parts`, the start of `pattern`, lead to.
@@ -25,33 +32,8 @@ pub fn select(
     pattern: &Pattern,
     parts: &[Part],
     kinds: &[Kind],
+    index: &mut Index,
 ) -> Result<Vec<Path>, Miss> {
-    walk(root, pattern, parts, kinds).map_err(|Miss { fault, depth }| {
-        let fits = |text: &String| {
-            let patterns = Pattern::parse(text, pattern.at).unwrap_or_default();
-            patterns.first().is_some_and(|it| walk(root, it, &it.parts, kinds).is_ok())
-        };
-        let named: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
-        let named = named.join(".");
-        let fault = match with_other_separators(&named).find(fits) {
-            Some(text) if depth < parts.len() => {
-                fault.help(format!("did you mean `{text}{}`?", &pattern.text[named.len()..]))
-            }
-            _ => fault,
-        };
-        Miss { fault, depth }
-    })
-}
-
-/// The crate has `tcd(0).csr()` whether the SVD has `TCD0.CSR` or `TCD0_CSR`, and `c(0).sc()` for
-/// `C0SC`, so a dot is easily misplaced.
-fn with_other_separators(named: &str) -> impl Iterator<Item = String> {
-    [(".", "_"), (".", ""), ("_", ".")].into_iter().flat_map(move |(old, new)| {
-        named.rmatch_indices(old).map(move |(at, _)| [&named[..at], new, &named[at + 1..]].concat())
-    })
-}
-
-fn walk(root: Node, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Result<Vec<Path>, Miss> {
     let mut level = vec![(Path::new(), root)];
     for (depth, part) in parts.iter().enumerate() {
         if part.text == ANY_CLUSTERS {
@@ -60,14 +42,14 @@ fn walk(root: Node, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Result
         }
         let mut next = Vec::new();
         for (path, parent) in &level {
-            let found =
-                matches(*parent, part, pattern.at).map_err(|fault| Miss { fault, depth })?;
+            let found = matches(*parent, path, part, pattern.at, index)
+                .map_err(|fault| Miss { cause: Cause::Plain(fault), depth })?;
             let longer = |index| ([path, &[index][..]].concat(), parent.at(&[index]));
             next.extend(found.into_iter().map(longer));
         }
         if next.is_empty() {
-            let kinds = if depth + 1 == parts.len() { kinds } else { &[] };
-            return Err(Miss { fault: no_match(root, &level, pattern, depth, kinds), depth });
+            let parents = level.into_iter().map(|(path, _)| path).collect();
+            return Err(Miss { cause: Cause::NoChild(parents), depth });
         }
         level = next;
     }
@@ -78,9 +60,54 @@ fn walk(root: Node, pattern: &Pattern, parts: &[Part], kinds: &[Kind]) -> Result
         let (wanted, found) = (kinds[0], found.kind().map_or("device".into(), |it| it.to_string()));
         let message = format!("`{}` names a {found}, and not a {wanted}", named.join("."));
         let help = "a target is the whole dotted name, as in `field = \"UART0.STAT.OR\"`";
-        return Err(Miss { fault: Fault::new(pattern.at, message).help(help), depth: parts.len() });
+        return Err(Miss {
+            cause: Cause::Plain(Fault::new(pattern.at, message).help(help)),
+            depth: parts.len(),
+        });
     }
     Ok(level.into_iter().map(|(path, _)| path).collect())
+}
+
+/// The fault of a miss, with what may have been meant. Working that out takes a long search.
+pub fn explain(
+    root: Node,
+    pattern: &Pattern,
+    parts: &[Part],
+    kinds: &[Kind],
+    miss: Miss,
+    index: &mut Index,
+) -> Fault {
+    let Miss { cause, depth } = miss;
+    let fault = match cause {
+        Cause::Plain(fault) => fault,
+        Cause::NoChild(parents) => no_match(
+            root,
+            &parents,
+            pattern,
+            depth,
+            if depth + 1 == parts.len() { kinds } else { &[] },
+        ),
+    };
+    let fits = |text: &String| {
+        let patterns = Pattern::parse(text, pattern.at).unwrap_or_default();
+        patterns.first().is_some_and(|it| select(root, it, &it.parts, kinds, index).is_ok())
+    };
+    let named: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
+    let named = named.join(".");
+    match with_other_separators(&named).find(fits) {
+        Some(text) if depth < parts.len() => {
+            fault.help(format!("did you mean `{text}{}`?", &pattern.text[named.len()..]))
+        }
+        _ => fault,
+    }
+}
+
+/// The crate has `tcd(0).csr()` whether the SVD has `TCD0.CSR` or `TCD0_CSR`, and `c(0).sc()` for
+/// `C0SC`, so a dot is easily misplaced.
+fn with_other_separators(named: &str) -> impl Iterator<Item = String> {
+    [(".", "_"), (".", ""), ("_", ".")].into_iter().flat_map(move |(old, new)| {
+        named.rmatch_indices(old).map(move |(at, _)| [&named[..at], new, &named[at + 1..]].concat())
+    })
 }
 
 /// The nodes, and all the clusters inside them.
@@ -88,8 +115,10 @@ fn with_clusters(mut pending: Vec<(Path, Node)>) -> Vec<(Path, Node)> {
     let mut found = BTreeMap::new();
     while let Some((path, node)) = pending.pop() {
         if found.insert(path.clone(), node).is_none() {
-            let clusters =
-                node.children().enumerate().filter(|it| matches!(it.1, Node::Cluster(_)));
+            let clusters = node
+                .children()
+                .enumerate()
+                .filter(|it| matches!(it.1, Node::Cluster(_)) && !it.1.is_removed());
             pending.extend(clusters.map(|(index, it)| ([&path, &[index][..]].concat(), it)));
         }
     }
@@ -97,19 +126,26 @@ fn with_clusters(mut pending: Vec<(Path, Node)>) -> Vec<(Path, Node)> {
 }
 
 /// A plain name also finds an item that an earlier fix has renamed, and a number finds a value.
-fn matches(parent: Node, part: &Part, at: usize) -> Outcome<Vec<usize>> {
+fn matches(
+    parent: Node,
+    path: &[usize],
+    part: &Part,
+    at: usize,
+    index: &mut Index,
+) -> Outcome<Vec<usize>> {
     let indices = |test: &dyn Fn(Node) -> bool| -> Vec<usize> {
         parent.children().enumerate().filter(|(_, node)| test(*node)).map(|(i, _)| i).collect()
     };
     if let Some(glob) = &part.glob {
-        return Ok(indices(&|node| glob.matches(node.name())));
+        return Ok(indices(&|node| !node.is_removed() && glob.matches(node.name())));
     }
-    let mut named = indices(&|node| node.name() == part.text);
+    let mut named = index.named(parent, path, &part.text);
     if named.is_empty() {
-        let vendor_name = |node: Node<'_>| node.info()?.vendor_name.clone();
-        named = indices(&|node| vendor_name(node).as_deref() == Some(&part.text));
+        named = index.once_named(parent, path, &part.text);
     }
-    let Some(number) = syntax::number(&part.text) else { return Ok(named) };
+    let (Node::Field(_), Some(number)) = (parent, syntax::number(&part.text)) else {
+        return Ok(named);
+    };
     let numbered = indices(&|node| matches!(node, Node::Value(value) if value.value == number));
     let is_decimal = part.text.bytes().all(|byte| byte.is_ascii_digit());
     match (named.is_empty(), numbered.is_empty()) {
@@ -125,18 +161,19 @@ fn matches(parent: Node, part: &Part, at: usize) -> Outcome<Vec<usize>> {
 /// Suggests only items of the given `kinds`, or any if there are none.
 fn no_match(
     root: Node,
-    parents: &[(Path, Node)],
+    parents: &[Path],
     pattern: &Pattern,
     depth: usize,
     kinds: &[Kind],
 ) -> Fault {
     let wanted = &pattern.parts[depth].text;
-    let children = parents.iter().flat_map(|(_, parent)| parent.children());
+    let children =
+        parents.iter().flat_map(|parent| root.at(parent).children()).filter(|it| !it.is_removed());
     let fits = |node: &Node| kinds.is_empty() || node.kind().is_some_and(|it| kinds.contains(&it));
     let mut names: Vec<&str> = children.filter(fits).map(Node::name).collect();
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup();
-    let parent = root.dotted_name(&parents[0].0);
+    let parent = root.dotted_name(&parents[0]);
     let message = format!("`{}` matches nothing: {parent} has no `{wanted}`", pattern.text);
     let fault = Fault { subject: parent, ..Fault::new(pattern.at, message) };
     match text::nearest(wanted, names.iter().copied()) {

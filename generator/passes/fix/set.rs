@@ -15,13 +15,17 @@ use crate::model::{
 };
 
 /// Sets all of `settings` or none. If `lenient`, `value-names` may list values that are not there.
+/// Says whether anything has changed.
 pub fn set(
     device: &mut Device,
     kind: Kind,
     path: &[usize],
     settings: &[Setting],
     lenient: bool,
-) -> Outcome {
+) -> Outcome<bool> {
+    fn replace<T: PartialEq>(old: &mut T, new: T) -> bool {
+        std::mem::replace(old, new) != *old
+    }
     let parent_path = &path[..path.len().saturating_sub(1)];
     let parent = Node::root(device, kind).at(parent_path);
     for setting in settings {
@@ -30,16 +34,26 @@ pub fn set(
         }
     }
     let register_size = if let Node::Register(register) = parent { register.size } else { 0 };
-    match NodeMut::root(device, kind).at(path) {
-        NodeMut::Register(old) => *old = register(old.clone(), settings)?,
-        NodeMut::Field(old) => *old = field(old.clone(), register_size, settings, lenient)?,
-        _ => settings.iter().for_each(|it| set_plain(NodeMut::root(device, kind).at(path), it)),
+    let differs =
+        settings.iter().any(|it| !it.property.holds_for(Node::root(device, kind).at(path)));
+    let mut has_changed = match NodeMut::root(device, kind).at(path) {
+        NodeMut::Register(old) => replace(old, register(old.clone(), settings)?),
+        NodeMut::Field(old) => replace(old, field(old.clone(), register_size, settings, lenient)?),
+        _ => {
+            settings.iter().for_each(|it| set_plain(NodeMut::root(device, kind).at(path), it));
+            differs
+        }
+    };
+    if let Some(info) = NodeMut::root(device, kind).at(path).info() {
+        for aspect in settings.iter().filter_map(|it| it.property.mends()) {
+            has_changed |= info.flaws.mend(aspect);
+        }
     }
     let sets_access = settings.iter().any(|it| matches!(it.property, Property::Access(_)));
     if sets_access && let NodeMut::Register(parent) = NodeMut::root(device, kind).at(parent_path) {
         allow_what_fields_allow(parent);
     }
-    Ok(())
+    Ok(has_changed)
 }
 
 /// Checks the number that the interrupt or value `name` is to have among its siblings.
@@ -135,6 +149,11 @@ pub fn register(mut register: Register, settings: &[Setting]) -> Outcome<Registe
                 }
             }
             Property::ForbidModify(forbid) => register.forbids_modify = forbid,
+            Property::WriteAsRead(as_read) => {
+                register.write_as_read = as_read;
+                let fields = Arc::make_mut(&mut register.fields);
+                fields.iter_mut().for_each(|field| field.write_as_read = as_read);
+            }
             _ => {}
         }
     }
@@ -154,7 +173,9 @@ fn resize(register: &mut Register, size: u32, at: usize) -> Outcome {
         let message = format!("its field `{}` does not fit in {size} bits", field.info.name);
         return Err(Fault::new(at, message));
     }
-    register.size = size;
+    if std::mem::replace(&mut register.size, size) == size {
+        return Ok(());
+    }
     if let Some(reset) = &mut register.reset {
         *reset = Reset { value: reset.value & low_bits(size), mask: reset.mask & low_bits(size) };
     }
@@ -195,6 +216,8 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
             }
             Property::Values(names) => replace_values(&mut field, names, at)?,
             Property::ValueNames(names) => name_values(&mut field, names, lenient, at)?,
+            Property::WriteAsRead(as_read) => field.write_as_read = *as_read,
+            Property::CorrectedNames(names) => correct_names(&mut field, names, lenient, at)?,
             Property::TypeName(_) if field.enums.is_empty() && !lenient => {
                 return Err(Fault::new(at, "it has no named values, and so no type to name"));
             }
@@ -273,6 +296,27 @@ fn name_values(
         }
     }
     check_distinct(field, names, at)
+}
+
+fn correct_names(
+    field: &mut Field,
+    names: &BTreeMap<u64, Text>,
+    lenient: bool,
+    at: usize,
+) -> Outcome {
+    if (field.enums.is_empty() || field.width == 1) && !lenient {
+        return Err(Fault::new(at, "it has no enum, and so no names to correct"));
+    }
+    for (&number, name) in names {
+        fits(number, field.width, at)?;
+        let is_taken = names.iter().any(|(&other, its)| other != number && its == name)
+            || field.values().any(|value| value.info.name == *name && value.value != number);
+        if is_taken {
+            return Err(Fault::new(at, format!("two of its values would be named `{name}`")));
+        }
+    }
+    field.enums.iter_mut().for_each(|set| Arc::make_mut(set).corrected_names = names.clone());
+    Ok(())
 }
 
 fn check_distinct(field: &Field, names: &BTreeMap<u64, Text>, at: usize) -> Outcome {

@@ -90,6 +90,16 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Whether a removed child leaves a gap until all fixes have run, so that no other moves.
+    pub fn keeps_places(self) -> bool {
+        matches!(self, Self::Peripherals(_) | Self::Peripheral(_) | Self::Cluster(_))
+    }
+
+    /// Whether it is such a gap.
+    pub fn is_removed(self) -> bool {
+        matches!(self, Self::Peripheral(_) | Self::Cluster(_)) && self.name().is_empty()
+    }
+
     pub fn name(self) -> &'a str {
         self.info().map_or("cpu", |info| &info.name)
     }
@@ -110,6 +120,17 @@ impl<'a> Node<'a> {
                 Some(Self::Value(&field.enums[set].values[index]))
             }
             Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => None,
+        }
+    }
+
+    /// How many children it has, gaps included.
+    pub fn length(self) -> usize {
+        match self {
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                items.len()
+            }
+            Self::Peripherals(device) => device.peripherals.len(),
+            _ => self.children().count(),
         }
     }
 
@@ -183,9 +204,11 @@ impl<'a> NodeMut<'a> {
 
     pub fn remove_child(self, index: usize) {
         match self {
-            Self::Peripherals(device) => drop(device.peripherals.remove(index)),
+            Self::Peripherals(device) => device.peripherals[index] = Peripheral::default(),
             Self::Interrupts(device) => drop(device.interrupts.remove(index)),
-            Self::Peripheral(_) | Self::Cluster(_) => drop(self.items().map(|it| it.remove(index))),
+            Self::Peripheral(Peripheral { items, .. }) | Self::Cluster(Cluster { items, .. }) => {
+                items[index] = Item::Cluster(Cluster::default());
+            }
             Self::Register(register) => drop(Arc::make_mut(&mut register.fields).remove(index)),
             Self::Field(field) => {
                 if let Some((set, index)) = value_place(field, index) {
@@ -196,4 +219,18 @@ impl<'a> NodeMut<'a> {
             Self::Cpu(_) | Self::Interrupt(_) | Self::Value(_) => {}
         }
     }
+}
+
+/// Closes the gaps that removed items have left.
+pub fn close_gaps(device: &mut Device) {
+    fn close(items: &mut Vec<Item>) {
+        items.retain(|item| !matches!(item, Item::Cluster(it) if Node::Cluster(it).is_removed()));
+        for item in items {
+            if let Item::Cluster(cluster) = item {
+                close(&mut cluster.items);
+            }
+        }
+    }
+    device.peripherals.retain(|peripheral| !Node::Peripheral(peripheral).is_removed());
+    device.peripherals.iter_mut().for_each(|peripheral| close(&mut peripheral.items));
 }

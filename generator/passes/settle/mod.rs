@@ -4,6 +4,7 @@
 
 mod enums;
 mod fields;
+mod flaws;
 mod interrupts;
 #[cfg(any(test, fuzzing))]
 mod promises;
@@ -15,13 +16,14 @@ pub use promises::assert_promises;
 use crate::base::diagnostic::{Error, Finding, Result, Rule};
 use crate::model::{Device, Info};
 
-/// Settles the device. What has no safe reading is left out too, and the first such mistake is the
-/// error; `findings` gets them all.
+/// Settles the device. What has no safe reading is left out too, and all such mistakes are both the
+/// error and `findings`.
 pub fn settle(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
-    let mut log = Log { findings, path: String::new(), refusal: None };
+    let mut log = Log { findings, path: String::new(), refusals: Vec::new() };
+    flaws::settle(device, &mut log);
     registers::settle(device, &mut log);
     interrupts::settle(&mut device.interrupts, &mut log);
-    log.refusal.map_or(Ok(()), Err)
+    Error::all(log.refusals).map_or(Ok(()), Err)
 }
 
 /// Records findings about the children of one item.
@@ -29,7 +31,7 @@ struct Log<'a> {
     findings: &'a mut Vec<Finding>,
     /// That item's dotted name and a dot; empty for the device.
     path: String,
-    refusal: Option<Error>,
+    refusals: Vec<Error>,
 }
 
 impl Log<'_> {
@@ -39,10 +41,13 @@ impl Log<'_> {
     }
 
     fn refuse(&mut self, rule: Rule, about: &Info, message: String, remedy: &str) {
-        self.refusal.get_or_insert_with(|| {
+        // The elements of an array repeat one mistake.
+        let is_repeat = |last: &Finding| (last.rule, &last.origin) == (rule, &about.origin);
+        if !self.findings.last().is_some_and(is_repeat) || self.refusals.is_empty() {
             let error = Error::new(format!("{}{}: {message}", self.path, about.name));
-            error.at(&about.origin).help(format!("{remedy}, in the SVD or with a fix file"))
-        });
+            let help = format!("{remedy}, in the SVD or with a fix file");
+            self.refusals.push(error.at(&about.origin).help(help));
+        }
         self.warn(rule, about, message);
     }
 

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::names::{run_together, underscored};
-use crate::base::number::Number;
+use crate::base::number::{Number, without_spaces};
 use crate::base::text;
 use crate::model::{Device, Located};
 use crate::view::map::spelling::spellings;
@@ -13,9 +13,11 @@ const MOST_CHOICES: usize = 20;
 /// The register that `target` means. For an address that is the widest one there, and the others
 /// are those that lie within it.
 pub fn find<'a>(device: &'a Device, target: &str) -> Result<(Located<'a>, Vec<Located<'a>>)> {
-    let target = target.trim();
+    let bare = without_spaces(target);
+    let is_number = bare.starts_with(|first: char| first.is_ascii_digit());
+    let target = if is_number { &bare } else { target.trim() };
     let registers: Vec<Located> = device.registers().collect();
-    if target.starts_with(|first: char| first.is_ascii_digit()) {
+    if is_number {
         let address = Number::parse(target)?.in_bits(64).unwrap_or_default();
         return by_address(registers, address);
     }

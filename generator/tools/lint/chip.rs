@@ -12,9 +12,7 @@ pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     }
     let Some(core) = cpu.architecture() else { return };
     let can_have_fpu = matches!(core, Architecture::V7EM | Architecture::V8MMainline);
-    // Of the Armv6-M cores, only the Cortex-M0+ and the SC000 offer an MPU and VTOR.
-    let upper = cpu.name.to_ascii_uppercase();
-    let is_minimal = upper.ends_with("M0") || upper.ends_with("M1");
+    let is_minimal = cpu.is_minimal();
     let claims = [
         ("fpuPresent", cpu.fpu == Some(true) && !can_have_fpu, "an FPU"),
         ("mpuPresent", cpu.mpu == Some(true) && is_minimal, "an MPU"),

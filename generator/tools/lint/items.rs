@@ -1,9 +1,9 @@
-//! Names that are given twice, and reset values that contradict their mask.
+//! Names that are given twice, and reset values that contradict their mask or their fields.
 
 use std::collections::HashMap;
 
 use crate::base::diagnostic::Finding;
-use crate::base::rules::{DUPLICATE_NAME, RESET_OUTSIDE_MASK};
+use crate::base::rules::{DUPLICATE_NAME, RESET_OUTSIDE_FIELDS, RESET_OUTSIDE_MASK};
 use crate::model::{Device, Info, Item, Register};
 
 pub fn check(device: &Device, findings: &mut Vec<Finding>) {
@@ -23,6 +23,7 @@ fn check_items(parent: &str, items: &[Item], findings: &mut Vec<Finding>) {
             Item::Register(register) => {
                 check_names(&inside, register.fields.iter().map(|field| &field.info), findings);
                 findings.extend(check_reset(parent, register));
+                findings.extend(check_reset_bits(parent, register));
             }
         }
     }
@@ -53,4 +54,12 @@ fn check_reset(parent: &str, register: &Register) -> Option<Finding> {
         format!("its reset value {:#X} has bits outside the mask {:#X}", reset.value, reset.mask);
     let subject = format!("{parent}{}", register.info.name);
     Some(RESET_OUTSIDE_MASK.finding(subject, message).at(&register.info.origin))
+}
+
+fn check_reset_bits(parent: &str, register: &Register) -> Option<Finding> {
+    let in_fields = register.fields.iter().map(|field| field.mask()).reduce(|a, b| a | b)?;
+    let stray = Some(register.ones_at_reset() & !in_fields).filter(|&bits| bits != 0)?;
+    let message = format!("its reset value sets the bits {stray:#X}, which lie in no field");
+    let subject = format!("{parent}{}", register.info.name);
+    Some(RESET_OUTSIDE_FIELDS.finding(subject, message).at(&register.info.origin))
 }

@@ -1,6 +1,6 @@
 //! Sets each row of a table beside what the crate's code was seen to do.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::evidence::{Check, Evidence, Sighting};
 use super::pairing::{Paired, Pairing, element, names};
@@ -29,7 +29,12 @@ pub fn compare(
             .map(|value| (format!("{}::{}", module.name, value.ident.name), Planned::new(value)))
     });
     let values = &values.collect();
-    let mut comparer = Comparer { plan, observed, pairing, values, compared: HashSet::new() };
+    let placed = pairing.registers.iter().rev().filter_map(|register| {
+        Some((observed.registers.get(register.routes[0])?.address.value, register.routes[0]))
+    });
+    let (by_address, compared) = (placed.collect(), HashSet::new());
+    let mut comparer =
+        Comparer { plan, observed, pairing, values, compared, by_address, absent: 0 };
     let mut checks = Vec::new();
     for row in &table.rows {
         let evidence = match row.kind {
@@ -81,6 +86,10 @@ struct Comparer<'r> {
     values: &'r HashMap<String, Planned<'r>>,
     /// The type and the name of each field that a row was held against.
     compared: HashSet<(&'r str, &'r str)>,
+    /// The first register at each address.
+    by_address: BTreeMap<u64, &'r str>,
+    /// How many of the table's registers the crate was found to lack.
+    absent: usize,
 }
 
 impl<'r> Comparer<'r> {
@@ -169,19 +178,29 @@ impl<'r> Comparer<'r> {
     }
 
     /// What the crate has where the table has a register that it lacks.
-    fn instead_of(&self, entry: &Entry) -> String {
+    fn instead_of(&mut self, entry: &Entry) -> String {
+        self.absent += 1;
         let owner = self.pairing.peripheral(entry.peripheral);
         let all = || self.pairing.registers.iter();
         let placed =
             |route: &'r str| Some((route, self.observed.registers.get(route)?.address.value));
         let mut text = "the crate has no such register".to_owned();
         let nearest = entry.address.and_then(|wanted| {
-            all()
-                .filter_map(|it| placed(it.routes[0]))
+            let around = [
+                self.by_address.range(..wanted).next_back(),
+                self.by_address.range(wanted..).next(),
+            ];
+            around
+                .into_iter()
+                .flatten()
+                .map(|(&address, &route)| (route, address))
                 .min_by_key(|(_, address)| address.abs_diff(wanted))
         });
         if let Some((route, address)) = nearest {
             text += &format!("; the nearest is {route} at {address:#010X}");
+        }
+        if self.absent > text::MOST_SUGGESTIONS {
+            return text;
         }
         let own = || all().filter(|it| Some(it.peripheral) == owner);
         let name = |it: &super::pairing::Register<'r>| self.pairing.name_of(it, it.sites[0]);

@@ -52,7 +52,7 @@ pub fn names(info: &Info) -> impl Iterator<Item = &str> {
 }
 
 fn stem(name: &str) -> String {
-    run_together(name).replace(char::is_numeric, "")
+    run_together(name).replace(|c: char| c.is_numeric() || c == '_', "")
 }
 
 /// The array that an entry is an element of, and its indexes: `TCD[].CSR` and 3.
@@ -107,9 +107,13 @@ impl<'r> Pairing<'r> {
         }
         // A base says more about which peripheral is meant than a register's address does.
         for kind in [Kind::Base, Kind::Address, Kind::Width, Kind::Reset, Kind::Mask] {
+            let mut tried = HashSet::new();
             for row in table.rows.iter().filter(|row| row.kind == kind) {
                 let name = row.peripheral.to_uppercase();
-                if !this.owners.contains_key(&name) {
+                let is_placed = kind == Kind::Address && this.by_planned.contains_key(&row.value);
+                if !this.owners.contains_key(&name)
+                    && (tried.insert(name.clone()) || is_placed || kind == Kind::Base)
+                {
                     let owner = this.find_peripheral(&name, kind, row.value, observed);
                     this.owners.extend(owner.map(|owner| (name, owner)));
                 }

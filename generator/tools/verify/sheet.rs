@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::number::Number;
 use crate::base::source::Position;
-use crate::base::text;
+use crate::base::{files, limits, text};
 use crate::view::map::Kind;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -21,7 +21,7 @@ pub struct Line<const N: usize> {
 
 /// Names and numbers are ASCII, so a title or a remark in a legacy encoding does no harm.
 pub fn read_file(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| Error::io("read", path, error))?;
+    let bytes = files::read(path, limits::TABLE_BYTES)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 

@@ -6,13 +6,17 @@ use wildmatch::WildMatch;
 
 use super::{Map, MappedPeripheral, MappedRegister, RustPaths, covers, refuse_unclear_index};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::{run_together, without_final_number};
+use crate::base::names::{run_together, without_brackets, without_final_number};
+use crate::base::number::without_spaces;
 use crate::base::text;
 use crate::model::{Info, Interrupt, Located, Peripheral};
 
 pub fn apply<'a>(whole: &Map<'a>, filter: &str) -> Result<Map<'a>> {
     let wanted = filter.trim();
-    let address = wanted.to_ascii_lowercase().strip_prefix("0x").map(|hex| hex.replace('_', ""));
+    let address = without_spaces(wanted)
+        .to_ascii_lowercase()
+        .strip_prefix("0x")
+        .map(|hex| hex.replace('_', ""));
     if let Some(address) = address.and_then(|hex| u64::from_str_radix(&hex, 16).ok()) {
         let found = Some(at_address(whole, address)).filter(is_filled);
         return found.ok_or_else(|| no_match(whole, filter));
@@ -22,7 +26,7 @@ pub fn apply<'a>(whole: &Map<'a>, filter: &str) -> Result<Map<'a>> {
     if let Some((without_field, _)) = wanted.rsplit_once('.') {
         refuse_unclear_index(&registers, without_field)?;
     }
-    let name = wanted.replace(['[', ']', '(', ')'], "").replace("->", ".");
+    let name = without_brackets(wanted).replace("->", ".");
     let by_glob = |glob: String| Some(named(whole, &Pattern::new(&glob))).filter(is_filled);
     let by_path = |bracket| {
         wanted.contains(bracket).then(|| at_rust_path(whole, &registers, wanted)).filter(is_filled)

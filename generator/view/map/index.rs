@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::spelling::spellings;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::{run_together, underscored};
+use crate::base::names::{is_number, run_together, underscored};
 use crate::base::text;
 use crate::model::Located;
 
@@ -59,9 +59,15 @@ fn runs<'r>(registers: &'r [Located<'r>], before: &str, after: &str) -> Vec<Vec<
 /// The one word or part of a word that lies between `before` and `after`.
 fn label(name: &str, before: &str, after: &str) -> Option<String> {
     let words = underscored(name);
-    let joined = words.replace('_', "");
+    let joined = run_together(name);
     let label = joined.strip_prefix(before)?.strip_suffix(after)?;
-    let (start, _) = words.match_indices(|c| c != '_').nth(before.chars().count())?;
+    // An index is a whole number, and never a part of one.
+    let splits = |a: &str, b: &str| a.ends_with(|c: char| c.is_ascii_digit()) && is_number(b);
+    if splits(label, after) {
+        return None;
+    }
+    let label = label.trim_matches('_');
+    let (start, _) = words.match_indices(|c| c != '_').nth(before.matches(|c| c != '_').count())?;
     words[start..].starts_with(label).then(|| label.to_owned())
 }
 

@@ -158,5 +158,11 @@ fn enumeration(set: &plan::EnumType) -> Enum {
         aliases: aliases(&set.ident),
         variants: variants.collect(),
         other: set.layout.other.clone(),
+        constants: set
+            .layout
+            .constants
+            .iter()
+            .map(|(value, name)| (name.clone(), *value))
+            .collect(),
     }
 }

@@ -158,6 +158,9 @@ pub struct Enum {
     /// The variant for every other pattern.
     #[serde(default, skip_serializing_if = "is_default")]
     pub other: Option<String>,
+    /// The associated constants, which are the right names of some patterns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub constants: BTreeMap<String, u64>,
 }
 
 /// Stored as hexadecimal text, because many JSON readers round a 64-bit number.

@@ -8,10 +8,10 @@ use std::vec::Vec;
 
 use self::layout::{AIRCR, IABR, IPR, ISER, ISPR, STIR, interrupts, lines, word};
 pub(super) use self::layout::{Core, home, owns, refusal, registers};
-use super::Chip;
 use super::map::Span;
 use super::memory::Memory;
 use super::tables::CORE;
+use super::{Access, Chip};
 use crate::Interrupt;
 
 const VECTKEY: u64 = 0x05FA;
@@ -26,17 +26,18 @@ pub(super) struct Processor {
 }
 
 impl Processor {
-    pub(super) fn write(&mut self, memory: &mut Memory, span: Span, bits: u64) {
+    pub(super) fn write(&mut self, memory: &mut Memory, access: Access) {
+        let Access { span, value_type, bits, .. } = access;
         match span.address {
             AIRCR if bits >> 16 != VECTKEY => return,
             AIRCR => self.reset_requested |= bits & SYSRESETREQ != 0,
             STIR if CORE.is_mainline && bits & 0x1FF < u64::from(lines()) => {
                 let (pending, bit) = locate(ISPR, bits as u16 & 0x1FF);
-                memory.write(pending, bit);
+                memory.write(pending, None, bit);
             }
             _ => {}
         }
-        memory.write(span, bits);
+        memory.write(span, value_type, bits);
     }
 }
 

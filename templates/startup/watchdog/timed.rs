@@ -2,13 +2,11 @@
 
 use core::arch::asm;
 
-use super::{BASE, CNT, CS, CS_RCS, Config, REFRESH_KEY, TOVAL, UNLOCK_KEY, WIN};
+use super::{BASE, CNT, CS, CS_RCS, CS_ULK, Config, REFRESH_KEY, TOVAL, UNLOCK_KEY, WIN};
 
-const CS_ULK: u32 = 1 << 11;
-
-/// A read takes a bus clock or more, so this outlasts the unlock window and several periods of the
-/// 128 kHz oscillator. It is bounded because the chosen clock may not be running.
-const TAKEOVER_READS: u32 = 4096;
+/// A read takes a bus clock or more, so this outlasts the unlock window and four periods of the
+/// oscillator's 1 kHz output. It is bounded because the chosen clock may not be running.
+const TAKEOVER_READS: u32 = 1 << 17;
 
 /// Writes a key to CNT, whole or in halves, and then runs the instructions that follow. Each read
 /// of CNT waits for the write before it to arrive.
@@ -67,14 +65,17 @@ pub(super) fn refresh(halves: bool) {
     unsafe { send_key!(REFRESH_KEY, halves, []) }
 }
 
-pub(super) fn await_takeover() {
+/// CS, once a configuration has taken over or the wait has ended.
+pub(super) fn awaited_status() -> u32 {
+    let status;
     // SAFETY: this only reads CS, which has no effect.
     unsafe {
         asm!(
             "2:",
             "ldr {status}, [{base}, #{cs}]",
-            "ands {status}, {mask}",
-            "cmp {status}, {done}",
+            "movs {progress}, {status}",
+            "ands {progress}, {mask}",
+            "cmp {progress}, {done}",
             "beq 3f",
             "subs {reads}, #1",
             "bne 2b",
@@ -83,9 +84,11 @@ pub(super) fn await_takeover() {
             mask = in(reg) CS_RCS | CS_ULK,
             done = in(reg) CS_RCS,
             reads = inout(reg) TAKEOVER_READS => _,
-            status = out(reg) _,
+            status = out(reg) status,
+            progress = out(reg) _,
             cs = const CS,
             options(nostack),
         );
     }
+    status
 }

@@ -56,11 +56,13 @@ fn add_startup(part: &mut Part, boot: &Boot, vectors: &Vectors) {
 
         pub use startup::init_data_bss;
     });
+    let mut enables = vec!["rt", "cortex-m-rt/set-sp", "cortex-m-rt/skip-data-copy"];
+    enables.extend(vectors.has_vtor.then_some("cortex-m-rt/set-vtor"));
     part.features.push(Feature::new(
         "startup",
         "All that a program needs to boot with `-Tlink.x`: `rt`, `memory.x`, the reset code and \
          the start-up tables.",
-        &["rt", "cortex-m-rt/set-sp", "cortex-m-rt/set-vtor", "cortex-m-rt/skip-data-copy"],
+        &enables,
     ));
     add_option(part, "skip-ram-fill", "Start-up does not fill RAM, so RAM outlives a reset.");
     let mut module = template!("startup.rs").to_owned();
@@ -119,7 +121,8 @@ fn add_watchdog(part: &mut Part, watchdog: &Watchdog) {
         "Start-up leaves the watchdog running, so `main` must refresh or configure it soon.";
     add_option(part, "keep-watchdog", about);
     let offsets = watchdog.registers.iter().zip((0..).step_by(4));
-    let registers = offsets.map(|(name, offset)| format!("const {name}: usize = {offset};\n"));
+    let registers =
+        offsets.map(|(name, offset)| format!("pub(crate) const {name}: usize = {offset};\n"));
     let module = template!("watchdog.rs")
         .replace("// @REGISTERS@\n", &String::from_iter(registers))
         .replace("__UNLOCK_KEY__", &word(watchdog.unlock_key.into()))

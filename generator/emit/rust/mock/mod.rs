@@ -32,6 +32,10 @@ pub fn part(plan: &Plan) -> Part {
     } else {
         files.push(template!("no_processor.rs" as "processor.rs"));
     }
+    files.push(match plan.device.cpu.architecture().and(plan.device.boot.watchdog.as_ref()) {
+        Some(_) => template!("watchdog.rs"),
+        None => template!("no_watchdog.rs" as "watchdog.rs"),
+    });
     let place = |(path, text)| (format!("src/mock/{path}"), Content::Text(text));
     Part {
         files: files.into_iter().map(place).collect(),

@@ -178,8 +178,11 @@ impl Tables {
     /// The first match names a pattern, as in the crate's enum.
     fn values(&mut self, field: &Field, set: Option<&Enumeration>) -> usize {
         let Some(layout) = set.and_then(|set| self.variants.of(field, set)) else { return 0 };
-        let rows = (layout.variants.iter())
-            .map(|it| format!("({}, {}, {:?})", number(it.value), number(it.dont_care), it.name));
+        let corrected = layout.constants.iter().map(|(value, name)| (*value, 0, name));
+        let listed = layout.variants.iter().map(|it| (it.value, it.dont_care, &it.name));
+        let rows = corrected.chain(listed).map(|(value, dont_care, name)| {
+            format!("({}, {}, {name:?})", number(value), number(dont_care))
+        });
         self.values.index_of_slice(rows.collect())
     }
 }
@@ -187,6 +190,10 @@ impl Tables {
 fn kind(register: &Register, field: &Field) -> String {
     let own = field.read_effect.loses_data();
     let read = match if own { field.read_effect } else { register.read_effect } {
+        // In a register that can be read, `modify` relies on such bits to read back.
+        _ if field.access == Access::WriteOnce && register.access.readable() => {
+            "Some(OnRead::Keep)"
+        }
         _ if !field.access.readable() => "None",
         ReadEffect::None | ReadEffect::Minor => "Some(OnRead::Keep)",
         ReadEffect::Clear => "Some(OnRead::Clear)",

@@ -12,14 +12,21 @@ use super::reader::{Reader, tag, text_of};
 use super::values;
 use crate::base::diagnostic::Result;
 use crate::base::rules;
-use crate::model::{EnumValue, Enumeration, Info, Interrupt, Text};
+use crate::model::{Aspect, EnumValue, Enumeration, Flaw, Flaws, Info, Interrupt, Text};
 
 /// Reads the items in `<peripherals>`, `<registers>` or `<fields>`.
-pub fn read_list(reader: &mut Reader, node: Node, into: &mut Vec<Definition>) -> Result<()> {
+pub fn read_list(reader: &mut Reader, node: Node, into: &mut Vec<Definition>) {
     reader.each_child(node, |reader, _, child| {
         into.push(definition(reader, child)?);
         Ok(())
-    })
+    });
+}
+
+/// Takes the flaws of inherited properties out of those from `first` on.
+pub fn take_flaws_of_defaults(reader: &mut Reader, first: usize, defaults: &mut Defaults) {
+    use Aspect::{Access, Reset, ResetMask, Size};
+    let is_inherited = |flaw: &mut Flaw| matches!(flaw.aspect, Size | Access | Reset | ResetMask);
+    defaults.flaws.extend(reader.flaws.extract_if(first.., is_inherited));
 }
 
 /// Reads the tag if it is one of the properties that registers inherit.
@@ -53,19 +60,26 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
     if kind != Kind::Enumeration && !item.name.is_empty() {
         reader.path.extend([if outer_path == 0 { "" } else { "." }, &item.name]);
     }
+    let first_flaw = reader.flaws.len();
     match kind {
-        Kind::Enumeration => read_enumeration(reader, node, &mut item.settings)?,
-        _ => read_body(reader, node, &mut item)?,
-    }
-    if kind != Kind::Enumeration && item.name.is_empty() {
-        return Err(reader.error(node, format!("this <{}> has no <name>", tag(node))));
+        Kind::Enumeration => read_enumeration(reader, node, &mut item.settings),
+        _ => read_body(reader, node, &mut item),
     }
     reader.path.truncate(outer_path);
+    if kind != Kind::Enumeration && item.name.is_empty() {
+        // No fix could name it, so this is a flaw of the item around it.
+        reader.flaws.truncate(first_flaw);
+        return Err(reader.error(node, format!("this <{}> has no <name>", tag(node))));
+    }
+    if kind != Kind::Field {
+        take_flaws_of_defaults(reader, first_flaw, &mut item.settings.defaults);
+    }
+    item.settings.flaws.extend(reader.flaws.drain(first_flaw..));
     item.children.shrink_to_fit();
     Ok(item)
 }
 
-fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<()> {
+fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) {
     let Definition { settings, children, interrupts, rival_base, .. } = item;
     let (mut lsb, mut msb, mut bit_range) = (None, None, None);
     reader.each_child(node, |reader, name, child| match name {
@@ -84,7 +98,10 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<(
             children.push(definition(reader, child)?);
             Ok(())
         }
-        "fields" | "registers" => read_list(reader, child, children),
+        "fields" | "registers" => {
+            read_list(reader, child, children);
+            Ok(())
+        }
         "baseAddress" if settings.offset.is_some() && rival_base.is_none() => {
             let mut base = None;
             reader.set(&mut base, child, values::number)?;
@@ -98,13 +115,17 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<(
             reader.set(&mut settings.write_effect, child, values::write_effect)
         }
         "readAction" => reader.set(&mut settings.read_effect, child, values::read_effect),
-        "writeConstraint" => reader.each_child(child, |reader, name, constraint| match name {
-            "range" => read_range(reader, constraint, settings),
-            _ => {
-                settings.write_range.get_or_insert(None);
-                Ok(())
-            }
-        }),
+        "writeConstraint" => {
+            reader.each_child(child, |reader, name, rule| {
+                let as_read = &mut settings.constraint.get_or_insert_default().as_read;
+                match name {
+                    "range" => read_range(reader, rule, settings),
+                    "writeAsRead" => reader.set(as_read, rule, values::boolean),
+                    _ => Ok(()),
+                }
+            });
+            Ok(())
+        }
         "range" => read_range(reader, child, settings),
         "dim" => reader.set(&mut settings.dim, child, values::dim),
         "dimIncrement" => reader.set(&mut settings.increment, child, values::number),
@@ -116,8 +137,9 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) -> Result<(
         }
         "alternateGroup" => read_alternate(child, &mut item.alternate_group),
         _ => read_default(reader, child, &mut settings.defaults),
-    })?;
-    place_bits(reader, node, lsb, msb, settings)
+    });
+    let placed = place_bits(reader, node, lsb, msb, settings);
+    reader.defer(placed, &[Aspect::Place, Aspect::Size]);
 }
 
 /// Takes the first name. It decides no bit, so no spelling of it is worth a refusal.
@@ -156,10 +178,10 @@ fn read_range(reader: &mut Reader, node: Node, settings: &mut Settings) -> Resul
     reader.each_child(node, |reader, name, child| {
         let slot = if name == "minimum" { &mut minimum } else { &mut maximum };
         reader.set(slot, child, values::number)
-    })?;
+    });
     if minimum.or(maximum).is_some() {
         let range = (minimum.unwrap_or(0), maximum.unwrap_or(u64::MAX));
-        reader.agree(settings.write_range.get_or_insert(None), range, node)?;
+        reader.agree(&mut settings.constraint.get_or_insert_default().range, range, node)?;
     }
     Ok(())
 }
@@ -175,7 +197,7 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
         number: Option<(bool, u32)>,
     }
     let (mut entries, mut entry) = (Vec::new(), Entry::default());
-    let mut start = node;
+    let (mut start, first_flaw) = (node, reader.flaws.len());
     reader.each_child(node, |reader, name, child| match name {
         "name" => {
             if entry.name.as_ref().is_some_and(|name| **name != *text_of(child))
@@ -192,15 +214,16 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
             Ok((digits != text, values::small_number(reader, node, digits)?))
         }),
         _ => reader.set_prose(&mut entry.description, child),
-    })?;
+    });
+    let mut flaws = Flaws::default();
+    flaws.extend(reader.flaws.drain(first_flaw..));
     entries.push((start, entry));
     for (node, Entry { name, description, number }) in entries {
         match (name, number) {
-            (None, None) => {}
+            (None, None) => reader
+                .flaws
+                .extend(flaws.iter().map(|flaw| Flaw { aspect: Aspect::Whole, ..flaw.clone() })),
             (None, _) => return Err(reader.error(node, "this <interrupt> has no <name>")),
-            (Some(name), None) => {
-                return Err(reader.error(node, format!("interrupt {name} has no <value>")));
-            }
             (Some(name), Some((true, number @ 1..))) => {
                 let message = format!(
                     "interrupt {name} has the number -{number}, as only the core's own exceptions \
@@ -208,8 +231,14 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
                 );
                 reader.warn(rules::NEGATIVE_INTERRUPT, node, message);
             }
-            (Some(name), Some((_, number))) => {
-                let info = info(reader, node, name, description);
+            (Some(name), number) => {
+                let mut info =
+                    Info { flaws: flaws.clone(), ..info(reader, node, name, description) };
+                if number.is_none() {
+                    let message = format!("interrupt {} has no <value>", info.name);
+                    info.flaws.add(Aspect::Place, reader.error(node, message));
+                }
+                let number = number.map_or(u32::MAX, |(_, number)| number);
                 into.push(Interrupt { info, number, ..Interrupt::default() });
             }
         }
@@ -217,17 +246,16 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
     Ok(())
 }
 
-fn read_enumeration(reader: &mut Reader, node: Node, settings: &mut Settings) -> Result<()> {
+fn read_enumeration(reader: &mut Reader, node: Node, settings: &mut Settings) {
     let mut set = Enumeration::default();
     reader.each_child(node, |reader, name, child| match name {
         "enumeratedValue" => read_enum_value(reader, child, &mut set),
         "usage" => reader.set(&mut settings.usage, child, values::usage),
         _ => Ok(()),
-    })?;
+    });
     set.usage = settings.usage.unwrap_or_default();
     set.values.shrink_to_fit();
     settings.values = (!set.values.is_empty() || set.default.is_some()).then(|| Arc::new(set));
-    Ok(())
 }
 
 fn read_enum_value(reader: &mut Reader, node: Node, set: &mut Enumeration) -> Result<()> {
@@ -237,7 +265,7 @@ fn read_enum_value(reader: &mut Reader, node: Node, set: &mut Enumeration) -> Re
         "value" => reader.set(&mut pattern, child, values::pattern),
         "isDefault" => reader.set(&mut is_default, child, values::boolean),
         _ => reader.set_prose(&mut description, child),
-    })?;
+    });
     let is_default = is_default == Some(true);
     let fault = match (name, pattern) {
         (None, None) if description.is_none() && !is_default => return Ok(()),

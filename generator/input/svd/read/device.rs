@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use roxmltree::Node;
 
-use super::definition::{read_default, read_list};
+use super::definition::{read_default, read_list, take_flaws_of_defaults};
 use super::document::Document;
 use super::outline::outline;
 use super::reader::{Cut, Reader, tag};
@@ -33,8 +33,9 @@ pub fn parse(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Docume
         let xml = [&outline.start_tags, &text[piece.clone()], &outline.end_tags].concat();
         let mut peripherals = Vec::new();
         for list in reader.parse(&xml)?.root_element().children() {
-            read_list(&mut reader, list, &mut peripherals)?;
+            read_list(&mut reader, list, &mut peripherals);
         }
+        reader.refuse_the_rest()?;
         Ok((peripherals, reader.findings))
     });
     // The first fault in the file is the one to report, whichever thread met its own first.
@@ -64,7 +65,7 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
             "version" => reader.set_prose(&mut version, child)?,
             "licenseText" => reader.set_prose(&mut license, child)?,
             "cpu" if child.first_element_child().is_some() => {
-                let facts = read_cpu(reader, child)?;
+                let facts = read_cpu(reader, child);
                 if cpu.is_none() {
                     document.device.cpu = Cpu { origin: reader.origin(child), ..facts.clone() };
                 }
@@ -75,11 +76,13 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
                 reader.set(&mut unit, child, values::small_number)?;
                 document.address_unit = unit.map(|bits| (bits, reader.origin(child)));
             }
-            "peripherals" => read_list(reader, child, &mut document.peripherals)?,
+            "peripherals" => read_list(reader, child, &mut document.peripherals),
             _ => read_default(reader, child, &mut document.defaults)?,
         }
         Ok(())
-    })?;
+    });
+    take_flaws_of_defaults(reader, 0, &mut document.defaults);
+    reader.refuse_the_rest()?;
     let device = &mut document.device;
     device.info.name = name.ok_or_else(|| reader.error(node, "the <device> has no <name>"))?;
     device.info.description = description.unwrap_or_default();
@@ -90,7 +93,7 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
     Ok(document)
 }
 
-fn read_cpu(reader: &mut Reader, node: Node) -> Result<Cpu> {
+fn read_cpu(reader: &mut Reader, node: Node) -> Cpu {
     let (mut cpu, mut name, mut big_endian) = (Cpu::default(), None, None);
     reader.each_child(node, |reader, tag, child| match tag {
         "name" => reader.set(&mut name, child, values::name),
@@ -100,8 +103,8 @@ fn read_cpu(reader: &mut Reader, node: Node) -> Result<Cpu> {
         "mpuPresent" => reader.set(&mut cpu.mpu, child, values::boolean),
         "vtorPresent" => reader.set(&mut cpu.vtor, child, values::boolean),
         _ => Ok(()),
-    })?;
-    Ok(Cpu { name: name.unwrap_or_default(), big_endian: big_endian == Some(true), ..cpu })
+    });
+    Cpu { name: name.unwrap_or_default(), big_endian: big_endian == Some(true), ..cpu }
 }
 
 /// A licence spells a line break as a backslash and an `n`, often just before a real one.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::source::Origin;
-use crate::model::{Access, Device, Enumeration, Interrupt, ReadEffect, Text, Usage, WriteEffect};
+use crate::model::{
+    Access, Aspect, Device, Enumeration, Flaws, Interrupt, ReadEffect, Text, Usage, WriteEffect,
+};
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -56,8 +58,7 @@ pub struct Settings {
     pub defaults: Defaults,
     pub write_effect: Option<WriteEffect>,
     pub read_effect: Option<ReadEffect>,
-    /// `Some(None)` is a `<writeConstraint>` of another kind than a range.
-    pub write_range: Option<Option<(u64, u64)>>,
+    pub constraint: Option<Constraint>,
     pub dim: Option<u32>,
     pub increment: Option<u64>,
     pub labels: Option<Arc<Labels>>,
@@ -65,20 +66,53 @@ pub struct Settings {
     pub struct_name: Option<Text>,
     pub usage: Option<Usage>,
     pub values: Option<Arc<Enumeration>>,
+    /// Those that are not among the `defaults`' own.
+    pub flaws: Flaws,
+}
+
+impl Settings {
+    pub fn gives(&self, aspect: Aspect) -> bool {
+        match aspect {
+            Aspect::Place => self.offset.is_some(),
+            Aspect::Size => self.bit_width.is_some(),
+            Aspect::Access => self.defaults.access.is_some(),
+            Aspect::WriteEffect => self.write_effect.is_some(),
+            Aspect::ReadEffect => self.read_effect.is_some(),
+            Aspect::WriteConstraint => self.constraint.is_some(),
+            _ => false,
+        }
+    }
+}
+
+/// `<writeConstraint>`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Constraint {
+    pub range: Option<(u64, u64)>,
+    pub as_read: Option<bool>,
 }
 
 /// The properties that pass from each level to the registers inside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Defaults {
     pub size: Option<u32>,
     pub access: Option<Access>,
     pub reset_value: Option<u64>,
     pub reset_mask: Option<u64>,
+    /// A property that could not be read is handed down as its flaw.
+    pub flaws: Flaws,
 }
 
 impl Defaults {
-    pub fn or(self, outer: Self) -> Self {
+    pub fn or(&self, outer: &Self) -> Self {
+        let mut flaws = self.flaws.clone();
+        flaws.inherit(&outer.flaws, |aspect| match aspect {
+            Aspect::Size => self.size.is_some(),
+            Aspect::Access => self.access.is_some(),
+            Aspect::Reset => self.reset_value.is_some(),
+            _ => self.reset_mask.is_some(),
+        });
         Self {
+            flaws,
             size: self.size.or(outer.size),
             access: self.access.or(outer.access),
             reset_value: self.reset_value.or(outer.reset_value),

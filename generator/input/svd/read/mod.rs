@@ -4,7 +4,6 @@ mod definition;
 mod device;
 mod document;
 mod encoding;
-pub mod limits;
 mod outline;
 mod pack;
 mod pdsc;
@@ -23,6 +22,7 @@ use std::sync::Arc;
 pub use document::*;
 
 use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::limits;
 use crate::base::source::Source;
 
 /// Reads an SVD, or the SVD of `device` in a pack.

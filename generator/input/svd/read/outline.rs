@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::limits;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::limits;
 use crate::base::source::Source;
 
 /// A piece ends with the first peripheral that takes it past this size.

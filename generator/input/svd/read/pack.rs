@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use super::document::Document;
-use super::{device, limits, pdsc, xml_source};
+use super::{device, pdsc, xml_source};
 use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::limits;
 
 pub fn read(
     file: impl Read + Seek,

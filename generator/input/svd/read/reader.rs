@@ -10,7 +10,7 @@ use super::schema;
 use crate::base::diagnostic::{Error, Finding, Result, Rule};
 use crate::base::rules;
 use crate::base::source::{Origin, Source};
-use crate::model::Text;
+use crate::model::{Aspect, Flaw, Text};
 
 /// How offsets in the parsed text become offsets in the file, from which a part was cut.
 #[derive(Clone, Copy, Default)]
@@ -27,11 +27,13 @@ pub struct Reader<'a> {
     /// The dotted name of the item being read.
     pub path: String,
     pub findings: Vec<Finding>,
+    /// The mistakes in the items that are being read, the innermost item's last.
+    pub flaws: Vec<Flaw>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(source: &'a Arc<Source>, cut: Cut) -> Self {
-        Self { source, cut, path: String::new(), findings: Vec::new() }
+        Self { source, cut, path: String::new(), findings: Vec::new(), flaws: Vec::new() }
     }
 
     pub fn parse<'x>(&self, xml: &'x str) -> Result<roxmltree::Document<'x>> {
@@ -67,27 +69,51 @@ impl<'a> Reader<'a> {
         self.findings.push(rule.finding(&self.path, message).at(&self.origin(node)));
     }
 
+    /// Keeps a mistake for the item that is being read, and lets the reading go on.
+    pub fn defer(&mut self, outcome: Result<()>, aspects: &[Aspect]) {
+        if let Err(error) = outcome {
+            let error = Arc::new(error);
+            self.flaws.extend(aspects.iter().map(|&aspect| Flaw { aspect, error: error.clone() }));
+        }
+    }
+
+    /// Fails on the mistakes that no item has taken.
+    pub fn refuse_the_rest(&mut self) -> Result<()> {
+        self.flaws.dedup_by(|a, b| Arc::ptr_eq(&a.error, &b.error));
+        let errors = self.flaws.drain(..).map(|flaw| Arc::unwrap_or_clone(flaw.error));
+        Error::all(errors.collect()).map_or(Ok(()), Err)
+    }
+
     /// Calls `visit` with each child element that belongs in `node`, and reports all the rest.
+    /// What goes wrong is deferred.
     pub fn each_child<'x, 'i>(
         &mut self,
         node: Node<'x, 'i>,
         mut visit: impl FnMut(&mut Self, &'x str, Node<'x, 'i>) -> Result<()>,
-    ) -> Result<()> {
-        schema::check_attributes(self, node)?;
+    ) {
+        let outcome = schema::check_attributes(self, node);
+        self.defer(outcome, &[Aspect::Whole]);
         let known = schema::children_of(tag(node));
         for child in node.children() {
             if child.is_element() {
                 let name = tag(child);
-                if known.contains(&name) || schema::admit_stranger(self, node, child)? {
-                    visit(self, name, child)?;
+                let is_read = match known.contains(&name) {
+                    true => Ok(true),
+                    false => schema::admit_stranger(self, node, child),
+                };
+                if let Ok(true) = is_read {
+                    let outcome = visit(self, name, child);
+                    if outcome.is_err() {
+                        self.defer(outcome, schema::aspects_of(tag(node), name));
+                    }
                 }
+                self.defer(is_read.map(drop), &[Aspect::Whole]);
             } else if child.is_text() && !child.text().unwrap_or_default().trim_ascii().is_empty() {
                 let text = quoted(child.text().unwrap_or_default().trim());
                 let message = format!("the text {text} stands in no tag of its own and is ignored");
                 self.warn(rules::STRAY_TEXT, child, message);
             }
         }
-        Ok(())
     }
 
     /// Reads a tag's value into `slot`. An empty tag says nothing, and a repeated one must agree.

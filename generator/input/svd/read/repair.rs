@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use super::limits;
 use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::limits;
 use crate::base::rules::INVALID_CHARACTER;
 use crate::base::source::{Position, Source};
 

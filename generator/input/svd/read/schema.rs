@@ -5,6 +5,7 @@ use roxmltree::Node;
 use super::reader::{Reader, tag};
 use crate::base::diagnostic::Result;
 use crate::base::rules;
+use crate::model::Aspect;
 
 /// The tags that an element may hold, the commonest first.
 #[rustfmt::skip]
@@ -54,6 +55,23 @@ pub fn children_of(parent: &str) -> &'static [&'static str] {
             "peripherals", "vendorExtensions", "riscv",
         ],
         _ => &[],
+    }
+}
+
+/// What a mistake in a tag leaves unknown.
+pub fn aspects_of(parent: &str, tag: &str) -> &'static [Aspect] {
+    match (parent, tag) {
+        ("enumeratedValue" | "enumeratedValues", _) => &[Aspect::Values],
+        ("writeConstraint" | "range", _) | (_, "range") => &[Aspect::WriteConstraint],
+        (_, "baseAddress" | "addressOffset" | "bitOffset" | "lsb" | "value") => &[Aspect::Place],
+        (_, "size" | "bitWidth" | "msb") => &[Aspect::Size],
+        (_, "bitRange") => &[Aspect::Place, Aspect::Size],
+        (_, "access") => &[Aspect::Access],
+        (_, "resetValue") => &[Aspect::Reset],
+        (_, "resetMask") => &[Aspect::ResetMask],
+        (_, "modifiedWriteValues") => &[Aspect::WriteEffect],
+        (_, "readAction") => &[Aspect::ReadEffect],
+        _ => &[Aspect::Whole],
     }
 }
 

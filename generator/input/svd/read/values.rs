@@ -6,9 +6,9 @@ use roxmltree::Node;
 use svd_parser::svd;
 
 use super::document::Labels;
-use super::limits;
 use super::reader::{Reader, quoted, tag};
 use crate::base::diagnostic::{Error, Result};
+use crate::base::limits;
 use crate::base::rules;
 use crate::model::{Access, ReadEffect, Text, Usage, WriteEffect};
 

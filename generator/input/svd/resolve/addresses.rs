@@ -37,9 +37,10 @@ pub fn check_unit(document: &Document, findings: &mut Vec<Finding>) -> Result<()
     let words = document.device.registers().filter(|located| located.register.size == unit);
     let addresses: HashSet<u64> = words.map(|located| located.address).collect();
     let bytes = u64::from(unit / 8);
-    // If offsets counted words, neighbouring words would be 1 apart.
+    // If offsets counted words, neighbouring words would be 1 apart, and most of them misaligned.
+    // A few that are misaligned are slips, which are reported by themselves.
     let counts_bytes = matches!(unit, 32 | 64)
-        && addresses.iter().all(|address| address % bytes == 0)
+        && 4 * addresses.iter().filter(|&address| address % bytes != 0).count() <= addresses.len()
         && addresses.iter().any(|address| addresses.contains(&address.wrapping_add(bytes)));
     if !counts_bytes {
         let message = format!("<addressUnitBits> is {unit}, but only 8-bit units are supported");

@@ -9,9 +9,10 @@ use super::array::elements;
 use super::tree::{Id, Members, Tree};
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::rules::{FIELD_RESET_CONFLICT, MISSING_SIZE, UNUSED_DIM_TAG};
-use crate::input::svd::read::{Defaults, Document, Kind};
+use crate::input::svd::read::{Constraint, Defaults, Document, Kind};
 use crate::model::{
-    Access, Cluster, Field, Interrupt, Item, Peripheral, ReadEffect, Register, Reset, WriteEffect,
+    Access, Aspect, Cluster, Field, Flaw, Interrupt, Item, Peripheral, ReadEffect, Register, Reset,
+    WriteEffect,
 };
 
 pub fn build(
@@ -26,12 +27,12 @@ pub fn build(
     let (mut peripherals, mut interrupts) = (Vec::new(), Vec::new());
     for &id in &tree.peripherals.ids {
         let settings = tree[id].settings();
-        let elements = elements(tree, id)?;
+        let elements = elements(tree, id);
         let (first, last) = (&elements[0], &elements[elements.len() - 1]);
         let listed = tree[id].definition.interrupts.iter().cloned();
         interrupts.extend(listed.map(|irq| Interrupt { peripheral: first.0.name.clone(), ..irq }));
 
-        let items = builder.items(id, settings.defaults.or(document.defaults), last.1)?;
+        let items = builder.items(id, &settings.defaults.or(&document.defaults), last.1)?;
         let group = settings.struct_name.clone().or(settings.group_name.clone());
         let alternate_of = tree[id].definition.alternate_of.clone();
         let peripheral = Peripheral { group, alternate_of, items, ..Peripheral::default() };
@@ -57,7 +58,7 @@ struct FieldDefaults {
     access: Access,
     write_effect: WriteEffect,
     read_effect: ReadEffect,
-    write_range: Option<(u64, u64)>,
+    constraint: Constraint,
 }
 
 #[derive(Clone)]
@@ -79,20 +80,24 @@ struct Builder<'t, 'a> {
 
 impl Builder<'_, '_> {
     /// The items in a peripheral or cluster whose last element starts at the address `start`.
-    fn items(&mut self, parent: Id, outer: Defaults, start: u64) -> Result<Vec<Item>> {
+    fn items(&mut self, parent: Id, outer: &Defaults, start: u64) -> Result<Vec<Item>> {
         let tree = self.tree;
         let mut items = Vec::with_capacity(tree[parent].members.ids.len());
         for &id in &tree[parent].members.ids {
-            let elements = elements(tree, id)?;
+            let mut elements = elements(tree, id);
             let (count, last_offset) = (elements.len(), elements[elements.len() - 1].1);
             let start = start.checked_add(last_offset);
             let start = start.ok_or_else(|| tree.error(id, "the address overflows 64 bits"))?;
             let item = if tree.kind(id) == Kind::Cluster {
-                let items = self.items(id, tree[id].settings().defaults.or(outer), start)?;
+                let items = self.items(id, &tree[id].settings().defaults.or(outer), start)?;
                 let alternate_of = tree[id].definition.alternate_of.clone();
                 Item::Cluster(Cluster { alternate_of, items, ..Cluster::default() })
             } else {
-                Item::Register(self.register(id, outer)?)
+                let properties = tree[id].settings().defaults.or(outer);
+                for (info, _) in &mut elements {
+                    info.flaws.extend(properties.flaws.iter().cloned());
+                }
+                Item::Register(self.register(id, &properties)?)
             };
             items.extend(repeat_n(item, count).zip(elements).map(
                 |(copy, (info, offset))| match copy {
@@ -105,14 +110,13 @@ impl Builder<'_, '_> {
     }
 
     /// A register, but for its name and offset.
-    fn register(&mut self, id: Id, outer: Defaults) -> Result<Register> {
+    fn register(&mut self, id: Id, properties: &Defaults) -> Result<Register> {
         let settings = self.tree[id].settings();
-        let properties = settings.defaults.or(outer);
         let defaults = FieldDefaults {
             access: properties.access.unwrap_or_default(),
             write_effect: settings.write_effect.unwrap_or_default(),
             read_effect: settings.read_effect.unwrap_or_default(),
-            write_range: settings.write_range.flatten(),
+            constraint: settings.constraint.unwrap_or_default(),
         };
         let list = self.field_list(id, defaults)?;
         let size = properties.size.unwrap_or_else(|| self.assumed_size(id));
@@ -122,6 +126,7 @@ impl Builder<'_, '_> {
             reset: self.reset(id, properties, list.reset),
             write_effect: defaults.write_effect,
             read_effect: defaults.read_effect,
+            write_as_read: defaults.constraint.as_read == Some(true),
             alternate_of: self.tree[id].definition.alternate_of.clone(),
             alternate_group: self.tree[id].definition.alternate_group.clone(),
             fields: list.fields,
@@ -140,8 +145,8 @@ impl Builder<'_, '_> {
         size
     }
 
-    fn reset(&mut self, id: Id, properties: Defaults, of_fields: Reset) -> Option<Reset> {
-        let own = self.tree[id].settings().defaults;
+    fn reset(&mut self, id: Id, properties: &Defaults, of_fields: Reset) -> Option<Reset> {
+        let own = &self.tree[id].settings().defaults;
         let mask = match properties.reset_mask {
             // The usual device-wide mask means "all bits" where a register states more of them.
             Some(0xFFFF_FFFF)
@@ -181,7 +186,12 @@ impl Builder<'_, '_> {
             let settings = tree[id].settings();
             let sets = tree[id].members.ids.iter();
             let enums: Vec<_> = sets.filter_map(|&id| tree[id].settings().values.clone()).collect();
-            for (info, offset) in elements(tree, id)? {
+            let constraint = settings.constraint.unwrap_or(defaults.constraint);
+            for (mut info, offset) in elements(tree, id) {
+                let of_sets =
+                    tree[id].members.ids.iter().flat_map(|&id| tree[id].settings().flaws.iter());
+                info.flaws
+                    .extend(of_sets.map(|flaw| Flaw { aspect: Aspect::Values, ..flaw.clone() }));
                 let beyond = |_| tree.error(id, format!("no register has a bit {offset}"));
                 let field = Field {
                     info,
@@ -192,7 +202,8 @@ impl Builder<'_, '_> {
                     write_effect: settings.write_effect.unwrap_or(defaults.write_effect),
                     clear_starts_action: false,
                     read_effect: settings.read_effect.unwrap_or(defaults.read_effect),
-                    write_range: settings.write_range.unwrap_or(defaults.write_range),
+                    write_range: constraint.range,
+                    write_as_read: constraint.as_read == Some(true),
                     enums: enums.clone(),
                 };
                 if let Some(value) = settings.defaults.reset_value {

@@ -5,34 +5,19 @@ use std::rc::Rc;
 
 use super::tree::{Id, Members, Tree};
 use crate::base::diagnostic::Result;
-use crate::input::svd::read::{Kind, limits};
+use crate::base::limits::{self, Size};
+use crate::input::svd::read::Kind;
 
 #[derive(Clone, Copy, Default)]
-pub struct Census {
-    /// Clusters and peripherals count too.
-    pub registers: u64,
-    pub fields: u64,
-    pub enum_values: u64,
+struct Census {
+    size: Size,
     /// The levels of clusters.
     depth: usize,
 }
 
-impl Census {
-    /// Fails at `id` if a count is past its limit.
-    pub fn check(&self, tree: &Tree, id: Id) -> Result<()> {
-        let counts = [
-            (self.registers, limits::REGISTERS, "registers"),
-            (self.fields, limits::FIELDS, "fields"),
-            (self.enum_values, limits::ENUM_VALUES, "enumerated values"),
-        ];
-        match counts.into_iter().find(|(count, limit, _)| count > limit) {
-            Some((_, limit, what)) => Err(tree.error(
-                id,
-                format!("with this, the device expands to too many {what}; the limit is {limit}"),
-            )),
-            None => Ok(()),
-        }
-    }
+/// Fails at `id` if a count is past its limit.
+pub fn check(size: Size, tree: &Tree, id: Id) -> Result<()> {
+    size.excess().map_or(Ok(()), |excess| Err(tree.error(id, format!("with this, {excess}"))))
 }
 
 pub fn check_size(tree: &Tree) -> Result<()> {
@@ -58,14 +43,11 @@ impl Counter<'_, '_> {
         }
         let mut total = Census::default();
         for &id in &members.ids {
-            // Every count is below its limit and `dim` below its own, so nothing here overflows.
             let item = self.item(id)?;
             let dim = u64::from(self.tree[id].settings().dim.unwrap_or(1));
-            total.registers += item.registers * dim;
-            total.fields += item.fields * dim;
-            total.enum_values += item.enum_values * dim;
+            total.size = total.size.plus(item.size, dim);
             total.depth = total.depth.max(item.depth);
-            total.check(self.tree, id)?;
+            check(total.size, self.tree, id)?;
         }
         if Rc::strong_count(members) > 1 {
             self.lists.insert(Rc::as_ptr(members), total);
@@ -99,11 +81,11 @@ impl Counter<'_, '_> {
             }
         }
         match tree.kind(id) {
-            Kind::Peripheral | Kind::Cluster | Kind::Register => census.registers += 1,
-            Kind::Field => census.fields += 1,
+            Kind::Peripheral | Kind::Cluster | Kind::Register => census.size.registers += 1,
+            Kind::Field => census.size.fields += 1,
             Kind::Enumeration => {
                 let values = tree[id].settings().values.as_ref();
-                census.enum_values += values.map_or(0, |set| set.values.len() as u64).max(1);
+                census.size.enum_values += values.map_or(0, |set| set.values.len() as u64).max(1);
             }
         }
         Ok(census)

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::census::Census;
+use super::census;
 use super::lookup::{Lookup, Source, Stop};
 use super::tree::{Id, Members, Tree};
 use crate::base::diagnostic::{Finding, Result};
-use crate::input::svd::read::{Defaults, Kind, Settings, limits};
-use crate::model::{Enumeration, Usage};
+use crate::base::limits::{self, Size};
+use crate::input::svd::read::{Defaults, Kind, Settings};
+use crate::model::{Aspect, Enumeration, Usage};
 
 pub fn derive_all(tree: &mut Tree, findings: &mut Vec<Finding>) -> Result<()> {
     let (mut lookup, mut merger) = (Lookup::default(), Merger::default());
@@ -27,7 +28,12 @@ pub fn derive_all(tree: &mut Tree, findings: &mut Vec<Finding>) -> Result<()> {
             }
             let Some(&id) = waiting.last() else { break };
             match lookup.source_of(tree, id, findings) {
-                Err(Stop::Failed(error)) => return Err(error),
+                Err(Stop::Failed(error)) => {
+                    let mut settings = tree[id].settings().clone();
+                    settings.flaws.add(Aspect::Whole, error);
+                    tree[id].merged = Some(Box::new(settings));
+                    waiting.pop();
+                }
                 Err(Stop::Needs(other)) => needed = Some(other),
                 Ok(source) if tree[source.id].awaits_source() => needed = Some(source.id),
                 Ok(source) => {
@@ -43,7 +49,7 @@ pub fn derive_all(tree: &mut Tree, findings: &mut Vec<Finding>) -> Result<()> {
 /// Counts what merging copies: a chain whose links each add a child grows with its length squared.
 #[derive(Default)]
 struct Merger {
-    members: Census,
+    members: Size,
     enum_values: u64,
 }
 
@@ -54,7 +60,7 @@ impl Merger {
         // A field follows the register that it is in, whatever its source's register says.
         let is_placed = matches!(kind, Kind::Cluster | Kind::Register);
         let surroundings = if is_placed { source.surroundings } else { Defaults::default() };
-        let mut settings = merge_settings(own, inherited, surroundings);
+        let mut settings = merge_settings(own, inherited, &surroundings);
         // `CH0` derived from `CH%s` is one more item like its elements, and no array.
         if !tree[id].definition.name.contains("%s") {
             (settings.dim, settings.increment) = (own.dim, own.increment);
@@ -87,7 +93,7 @@ impl Merger {
                 Kind::Field => self.members.enum_values += ids.len() as u64,
                 _ => self.members.registers += ids.len() as u64,
             }
-            self.members.check(tree, id)?;
+            census::check(self.members, tree, id)?;
             Members::new(ids)
         };
         tree[id].merged = Some(Box::new(settings));
@@ -96,18 +102,21 @@ impl Merger {
     }
 }
 
-fn merge_settings(own: &Settings, source: &Settings, surroundings: Defaults) -> Settings {
+fn merge_settings(own: &Settings, source: &Settings, surroundings: &Defaults) -> Settings {
     fn or<T: Clone>(own: &Option<T>, source: &Option<T>) -> Option<T> {
         own.as_ref().or(source.as_ref()).cloned()
     }
+    let mut flaws = own.flaws.clone();
+    flaws.inherit(&source.flaws, |aspect| own.gives(aspect));
     Settings {
+        flaws,
         description: or(&own.description, &source.description),
         offset: own.offset.or(source.offset),
         bit_width: own.bit_width.or(source.bit_width),
-        defaults: own.defaults.or(source.defaults).or(surroundings),
+        defaults: own.defaults.or(&source.defaults).or(surroundings),
         write_effect: own.write_effect.or(source.write_effect),
         read_effect: own.read_effect.or(source.read_effect),
-        write_range: own.write_range.or(source.write_range),
+        constraint: own.constraint.or(source.constraint),
         dim: own.dim.or(source.dim),
         increment: own.increment.or(source.increment),
         labels: or(&own.labels, &source.labels),

@@ -1,13 +1,13 @@
 //! Finds the item that a `derivedFrom` names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::tree::{Id, Members, Symbol, Tree, plain};
 use crate::base::diagnostic::{Error, Finding};
-use crate::base::names::pieces;
+use crate::base::limits;
 use crate::base::rules::AMBIGUOUS_SOURCE;
-use crate::base::text::nearest;
-use crate::input::svd::read::{Defaults, Kind, Labels, limits};
+use crate::base::text::{self, nearest};
+use crate::input::svd::read::{Defaults, Kind, Labels};
 
 /// Why a lookup gave no answer.
 pub enum Stop {
@@ -26,8 +26,9 @@ pub struct Source {
 pub struct Lookup {
     /// Every item by its kind and name, built when a name is first not found nearby.
     everywhere: Option<HashMap<(Kind, Symbol), Vec<Id>>>,
-    /// The runs of those lists, by their first and last id, that are known to say the same.
-    alike: HashSet<(Id, Id)>,
+    /// For runs of those lists, by their first and last id, an item that differs from the first.
+    differing: HashMap<(Id, Id), Option<Id>>,
+    misses: usize,
 }
 
 impl Lookup {
@@ -59,7 +60,10 @@ impl Lookup {
             tree.error(id, format!("derivedFrom=\"{written}\" names no {}", definition.kind));
         let last = written.rsplit('.').next().unwrap_or_default();
         let neighbours = members(tree, tree[id].parent)?.ids.iter().filter(|&&other| other != id);
-        let names = neighbours.take(2000).map(|&other| &*tree[other].definition.name);
+        self.misses += 1;
+        let neighbours =
+            neighbours.take(if self.misses <= text::MOST_SUGGESTIONS { 2000 } else { 0 });
+        let names = neighbours.map(|&other| &*tree[other].definition.name);
         Err(Stop::Failed(match nearest(last, names) {
             Some(name) if last.len() < 100 => error.help(format!("did you mean `{name}`?")),
             _ => error,
@@ -88,10 +92,9 @@ impl Lookup {
                 [] => continue,
                 [first, others @ ..] => (*first, others),
             };
+            let differing = || others.iter().copied().find(|&it| !say_the_same(tree, first, it));
             if let Some(&last) = others.last()
-                && self.alike.insert((first, last))
-                && let Some(&other) =
-                    others.iter().find(|&&other| !say_the_same(tree, first, other))
+                && let Some(other) = *self.differing.entry((first, last)).or_insert_with(differing)
             {
                 let (first, other) = (tree.path(first), tree.path(other));
                 let message = format!("derivedFrom=\"{name}\" may mean {first} or {other}");
@@ -100,7 +103,7 @@ impl Lookup {
             let mut surroundings = Defaults::default();
             for level in tree.ancestors(first).filter(|&level| !tree.contains(level, id)) {
                 members(tree, Some(level))?;
-                surroundings = surroundings.or(tree[level].settings().defaults);
+                surroundings = surroundings.or(&tree[level].settings().defaults);
             }
             return Ok(Some(Source { id: first, surroundings }));
         }
@@ -138,7 +141,7 @@ fn follow(
         };
         members(tree, Some(level))?;
         if !tree.contains(level, id) {
-            surroundings = tree[level].settings().defaults.or(surroundings);
+            surroundings = tree[level].settings().defaults.or(&surroundings);
         }
         scope = Some(level);
     }
@@ -174,23 +177,39 @@ fn named<'t>(tree: &Tree, members: &'t Members, name: &str) -> &'t [Id] {
     if !whole.is_empty() {
         return whole;
     }
-    let name = name.replace(['[', ']'], "");
-    let mut start = 0;
-    for label in pieces(&name) {
-        let (before, after) = (&name[..start], &name[start + label.len()..]);
-        start += label.len();
-        let Ok(number) = label.parse::<u32>() else { continue };
+    for (before, label, after) in labels_in(name) {
         let arrays = members.named(tree, tree.symbol(&format!("{before}%s{after}")));
-        let has_element = |&array: &Id| match tree[array].settings().labels.as_deref() {
-            None => tree[array].settings().dim.is_some_and(|dim| number < dim),
-            Some(Labels::Range { first, last }) => (*first..=*last).contains(&number),
-            Some(Labels::List(labels)) => labels.iter().any(|other| **other == *label),
+        let number = label.parse::<u32>().ok().filter(|number| number.to_string() == label);
+        let has_element = |&array: &Id| {
+            let settings = tree[array].settings();
+            match (settings.labels.as_deref(), number) {
+                (Some(Labels::List(labels)), _) => labels.iter().any(|other| **other == *label),
+                (Some(Labels::Range { first, last }), Some(n)) => (*first..=*last).contains(&n),
+                (None, Some(n)) => settings.dim.is_some_and(|dim| n < dim),
+                (_, None) => false,
+            }
         };
         if arrays.first().is_some_and(has_element) {
             return arrays;
         }
     }
     &[]
+}
+
+/// Each way to read a name as an array's element: what stands before the label, it, and the rest.
+fn labels_in(name: &str) -> Vec<(&str, &str, &str)> {
+    const LONGEST_LABEL: usize = 16;
+    if let Some((before, (label, after))) =
+        name.rsplit_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?)))
+    {
+        return vec![(before, label, after)];
+    }
+    let spans = (0..name.len()).flat_map(|at| (1..=LONGEST_LABEL).map(move |length| (at, length)));
+    let split = |(at, length)| {
+        let (before, rest) = name.split_at_checked(at)?;
+        rest.split_at_checked(length).map(|(label, after)| (before, label, after))
+    };
+    spans.filter_map(split).collect()
 }
 
 /// Whether two items are enumerations of the same names and values, so that either will do.

@@ -41,7 +41,7 @@ impl Node<'_> {
     }
 
     pub fn awaits_source(&self) -> bool {
-        self.definition.derived_from.is_some() && self.source.is_none()
+        self.definition.derived_from.is_some() && self.merged.is_none()
     }
 }
 

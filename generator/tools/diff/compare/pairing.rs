@@ -1,7 +1,10 @@
 //! Finding which new thing each old one has become.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
+
+/// Keeps the work linear where very many things have one key and do not fit each other.
+pub const MOST_TRIED: usize = 64;
 
 /// What has no partner yet.
 pub struct Unpaired<T> {
@@ -25,15 +28,18 @@ impl<T: Copy> Unpaired<T> {
         key: impl Fn(T) -> K,
         fits: impl Fn(T, T) -> bool,
     ) -> Vec<(T, T)> {
-        let mut candidates: HashMap<K, Vec<usize>> = HashMap::new();
+        let mut candidates: HashMap<K, VecDeque<usize>> = HashMap::new();
         for (at, &new) in self.new.iter().enumerate() {
-            candidates.entry(key(new)).or_default().push(at);
+            candidates.entry(key(new)).or_default().push_back(at);
         }
         let mut free: Vec<Option<T>> = self.new.drain(..).map(Some).collect();
         let mut pairs = Vec::new();
         self.old.retain(|&old| {
-            let mut candidates = candidates.get(&key(old)).into_iter().flatten();
-            let partner = candidates.find_map(|&at| free[at].take_if(|new| fits(old, *new)));
+            let partner = candidates.get_mut(&key(old)).and_then(|waiting| {
+                let fitting = |&at: &usize| free[at].is_some_and(|new| fits(old, new));
+                let at = waiting.iter().take(MOST_TRIED).position(fitting)?;
+                free[waiting.remove(at)?].take()
+            });
             pairs.extend(partner.map(|new| (old, new)));
             partner.is_none()
         });

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::pairing::MOST_TRIED;
 use super::view::Peripheral;
 use crate::tools::diff::change::Class::{Additive, Breaking};
 use crate::tools::diff::change::{Item, Log};
@@ -69,9 +70,10 @@ fn departures<'a, 'f>(
     for (&ty, heirs) in fates {
         // When a peripheral leaves its module, it goes without saying that its registers do.
         let is_peripheral = surface.modules[ty.0].handle == ty.1;
+        let mut main_heirs = BTreeMap::new();
         for (&heir, subjects) in heirs {
             let rivals = heirs.iter().filter(|(other, _)| is_peripheral || other.0 == heir.0);
-            if main_heir(ty, rivals) != Some(heir) {
+            if *main_heirs.entry(heir.0).or_insert_with(|| main_heir(ty, rivals)) != Some(heir) {
                 departures.extend(subjects.iter().map(|subject| (ty, heir, subject.as_str())));
             }
         }
@@ -143,9 +145,15 @@ impl Modules<'_> {
         let names: BTreeSet<&str> = heirs().flat_map(|(heir, _)| new.names_of(heir.1)).collect();
         let items = || new.instances.values().map(|instance| Item::new(&instance.name));
         let lost: Vec<&str> = old.names_of(ty).filter(|name| !names.contains(name)).collect();
-        for name in &lost {
-            let fresh = names.iter().filter(|other| !taken.contains(*other));
-            let renamed = fresh.min_by_key(|other| strsim::levenshtein(name, other));
+        let fresh = Vec::from_iter(names.iter().filter(|other| !taken.contains(*other)));
+        for (at, name) in lost.iter().enumerate() {
+            // Each is a name of the same type, so of very many it will do to try those in its place.
+            let first = (at * fresh.len() / lost.len()).saturating_sub(MOST_TRIED / 2);
+            let renamed = fresh[first..]
+                .iter()
+                .copied()
+                .take(MOST_TRIED)
+                .min_by_key(|other| strsim::levenshtein(name, other));
             let (message, successor) = match (renamed, heirs().next()) {
                 (Some(renamed), _) => ("type renamed", *renamed),
                 (None, Some((heir, _))) => ("type loses one of its names", heir.1),

@@ -29,6 +29,44 @@ pub const ENUM_VALUES: u64 = 16_000_000;
 /// The values in derived enumerations that differ from their source, and so cannot share it.
 pub const COPIED_ENUM_VALUES: u64 = 500_000;
 
+pub const CONFIG_BYTES: u64 = 4 * MIB;
+pub const FIX_FILE_BYTES: u64 = 32 * MIB;
+/// A table of documented values, or of excuses.
+pub const TABLE_BYTES: u64 = 256 * MIB;
+
+/// How much a device or a part of it holds.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// Clusters and peripherals count too.
+    pub registers: u64,
+    pub fields: u64,
+    pub enum_values: u64,
+}
+
+impl Size {
+    pub const REGISTER: Self = Self { registers: 1, fields: 0, enum_values: 0 };
+
+    pub fn plus(self, other: Self, times: u64) -> Self {
+        let sum = |own: u64, more: u64| own.saturating_add(more.saturating_mul(times));
+        Self {
+            registers: sum(self.registers, other.registers),
+            fields: sum(self.fields, other.fields),
+            enum_values: sum(self.enum_values, other.enum_values),
+        }
+    }
+
+    /// The limit that it is past, in words.
+    pub fn excess(self) -> Option<String> {
+        let counts = [
+            (self.registers, REGISTERS, "registers"),
+            (self.fields, FIELDS, "fields"),
+            (self.enum_values, ENUM_VALUES, "enumerated values"),
+        ];
+        let (_, limit, what) = counts.into_iter().find(|(count, limit, _)| count > limit)?;
+        Some(format!("the device expands to too many {what}; the limit is {limit}"))
+    }
+}
+
 /// The error for an input past a limit: `exceeded("<dim> is 70000", DIM)`.
 pub fn exceeded(what: impl AsRef<str>, limit: impl std::fmt::Display) -> Error {
     Error::new(format!("{}; the limit is {limit}", what.as_ref()))
