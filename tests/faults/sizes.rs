@@ -1,5 +1,4 @@
 //! The limits, and inputs so long that a search for each of their parts would take minutes.
-//! `cargo xtask bench` measures how their time grows.
 
 use crate::{Project, device, fix, peripheral, register, with_registers};
 

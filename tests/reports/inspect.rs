@@ -218,7 +218,7 @@ fn the_map_decides_what_fits() {
     let too_small = ["bad-stack-pointer", "outside-memory", "table-outside-memory"];
     expect_faults(&elf, &["--chip=S32K118"], &too_small);
     assert_eq!(unchecked(&expect_faults(&elf, &[], &[])), ["memory-map"]);
-    assert_eq!(unchecked(&expect_faults(&elf, &["--chip=S32K142W"], &[])), ["memory-map"]);
+    expect_faults(&elf, &["--chip=S32K142W"], &too_small);
     let unknown = expect_faults(&elf, &["--svd", fixture("demo.svd").to_str().unwrap()], &[]);
     assert_eq!(unchecked(&unknown), ["flash-config", "memory-map"]);
 

@@ -92,6 +92,7 @@ fn own_cases() -> Vec<Case> {
                     .map(|it| register("IRQ", 8, &tag("description", it))),
             ),
         ),
+        ("reset-outside-fields", at("<!--in CTRL-->", [4, 3].map(|it| tag("resetValue", it)))),
         ("no-interrupts", at(irq, ["", &irq.replace('3', "0")])),
         ("core-feature", [core("CM3", "fpuPresent"), core("CM33", "fpuPresent")]),
         ("core-feature", [core("CM0", "mpuPresent"), core("CM0PLUS", "mpuPresent")]),
@@ -204,6 +205,7 @@ fn settling_cases() -> Vec<Case> {
             "address-overflow",
             in_registers([0xBFFF_F000, 0xBFFF_EFFC].map(|offset| sized(offset, 32))),
         ),
+        ("invalid-item", at("<!--in CTRL-->", ["0x", "0x0"].map(|it| tag("resetValue", it)))),
         ("zero-size-register", in_registers([sized(8, 0), sized(8, 8)])),
         ("odd-register-size", in_registers([sized(8, 24), sized(8, 64)])),
         ("misaligned-register", in_registers([sized(10, 32), sized(10, 16)])),
@@ -238,12 +240,28 @@ fn core_and_settings_cases() -> Vec<Case> {
     };
     let (svd, config) = (read(&vendor_svd("S32K116")), "svd = \"chip.svd\"".to_owned());
     let nxps = Project { svd, config, ..Project::sound() };
+    let second_ram = |size: u32| {
+        let memory = format!(
+            "<memory id='IROM1' start='0' size='0x10000'/><memory id='IRAM1' start='0x20000000' \
+             size='0x1000'/><memory id='IRAM2' start='0x30000000' size='{size}'/>"
+        );
+        let config = "svd = \"chip.svd\"".to_owned();
+        Project { pack_memory: Some(memory), config, ..Project::sound() }
+    };
+    let resized = |size: u32| {
+        format!("[[fix]]\nregister = 'UART.DATA'\nreason = 'Narrow'\nset.size = {size}")
+    };
     vec![
         ("core-unknown", at(">CM4<", [">other<", ">RV32IMC<"])),
         ("core-priority-bits", at(">4</nvicPrioBits>", [">9</nvicPrioBits>", ">8</nvicPrioBits>"])),
-        ("core-interrupt", interrupts([("TX", 496), ("TX", 495)])),
+        ("core-interrupt", interrupts([("TX", 496), ("TX", 239)])),
+        ("core-interrupt", interrupts([("TX", 240), ("TX", 239)])),
         ("core-register", at("<!--peripheral-->", [nvic(0xE000_E000), nvic(0xE000_E100)])),
         ("profile-mismatch", [nxps.clone().with("<name>ERR<", "<name>FAULTS<"), nxps]),
+        ("big-endian", at(">little<", [">big<", ">little<"])),
+        ("fix-without-effect", at("#fix", [resized(32), resized(16)])),
+        ("stack-region", [second_ram(0x3FFC), second_ram(0x4000)]),
+        ("small-stack-region", [second_ram(0x4000), second_ram(0x3FFC)]),
         ("type-not-shared", [shared(8), shared(0)]),
         ("no-memory-map", at("ram = ", ["#", "RAM = "])),
         (

@@ -83,11 +83,23 @@ pub fn resolved(svd: impl AsRef<[u8]>) -> Outcome {
     try_resolve(svd.as_ref()).expect("the SVD resolves")
 }
 
-/// Asserts that reading or resolving fails with a message that holds `cause`.
+/// The mistakes in single items, which are refused later unless a fix mends them.
+fn flaws(device: &Device) -> String {
+    let mut infos = Vec::from_iter(device.interrupts.iter().map(|it| &it.info));
+    infos.extend(device.peripherals.iter().map(|it| &it.info));
+    for at in device.registers() {
+        infos.extend(at.clusters.iter().map(|it| &it.info));
+        infos.extend(at.register.fields.iter().map(|it| &it.info).chain([&at.register.info]));
+    }
+    infos.iter().flat_map(|info| info.flaws.iter()).map(|flaw| flaw.error.to_string()).collect()
+}
+
+/// Asserts that the file or one of its items is refused with a message that holds `cause`.
 #[track_caller]
 pub fn assert_refused(svd: impl AsRef<[u8]>, cause: &str) {
-    let message = try_resolve(svd.as_ref()).err().map(|error| error.to_string());
-    assert!(message.as_ref().is_some_and(|text| text.contains(cause)), "{cause:?} in {message:?}");
+    let message =
+        try_resolve(svd.as_ref()).map_or_else(|it| it.to_string(), |it| flaws(&it.device));
+    assert!(message.contains(cause), "{cause:?} in {message:?}");
 }
 
 impl Outcome {

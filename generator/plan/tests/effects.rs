@@ -48,7 +48,10 @@ fn a_flag_is_spared_through_every_view_of_its_byte() {
         |fields: &[Field]| check(&[register("R", 0, fields), byte.clone()], |it| it.active);
     assert_eq!(active(&[field("EN", 0, 1)]), 0x8000);
     assert_eq!(active(&[]), 0x8000);
-    assert_eq!(active(&[field("OTHER_MODE", 15, 1)]), 0);
+    assert_eq!(active(&[field("SAME_MODE", 15, 1)]), 0x8000);
+    let alternates =
+        [register("R", 0, &[field("OTHER_MODE", 7, 1)]), register("STATUS", 0, &[flag("DONE", 7)])];
+    assert_eq!(check(&alternates, |it| it.active), 0);
 }
 
 #[test]

@@ -52,7 +52,9 @@ fn holds<T: Value>(
         };
         assert_eq!(state & !free, expected & !free, "{context}");
         let on_mock: u64 = chip.get(whole).to_word().into();
-        assert_eq!((on_mock ^ state) & (settings | flags | read_clears), 0, "the mock: {context}");
+        // A register without fields is a view in which all its bits store.
+        let compared = settings | flags | if listed == 0 { 0 } else { read_clears };
+        assert_eq!((on_mock ^ state) & compared, 0, "the mock: {context}");
     }
     is_offered
 }
