@@ -158,6 +158,9 @@ ASSERT((__region_start_FLEXRAM | __region_end_FLEXRAM
   | __region_start_SRAM_U | __region_end_SRAM_U) % 4 == 0, "
 ERROR(startup): every RAM region must start and end at a multiple of 4.");
 
+ASSERT(ORIGIN(FLASH) % 1024 == 0, "
+ERROR(startup): FLASH must start at a multiple of 1024, or VTOR cannot point at the vector table.");
+
 /* GNU ld sees the symbol only from before the INSERT below. */
 ASSERT(DEFINED(__flash_config)
   || ORIGIN(FLASH) >= 0x1000 || ORIGIN(FLASH) + LENGTH(FLASH) <= 0x0, "

@@ -255,3 +255,23 @@ impl<T: Value> BitOr for Flags<T> {
         Self(self.0 | other.0)
     }
 }
+
+/// Runs `work` with a Cortex-M's interrupts masked.
+#[allow(dead_code, reason = "only some chips have code that needs it")]
+#[inline(always)]
+pub(crate) fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_arch = "arm", target_os = "none"))]
+    let primask: u32;
+    #[cfg(all(target_arch = "arm", target_os = "none"))]
+    // SAFETY: masking interrupts breaks no invariant.
+    unsafe {
+        core::arch::asm!("mrs {}, PRIMASK", "cpsid i", out(reg) primask, options(nostack, preserves_flags));
+    }
+    let result = work();
+    #[cfg(all(target_arch = "arm", target_os = "none"))]
+    // SAFETY: PRIMASK ends as it began.
+    unsafe {
+        core::arch::asm!("msr PRIMASK, {}", in(reg) primask, options(nostack, preserves_flags));
+    }
+    result
+}

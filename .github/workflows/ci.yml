@@ -17,6 +17,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # For Renode.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   generated-pac:

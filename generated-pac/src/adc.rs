@@ -262,6 +262,14 @@ impl Adc {
     pub const fn clp9_ofs(self) -> crate::Reg<Clp9Ofs> {
         crate::Reg::at(self.0, 0xe8)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4003_b000 => crate::clock_gate::ClockGate::new(0x4006_50ec, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_509c, 30, 0x00),
+        }
+    }
 }
 
 /// ADC Status and Control Register 1

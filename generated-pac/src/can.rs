@@ -365,6 +365,15 @@ impl Can {
     pub const fn fdcrc(self) -> crate::Reg<Fdcrc> {
         crate::Reg::at(self.0, 0xc08)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4002_4000 => crate::clock_gate::ClockGate::new(0x4006_5090, 30, 0x00),
+            0x4002_5000 => crate::clock_gate::ClockGate::new(0x4006_5094, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_50ac, 30, 0x00),
+        }
+    }
 }
 
 /// Message Buffer

@@ -31,6 +31,11 @@ impl Cmp {
     pub const fn c2(self) -> crate::Reg<C2> {
         crate::Reg::at(self.0, 0x08)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_51cc, 30, 0x00)
+    }
 }
 
 /// CMP Control Register 0

@@ -97,6 +97,11 @@ impl Crc {
     pub const fn ctrl(self) -> crate::Reg<Ctrl> {
         crate::Reg::at(self.0, 0x08)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_50c8, 30, 0x00)
+    }
 }
 
 /// CRC Data register

@@ -149,27 +149,7 @@ impl Dma {
     #[track_caller]
     pub const fn dchpri(self, n: usize) -> crate::Reg<Dchpri> {
         crate::checks::exists(n < 16);
-        crate::Reg::at(
-            self.0,
-            match n {
-                0 => 0x103,
-                1 => 0x102,
-                2 => 0x101,
-                3 => 0x100,
-                4 => 0x107,
-                5 => 0x106,
-                6 => 0x105,
-                7 => 0x104,
-                8 => 0x10b,
-                9 => 0x10a,
-                10 => 0x109,
-                11 => 0x108,
-                12 => 0x10f,
-                13 => 0x10e,
-                14 => 0x10d,
-                _ => 0x10c,
-            },
-        )
+        crate::Reg::at(self.0, 0x100 + (n ^ 3))
     }
     /// `TCD0` to `TCD15`
     ///

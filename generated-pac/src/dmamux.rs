@@ -21,6 +21,11 @@ impl Dmamux {
         crate::checks::exists(n < 16);
         crate::Reg::at(self.0, n)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5084, 30, 0x00)
+    }
 }
 
 /// Channel Configuration register

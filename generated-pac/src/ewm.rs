@@ -51,6 +51,11 @@ impl Ewm {
     pub const fn clkprescaler(self) -> crate::Reg<Clkprescaler> {
         crate::Reg::at(self.0, 0x05)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5184, 30, 0x00)
+    }
 }
 
 /// Control Register

@@ -513,6 +513,11 @@ impl Flexio {
     pub const fn timcmp3(self) -> crate::Reg<Timcmp3> {
         crate::Reg::at(self.0, 0x50c)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5168, 30, 0x00)
+    }
 }
 
 /// Version ID Register

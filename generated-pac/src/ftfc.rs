@@ -56,21 +56,7 @@ impl Ftfc {
     #[track_caller]
     pub const fn fccob(self, n: usize) -> crate::Reg<Fccob> {
         crate::checks::exists(n < 10);
-        crate::Reg::at(
-            self.0,
-            match n {
-                0 => 0x07,
-                1 => 0x06,
-                2 => 0x05,
-                3 => 0x04,
-                4 => 0x0b,
-                5 => 0x0a,
-                6 => 0x09,
-                7 => 0x08,
-                8 => 0x0f,
-                _ => 0x0e,
-            },
-        )
+        crate::Reg::at(self.0, 0x04 + (n ^ 3))
     }
     /// `FCCOBB`: Flash Common Command Object Registers
     ///
@@ -187,6 +173,11 @@ impl Ftfc {
     #[inline(always)]
     pub const fn fercnfg(self) -> crate::Reg<Fercnfg> {
         crate::Reg::at(self.0, 0x2f)
+    }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5080, 30, 0x00)
     }
 }
 

@@ -265,6 +265,16 @@ impl Ftm {
     pub const fn pair3deadtime(self) -> crate::Reg<Pair3deadtime> {
         crate::Reg::at(self.0, 0xb8)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4003_8000 => crate::clock_gate::ClockGate::new(0x4006_50e0, 30, 0x00),
+            0x4003_9000 => crate::clock_gate::ClockGate::new(0x4006_50e4, 30, 0x00),
+            0x4003_a000 => crate::clock_gate::ClockGate::new(0x4006_50e8, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_5098, 30, 0x00),
+        }
+    }
 }
 
 /// The handle of `FTM0.C0` to `FTM0.C7`, `FTM1.C0` to `FTM1.C7`, `FTM2.C0` to `FTM2.C7`, `FTM3.C0` to `FTM3.C7`.

@@ -60,6 +60,7 @@ pub mod startup;
 pub use startup::init_data_bss;
 pub mod watchdog;
 pub mod flash_config;
+pub mod clock_gate;
 #[cfg(all(feature = "mock", not(target_os = "none")))]
 extern crate std;
 #[cfg(all(feature = "mock", not(target_os = "none")))]

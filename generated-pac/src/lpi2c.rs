@@ -253,6 +253,11 @@ impl Lpi2c {
     pub const fn srdr(self) -> crate::Reg<Srdr> {
         crate::Reg::at(self.0, 0x170)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5198, 30, 0x00)
+    }
 }
 
 /// Version ID Register

@@ -193,6 +193,11 @@ impl Lpit {
     pub const fn tctrl3(self) -> crate::Reg<Tctrl3> {
         crate::Reg::at(self.0, 0x58)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_50dc, 30, 0x00)
+    }
 }
 
 /// Version ID Register

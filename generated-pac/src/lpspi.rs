@@ -147,6 +147,15 @@ impl Lpspi {
     pub const fn rdr(self) -> crate::Reg<Rdr> {
         crate::Reg::at(self.0, 0x74)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4002_c000 => crate::clock_gate::ClockGate::new(0x4006_50b0, 30, 0x00),
+            0x4002_d000 => crate::clock_gate::ClockGate::new(0x4006_50b4, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_50b8, 30, 0x00),
+        }
+    }
 }
 
 /// Version ID Register

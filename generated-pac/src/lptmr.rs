@@ -45,6 +45,11 @@ impl Lptmr {
     pub const fn cnr(self) -> crate::Reg<Cnr> {
         crate::Reg::at(self.0, 0x0c)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_5100, 30, 0x00)
+    }
 }
 
 /// Low Power Timer Control Status Register

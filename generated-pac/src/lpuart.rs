@@ -109,6 +109,15 @@ impl Lpuart {
     pub const fn water(self) -> crate::Reg<Water> {
         crate::Reg::at(self.0, 0x2c)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4006_a000 => crate::clock_gate::ClockGate::new(0x4006_51a8, 30, 0x00),
+            0x4006_b000 => crate::clock_gate::ClockGate::new(0x4006_51ac, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_51b0, 30, 0x00),
+        }
+    }
 }
 
 /// Version ID Register

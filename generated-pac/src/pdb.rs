@@ -85,6 +85,14 @@ impl Pdb {
     pub const fn dly1(self) -> crate::Reg<Dly1> {
         crate::Reg::at(self.0, 0x196)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4003_6000 => crate::clock_gate::ClockGate::new(0x4006_50d8, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_50c4, 30, 0x00),
+        }
+    }
 }
 
 /// The handle of `PDB0.CH0`, `PDB0.CH1`, `PDB1.CH0`, `PDB1.CH1`.

@@ -85,6 +85,17 @@ impl Port {
     pub const fn dfwr(self) -> crate::Reg<Dfwr> {
         crate::Reg::at(self.0, 0xc8)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        match self.0 {
+            0x4004_9000 => crate::clock_gate::ClockGate::new(0x4006_5124, 30, 0x00),
+            0x4004_a000 => crate::clock_gate::ClockGate::new(0x4006_5128, 30, 0x00),
+            0x4004_b000 => crate::clock_gate::ClockGate::new(0x4006_512c, 30, 0x00),
+            0x4004_c000 => crate::clock_gate::ClockGate::new(0x4006_5130, 30, 0x00),
+            _ => crate::clock_gate::ClockGate::new(0x4006_5134, 30, 0x00),
+        }
+    }
 }
 
 /// Pin Control Register n

@@ -79,6 +79,11 @@ impl Rtc {
     pub const fn ier(self) -> crate::Reg<Ier> {
         crate::Reg::at(self.0, 0x1c)
     }
+    /// The switch of its clock, which must be on before any access.
+    #[inline(always)]
+    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+        crate::clock_gate::ClockGate::new(0x4006_50f4, 30, 0x00)
+    }
 }
 
 /// RTC Time Seconds Register

@@ -67,6 +67,13 @@ rules! {
         "A field and its register give different reset values for the same bits, which are \
          therefore taken to be unknown; or a field gives one that it cannot hold.";
 
+    MASK_WITHOUT_REGISTER = "mask-without-register", Note:
+        "A C header has a mask macro for a register that its struct does not declare. The mask is \
+         left out.";
+    NO_FLAGS_MARKED = "no-flags-marked", Warning:
+        "C headers do not say which bits are flags or which reads have effects, and no built-in \
+         profile covers this chip, so `modify` would clear pending flags. A fix file marks them.";
+
     // What settling mends or refuses.
     INVALID_ITEM = "invalid-item", Error:
         "A tag of a peripheral, cluster, register, field or interrupt has no safe reading, so no \

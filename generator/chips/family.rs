@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::download::PublishedSvd;
 use crate::base::number::Bytes;
-use crate::model::{Block, BlockKind, Region, RegionKind, Step, Stores, Watchdog};
+use crate::model::arm::mpu::MemoryType;
+use crate::model::{Block, BlockKind, Gating, Region, RegionKind, Step, Stores, WakeUp, Watchdog};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -16,15 +18,48 @@ pub struct Family {
     pub name_prefixes: Vec<String>,
     pub fixes: Vec<String>,
     pub excuses: Option<String>,
+    pub other_excuses: Option<String>,
+    pub registers: Option<Registers>,
     pub code_region: String,
-    pub data_region: String,
+    data_region: String,
     erase_sector: Bytes,
-    pub steps: Vec<Step>,
+    vector_alignment: u64,
+    pub steps: Vec<FamilyStep>,
+    pub wake_up: Option<WakeUp>,
+    pub clock_gates: Option<Gating>,
     #[serde(default)]
     pub blocks: BTreeMap<BlockKind, Block>,
     pub watchdog: Option<Watchdog>,
     regions: Vec<FamilyRegion>,
     pub chips: BTreeMap<String, Member>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, rename_all_fields = "kebab-case")]
+pub enum FamilyStep {
+    MpuRegion { mpu_region: Protection },
+    Plain(Step),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Protection {
+    /// Names of regions; none for the whole address space.
+    pub covers: Vec<String>,
+    pub memory: MemoryType,
+}
+
+/// The family's own register data, which stands in for SVD files.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Registers {
+    pub folder: String,
+    pub vendor: String,
+    pub credit: String,
+    pub core: String,
+    pub priority_bits: u32,
+    pub fpu: bool,
+    pub mpu: bool,
 }
 
 #[derive(Deserialize)]
@@ -39,10 +74,13 @@ struct FamilyRegion {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Member {
+    data_region: Option<String>,
+    vector_alignment: Option<u64>,
     pub fixes: Vec<String>,
     pub table: Option<String>,
+    pub svd: Option<PublishedSvd>,
     pub sizes: BTreeMap<String, Bytes>,
 }
 
@@ -56,7 +94,10 @@ pub struct KnownRegion {
 impl Family {
     pub fn parse(text: &str) -> Self {
         let mut family: Self = toml::from_str(text).unwrap_or_else(|error| panic!("{error}"));
-        family.blocks.values_mut().for_each(|block| block.erase_sector = family.erase_sector.0);
+        for block in family.blocks.values_mut() {
+            block.erase_sector = family.erase_sector.0;
+            block.bytes.resize(block.size.max(block.bytes.len()), 0);
+        }
         family
     }
 
@@ -70,6 +111,18 @@ impl Family {
             KnownRegion { region, keeps_end: end.is_some() }
         });
         regions.collect()
+    }
+
+    pub fn data_region(&self, chip: Option<&str>) -> &String {
+        let own = chip.and_then(|name| self.chips.get(name)?.data_region.as_ref());
+        own.unwrap_or(&self.data_region)
+    }
+
+    /// What VTOR needs of a whole vector table: of one chip's, or else of the family's smallest.
+    pub fn vector_alignment(&self, chip: Option<&str>) -> u64 {
+        let chips = self.chips.iter().filter(|(name, _)| chip.is_none_or(|it| it == *name));
+        let own = chips.map(|(_, it)| it.vector_alignment.unwrap_or(self.vector_alignment));
+        own.min().unwrap_or(self.vector_alignment)
     }
 
     pub fn stores(&self) -> Stores {

@@ -1,13 +1,18 @@
 //! The catalogue of built-in chips: each folder of `svd/profiles/` is a family.
 
+mod download;
 mod family;
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use crate::model::Device;
-pub use family::{Family, KnownRegion};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::text::one_line;
+use crate::model::{Device, Format};
+pub use download::PublishedSvd;
+pub use family::{Family, FamilyStep, KnownRegion, Protection, Registers};
 
 static PROFILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/svd/profiles");
 static DOCUMENTED: Dir = include_dir!("$CARGO_MANIFEST_DIR/svd/documented");
@@ -20,7 +25,7 @@ pub static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
     families
 });
 
-fn text(folder: &'static Dir, path: impl AsRef<std::path::Path>) -> &'static str {
+fn text(folder: &'static Dir, path: impl AsRef<Path>) -> &'static str {
     let text = folder.get_file(&path).and_then(|file| file.contents_utf8());
     text.unwrap_or_else(|| panic!("{} is not built in", path.as_ref().display()))
 }
@@ -28,6 +33,40 @@ fn text(folder: &'static Dir, path: impl AsRef<std::path::Path>) -> &'static str
 /// The family that is assumed where nothing shows another.
 pub fn default_family() -> &'static Family {
     &FAMILIES[0]
+}
+
+impl Family {
+    /// The family whose profile the device gets, and its name there. Headers also get one for a
+    /// chip that is not listed. An SVD gets none that was written for headers, since its names
+    /// and its structure are others.
+    pub fn of(device: &Device) -> Option<(&'static Self, &str)> {
+        let listed = Chip::of(device).map(|chip| (chip.family, chip.name));
+        let name = &*device.info.name;
+        listed.or_else(|| {
+            let mut families = FAMILIES.iter().filter(|it| name.starts_with(&it.name));
+            Some((families.find(|_| device.format == Format::Headers)?, name))
+        })
+    }
+
+    fn folder(&self) -> String {
+        self.name.to_ascii_lowercase()
+    }
+
+    /// The path and text of each file in one of its folders, sorted.
+    pub fn files_in(&self, folder: &str) -> Vec<(&'static Path, &'static str)> {
+        let folder = PROFILES.get_dir(format!("{}/{folder}", self.folder()));
+        let files = folder.into_iter().flat_map(Dir::files);
+        let mut files =
+            Vec::from_iter(files.filter_map(|it| Some((it.path(), it.contents_utf8()?))));
+        files.sort();
+        files
+    }
+}
+
+/// Where `--chip` gets a chip's registers.
+pub enum RegisterSource {
+    BuiltIn(&'static Registers),
+    Published(&'static PublishedSvd),
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +82,24 @@ impl Chip {
             .flat_map(|family| family.chips.keys().map(move |name| Self { name, family }))
     }
 
-    /// Vendors also name a device by its part number, or add its core to its name.
+    /// The chip that a user named.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::all().find(|chip| chip.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let known = Vec::from_iter(Self::all().map(|chip| chip.name)).join(", ");
+            Error::new(format!("no chip `{}` is built in", one_line(name)))
+                .help(format!("choose one of {known}, or name an SVD or a folder of headers"))
+        })
+    }
+
+    /// The chip whose profile the device gets.
     pub fn of(device: &Device) -> Option<Self> {
-        let name = device.info.name.trim().to_ascii_uppercase();
+        let chip = Self::meant_by(&device.info.name);
+        chip.filter(|chip| chip.family.registers.is_none() || device.format != Format::Svd)
+    }
+
+    /// Vendors also name a device by its part number, or add its core to its name.
+    pub fn meant_by(name: &str) -> Option<Self> {
+        let name = name.trim().to_ascii_uppercase();
         let matching = Self::all().filter(|chip| {
             let mut prefixes = chip.family.name_prefixes.iter();
             let bare = prefixes.find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(&name);
@@ -55,22 +109,28 @@ impl Chip {
         matching.max_by_key(|chip| chip.name.len())
     }
 
+    pub fn source(self) -> Option<RegisterSource> {
+        let published = self.family.chips[self.name].svd.as_ref().map(RegisterSource::Published);
+        self.family.registers.as_ref().map(RegisterSource::BuiltIn).or(published)
+    }
+
     pub fn table(self) -> Option<&'static str> {
         self.family.chips[self.name].table.as_ref().map(|file| text(&DOCUMENTED, file))
     }
 
-    pub fn excuses(self) -> Option<&'static str> {
-        self.family.excuses.as_ref().map(|file| text(&DOCUMENTED, file))
+    /// Those for its own table, and with `for_others` those for other known tables too.
+    pub fn excuses(self, for_others: bool) -> impl Iterator<Item = &'static str> {
+        let others = self.family.other_excuses.iter().filter(move |_| for_others);
+        self.family.excuses.iter().chain(others).map(|file| text(&DOCUMENTED, file))
     }
 }
 
 /// The name and text of each built-in fix file for the device, in the order in which they apply.
-pub fn files(device: &Device) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-    Chip::of(device).into_iter().flat_map(|Chip { name, family }| {
-        let folder = family.name.to_ascii_lowercase();
-        let files = family.fixes.iter().chain(&family.chips[name].fixes);
-        files.map(move |file| (&**file, text(&PROFILES, format!("{folder}/{file}"))))
-    })
+pub fn files(device: &Device) -> Vec<(&'static str, &'static str)> {
+    let Some((family, name)) = Family::of(device) else { return Vec::new() };
+    let own = family.chips.get(name).into_iter().flat_map(|chip| &chip.fixes);
+    let files = family.fixes.iter().chain(own);
+    files.map(|file| (&**file, text(&PROFILES, format!("{}/{file}", family.folder())))).collect()
 }
 
 #[cfg(test)]

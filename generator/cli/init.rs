@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         let name = Package::new(&loaded.device, &config).name;
         create(&Files::from([(
             FILE_NAME.to_owned(),
-            init::config_file(&config, &loaded.device, &name)?,
+            init::config_file(&config, &loaded.device, &name),
         )]))?;
     }
     if !args.firmware {

@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Error, Result};
 use crate::config::{self, Config, CrateName, Descriptions};
 
 /// Everything but the SVD that decides what the device is.
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Device options")]
 pub struct DeviceOptions {
+    /// Take a built-in chip in place of an SVD; `pacsmith chips` lists them
+    #[arg(long, value_name = "NAME")]
+    pub chip: Option<String>,
     /// Read settings from FILE [default: pacsmith.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The device to take from a .pack archive
+    /// The device to take from a .pack archive or a folder of headers
     #[arg(long, value_name = "NAME")]
     pub device: Option<String>,
     /// Apply this fix file, after those of the config; can be repeated
@@ -38,7 +41,14 @@ impl DeviceOptions {
             None if default.exists() => Config::read(default)?,
             None => Config::default(),
         };
-        config.svd = svd.or(config.svd);
+        match (svd, self.chip) {
+            (None, None) => {}
+            (Some(svd), Some(_)) => {
+                let message = format!("`--chip` cannot be used with the SVD `{}`", svd.display());
+                return Err(Error::new(message).help("name only one of them"));
+            }
+            named => (config.svd, config.chip) = named,
+        }
         config.device = self.device.or(config.device);
         config.fixes.extend(self.fixes);
         config.no_profile |= self.no_profile;
@@ -51,7 +61,7 @@ impl DeviceOptions {
 /// An SVD, and the options that decide what its device is.
 #[derive(clap::Args)]
 pub struct Input {
-    /// The SVD file or CMSIS pack [default: `svd` in the config]
+    /// The SVD file, CMSIS pack or folder of C headers [default: `svd` in the config]
     #[arg(value_name = "SVD", help_heading = None)]
     pub svd: Option<PathBuf>,
     /// The same as SVD, spelt as in svd2rust

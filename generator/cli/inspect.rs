@@ -27,9 +27,6 @@ pub struct Args {
     /// Take the memory map from this SVD or pack [default: `svd` in the config]
     #[arg(long, short_alias = 'i', value_name = "SVD")]
     svd: Option<PathBuf>,
-    #[arg(help = super::with_chip("Take the built-in memory map of this chip, such as {CHIP}"))]
-    #[arg(long, value_name = "NAME", conflicts_with = "svd")]
-    chip: Option<String>,
     /// Where a raw binary will be flashed [default: the start of flash]
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
     base: Option<u64>,
@@ -46,14 +43,14 @@ fn address(text: &str) -> Result<u64, String> {
     number.in_bits(32).ok_or_else(|| "an address has at most 32 bits".to_owned())
 }
 
-pub fn run(Args { firmware, svd, chip, base, format, options }: Args) -> Result<Outcome> {
+pub fn run(Args { firmware, svd, base, format, options }: Args) -> Result<Outcome> {
     let config = options.config(svd)?;
-    let candidates = match (chip, &config.svd) {
-        (Some(name), _) => vec![Target::of_chip(&name, &config)?],
+    let candidates = match (&config.chip, &config.svd) {
+        (Some(name), _) => vec![Target::of_chip(name, &config)?],
         (None, None) => Target::unnamed(&config)?,
         _ => vec![Target::of_device(&load::load(&config, &mut Timings::default())?.device)],
     };
-    let image = Image::read(&firmware, base, candidates[0].code_start())?;
+    let image = Image::read(&firmware, base, |bytes| Target::usual_base(&candidates, bytes))?;
     let target = Target::likeliest(&candidates, image.start());
     let inspection = inspect::inspect(&image, target);
     match format {

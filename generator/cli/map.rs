@@ -53,7 +53,7 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         );
     }
     let config = input.config()?;
-    if let (None, Some(word)) = (&config.svd, &filter) {
+    if let (None, None, Some(word)) = (&config.svd, &config.chip, &filter) {
         let message = format!("there is no file `{word}`, and no config names an SVD to filter");
         return Err(Error::new(message).help("run `pacsmith map SVD [FILTER]`"));
     }

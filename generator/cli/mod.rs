@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod check;
+mod chips;
 mod decode;
 mod diff;
 mod generate;
@@ -50,6 +51,7 @@ enum Command {
     Decode(decode::Args),
     Inspect(inspect::Args),
     Init(init::Args),
+    Chips(chips::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Decode(args) => decode::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Init(args) => init::run(args),
+        Command::Chips(args) => chips::run(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man(args) => manual::man(args),
     });

@@ -23,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
-    /// A table with the columns kind,peripheral,register,field,value [default: the chip's built-in one]
+    /// A table with the columns kind,peripheral,register,field,value, or a folder of C headers [default: the chip's built-in one]
     #[arg(long, value_name = "CSV")]
     against: Option<PathBuf>,
     /// A file of known differences, besides those of the config; can be repeated
@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let device = load(&config, &mut progress::timings())?.device;
     let folder = Package::new(&device, &config).folder;
     progress::show("compile and run the crate");
-    let verification = verify(&device, &folder, &config.verify)?;
+    let verification = verify(&device, &folder, &config)?;
     progress::end();
     match args.format {
         Format::Text => report::print(&report::verify::text(&verification))?,

@@ -60,7 +60,9 @@ pub struct Config {
     #[serde(skip)]
     pub path: Option<PathBuf>,
     pub svd: Option<PathBuf>,
-    /// The device to take from a pack.
+    /// A built-in chip, in place of `svd`.
+    pub chip: Option<String>,
+    /// The device to take from a pack or from a folder of headers.
     pub device: Option<String>,
     pub output: Option<PathBuf>,
     pub fixes: Vec<PathBuf>,
@@ -93,6 +95,9 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let mut config: Self =
             text::parse_toml(&text::read_file(path, limits::CONFIG_BYTES)?, path)?;
+        if config.svd.is_some() && config.chip.is_some() {
+            return Err(Error::new("both `svd` and `chip` are set").in_file(path).help("keep one"));
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         let own = config.svd.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
         for file in own.chain(&mut config.verify.against).chain(&mut config.verify.excuses) {
@@ -105,7 +110,7 @@ impl Config {
     pub fn svd(&self) -> Result<&Path> {
         self.svd.as_deref().ok_or_else(|| {
             Error::new("no SVD file was named")
-                .help(format!("name one on the command line, or set `svd` in {FILE_NAME}"))
+                .help(format!("name one on the command line, or a built-in chip with `--chip`; or set `svd` or `chip` in {FILE_NAME}"))
         })
     }
 }

@@ -18,6 +18,17 @@ pub struct Boot {
     pub steps: Vec<Step>,
     /// The stores that fill RAM: the widest that any region needs.
     pub stores: Stores,
+    pub wake_up: Option<WakeUp>,
+}
+
+/// How start-up tells a wake-up from a reset, and the RAM that it must then not fill.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WakeUp {
+    /// The word that has one of these bits set after a wake-up.
+    pub address: u64,
+    pub mask: u32,
+    pub keeps: Range<u64>,
 }
 
 /// Fixed bytes in flash, which the chip reads before it runs any code.
@@ -26,6 +37,9 @@ pub struct Boot {
 pub struct Block {
     pub address: u64,
     pub bytes: Vec<u8>,
+    /// How long it is, if zeros follow those bytes.
+    #[serde(default)]
+    pub size: usize,
     /// Where the vector table must lie in the image that holds the block.
     pub vectors: u64,
     #[serde(skip)]
@@ -36,16 +50,27 @@ pub struct Block {
 #[serde(rename_all = "kebab-case")]
 pub enum BlockKind {
     FlashConfig,
+    BootHeader,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Watchdog {
+    pub kind: WatchdogKind,
     pub address: u64,
     /// The names of its 32-bit registers, from that address up.
     pub registers: Vec<String>,
     pub unlock_key: u32,
     pub refresh_key: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WatchdogKind {
+    /// It runs from reset, and takes settings only for a short while after its unlock.
+    TimedUnlock,
+    /// It is off unless the boot header asks for it, and a key lifts its soft lock.
+    SoftLock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -56,6 +81,17 @@ pub enum Step {
     EarlyInit,
     InitDataBss,
     MoveVectors,
+    DisableMpu,
+    EnableCaches,
+    Write {
+        address: u64,
+        value: u64,
+    },
+    /// Sets bits, and waits until the core sees them.
+    Modify {
+        address: u64,
+        set: u64,
+    },
 }
 
 /// The width of a store; its value is in bytes.
@@ -119,6 +155,7 @@ impl BlockKind {
     pub const fn name(self) -> &'static str {
         match self {
             Self::FlashConfig => "flash configuration field",
+            Self::BootHeader => "boot header",
         }
     }
 }

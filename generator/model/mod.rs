@@ -5,18 +5,24 @@
 
 pub mod arm;
 mod boot;
+mod boot_header;
 mod cpu;
+mod declared;
 mod flash_config;
 mod flaw;
+mod gating;
 mod register;
 mod walk;
 
 use std::sync::Arc;
 
 pub use boot::*;
+pub use boot_header::*;
 pub use cpu::*;
+pub use declared::*;
 pub use flash_config::*;
 pub use flaw::*;
+pub use gating::*;
 pub use register::*;
 pub use walk::*;
 
@@ -51,7 +57,7 @@ impl Info {
     /// An element of the array whose template is this name.
     pub fn for_element(&self, label: Text, position: u32) -> Self {
         let name = self.name.replace("%s", &label).into();
-        let element = Some(Element { template: self.name.clone(), label, position });
+        let element = Some(Element::new(self.name.clone(), label, position));
         Self { name, element, ..self.clone() }
     }
 }
@@ -65,11 +71,37 @@ pub struct Element {
     pub label: Text,
     /// The place in the array, from 0.
     pub position: u32,
+    pub subscript: Subscript,
+}
+
+impl Element {
+    pub fn new(template: Text, label: Text, position: u32) -> Self {
+        Self { template, label, position, subscript: Subscript::None }
+    }
+}
+
+/// Which of a C array's subscripts an element's position is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subscript {
+    /// The array is no C header's, or a fix has moved the element.
+    None,
+    First,
+    Further,
+}
+
+/// What a device was read from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Svd,
+    Headers,
+    BuiltIn,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Device {
     pub info: Info,
+    pub format: Format,
     pub vendor: Text,
     pub version: Text,
     /// The SVD's licence notice, with real line breaks.
@@ -80,6 +112,7 @@ pub struct Device {
     /// unique.
     pub interrupts: Vec<Interrupt>,
     pub boot: Boot,
+    pub gating: Option<Gating>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

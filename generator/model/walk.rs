@@ -1,6 +1,6 @@
 //! The device as a flat list of registers.
 
-use super::{Cluster, Device, Item, Peripheral, Register};
+use super::{Cluster, Device, Item, Peripheral, Register, Subscript};
 
 /// A register with its place in the device.
 #[derive(Clone, Debug)]
@@ -18,6 +18,20 @@ impl Located<'_> {
         let clusters = self.clusters.iter().map(|cluster| &*cluster.info.name);
         let parts: Vec<&str> = clusters.chain([&*self.register.info.name]).collect();
         parts.join(".")
+    }
+
+    /// The same, with the subscripts of a C header's arrays: `TIMER[0].TFLG`.
+    pub fn subscripted_name(&self) -> String {
+        let mut name = String::new();
+        for info in self.clusters.iter().map(|it| &it.info).chain([&self.register.info]) {
+            let element = info.element.as_ref().filter(|it| it.subscript != Subscript::None);
+            name += &match element {
+                Some(it) if it.subscript == Subscript::Further => format!("[{}]", it.label),
+                Some(it) => format!(".{}[{}]", it.template.replace("%s", ""), it.label),
+                None => format!(".{}", info.name),
+            };
+        }
+        name.split_off(usize::from(name.starts_with('.')))
     }
 
     /// The dotted name inside the device: `CAN0.MB4.CS`.

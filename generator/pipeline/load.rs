@@ -1,16 +1,17 @@
 //! The first half of the pipeline: from the settings to a fixed, consistent device.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Finding, Result};
+use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
+use crate::base::rules::NO_FLAGS_MARKED;
 use crate::base::source::Source;
 use crate::base::text;
 use crate::base::timings::Timings;
-use crate::chips;
+use crate::chips::{self, Chip, PublishedSvd, RegisterSource};
 use crate::config::Config;
-use crate::input::svd;
-use crate::model::Device;
+use crate::input::{builtin, headers, svd};
+use crate::model::{Device, Format};
 use crate::passes::{boot, core, fix, settle};
 
 /// A device, with where it came from and what was noticed on the way.
@@ -33,9 +34,43 @@ pub fn load(config: &Config, timings: &mut Timings) -> Result<Loaded> {
 
 /// The device as the vendor wrote it, mistakes included.
 pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
-    let path = config.svd()?;
+    let Some(chip) = config.chip.as_deref().map(Chip::named).transpose()? else {
+        return from_path(config.svd()?, config.device.as_deref(), !config.no_profile, timings);
+    };
+    match chip.source() {
+        Some(RegisterSource::BuiltIn(data)) => {
+            let device = timings.measure("read", || builtin::load(chip, data))?;
+            Ok(Loaded { path: chip.name.into(), device, findings: Vec::new() })
+        }
+        Some(RegisterSource::Published(svd)) => {
+            let path = timings.measure("read", || svd.fetch()).map_err(|cause| {
+                let PublishedSvd { package, version, file, .. } = svd;
+                Error::new(format!("cannot get the SVD of the {}: {cause}", chip.name)).help(format!(
+                    "run this once where cargo reaches its registry; or take {file} from the vendor \
+                     or from the crate {package} {version}, and name it in place of `--chip`"
+                ))
+            })?;
+            from_path(&path, None, true, timings)
+        }
+        None => Err(Error::new(format!("no SVD of the {} is published", chip.name))
+            .help("name the vendor's SVD in place of `--chip`; the chip's profile then applies")),
+    }
+}
+
+/// The device of an SVD, a pack or a folder of C headers.
+pub fn from_path(
+    path: &Path,
+    name: Option<&str>,
+    heeds_remarks: bool,
+    timings: &mut Timings,
+) -> Result<Loaded> {
     let mut findings = Vec::new();
-    let device = svd::load(path, config.device.as_deref(), &mut findings, timings)?;
+    let device = match path.is_dir() {
+        true => {
+            timings.measure("read", || headers::load(path, name, heeds_remarks, &mut findings))?
+        }
+        false => svd::load(path, name, &mut findings, timings)?,
+    };
     // For a pack, the file to name is the SVD inside it.
     let path = device.info.origin.path().unwrap_or(path).to_owned();
     Ok(Loaded { path, device, findings })
@@ -55,6 +90,11 @@ impl Loaded {
             .iter()
             .map(|path| Ok(Source::new(path, text::read_file(path, limits::FIX_FILE_BYTES)?)));
         fix::apply(device, files, findings)?;
+        if device.format == Format::Headers && !marks_flags(device) {
+            let message = "C headers do not say which bits are flags, and no fix marks any, so \
+                `modify` on a status register would clear those that are pending";
+            findings.push(NO_FLAGS_MARKED.finding(&*device.info.name, message));
+        }
         core::configure(&mut device.cpu, config)
     }
 
@@ -65,4 +105,8 @@ impl Loaded {
         core::enforce(device, findings);
         boot::configure(device, config, findings)
     }
+}
+
+fn marks_flags(device: &Device) -> bool {
+    device.registers().any(|it| it.register.fields.iter().any(|field| field.write_effect.is_flag()))
 }

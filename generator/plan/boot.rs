@@ -3,6 +3,9 @@
 use crate::model::Device;
 use crate::model::arm::FIRST_IRQ;
 
+/// VTOR has no bits below this.
+pub const LEAST_ALIGNMENT: u64 = 128;
+
 pub struct Vectors {
     /// Whether the core can be pointed at a copy of the table.
     pub has_vtor: bool,
@@ -17,5 +20,5 @@ pub fn vectors(device: &Device) -> Option<Vectors> {
         cpu.architecture()?.is_mainline() || (cpu.vtor != Some(false) && !cpu.is_minimal());
     let last = device.interrupts.iter().map(|interrupt| interrupt.number).max().unwrap_or(0);
     let size = 4 * (FIRST_IRQ + u64::from(last) + 1);
-    Some(Vectors { has_vtor, size, alignment: size.next_power_of_two().max(128) })
+    Some(Vectors { has_vtor, size, alignment: size.next_power_of_two().max(LEAST_ALIGNMENT) })
 }

@@ -5,6 +5,7 @@
 pub mod boot;
 mod effects;
 mod enums;
+mod gates;
 mod groupings;
 mod layout;
 mod module;
@@ -26,6 +27,7 @@ mod walk;
 use rayon::prelude::*;
 
 pub use effects::Mode;
+pub use gates::CLOCK_GATE;
 pub use groupings::{Grouping, groupings};
 pub use options::{Options, Package};
 pub use patterns::EnumLayout;
@@ -38,7 +40,8 @@ use crate::model::Device;
 
 pub fn plan<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Plan<'a> {
     let classes = sharing::classes(device, findings);
-    let modules = classes.into_par_iter().map(module::build).collect();
+    let mut modules: Vec<_> = classes.into_par_iter().map(module::build).collect();
+    gates::assign(device, &mut modules);
     let wanted = device.interrupts.iter().map(|interrupt| {
         let ident = names::interrupt(&interrupt.info.name);
         let fallback = format!("{ident}_IRQ{}", interrupt.number);

@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
     ) -> Target {
         let at = self.blocks.len();
         let ident = TypeName::default();
-        self.blocks.push(Block { ident, info, places: Vec::new(), accessors: Vec::new() });
+        self.blocks.push(Block { ident, info, places: vec![], accessors: vec![], gates: vec![] });
 
         let entries = runs::fold(members);
         let mut namespace = Namespace::default();

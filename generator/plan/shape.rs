@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::effects::Mode;
 use super::patterns::EnumLayout;
-use crate::model::{Device, Enumeration, Field, Info, Interrupt, Peripheral, Register, Text};
+use crate::model::{Device, Enumeration, Field, Gate, Info, Interrupt, Peripheral, Register, Text};
 
 pub struct Plan<'a> {
     pub device: &'a Device,
@@ -61,6 +61,8 @@ pub struct Block<'a> {
     /// Everything that the type stands for.
     pub places: Vec<Place>,
     pub accessors: Vec<Accessor<'a>>,
+    /// Those of the places that have a clock gate.
+    pub gates: Vec<(Place, Gate)>,
 }
 
 /// A handle's method that leads to a register or a cluster.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::columns::{BOLD, Hex, table};
 use super::label;
 use crate::base::text::{count, one_line};
-use crate::model::{FlashConfig, Security};
+use crate::model::{BootHeader, FlashConfig, Security};
 use crate::tools::inspect::{
     CopyRange, FileFormat, Image, Inspection, Span, Table, Tables, Target, Usage, Vector,
     VectorTable, show,
@@ -30,6 +30,7 @@ pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection
     let parts = [
         format!("{title}\n"),
         inspection.flash_config.as_ref().map(flash_config_text).unwrap_or_default(),
+        inspection.boot_header.as_ref().map(boot_header_text).unwrap_or_default(),
         vectors_text(&inspection.vectors),
         tables_text(&inspection.tables),
         section("Memory", inspection.usage.iter().map(usage_row)),
@@ -90,6 +91,16 @@ fn flash_config_text(config: &FlashConfig) -> String {
         protection("FDPROT", config.fdprot.into(), 8, "data flash"),
     ];
     section(&format!("Flash configuration field at {}", Hex::address(config.address)), rows)
+}
+
+fn boot_header_text(header: &BootHeader) -> String {
+    let row = |name: &str, value| [name.to_owned(), Hex::address(value).to_string()];
+    let rows = [
+        row("configuration", header.configuration),
+        row("vector table", header.vectors[0]),
+        row("life-cycle word at", header.life_cycle),
+    ];
+    section(&format!("Boot header at {}", Hex::address(header.address)), rows)
 }
 
 fn vectors_text(vectors: &VectorTable) -> String {
@@ -156,7 +167,8 @@ fn usage_row(Usage { name, span, used }: &Usage) -> [String; 4] {
 }
 
 pub fn json(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> Value {
-    let Inspection { flash_config, vectors, tables, usage, findings, unchecked } = inspection;
+    let Inspection { flash_config, boot_header, vectors, tables, usage, findings, unchecked } =
+        inspection;
     let regions = usage.iter().map(|Usage { name, span, used }| {
         json!({
             "name": name,
@@ -173,6 +185,12 @@ pub fn json(path: &Path, image: &Image, target: &Target, inspection: &Inspection
         "findings": findings,
         "unchecked": unchecked,
         "flash_config": flash_config.as_ref().map(flash_config_json),
+        "boot_header": boot_header.as_ref().map(|header| json!({
+            "address": Hex::address(header.address),
+            "configuration": Hex::address(header.configuration),
+            "vector_tables": header.vectors.map(Hex::address),
+            "life_cycle_address": Hex::address(header.life_cycle),
+        })),
         "vector_table": vectors_json(vectors),
         "init_table": tables.init.as_ref().map(|table| table_json(table, copy_json)),
         "zero_table": tables.zero.as_ref().map(|table| table_json(table, zero_json)),

@@ -1,6 +1,7 @@
 //! Printing: results to stdout, messages to stderr.
 
 pub mod check;
+pub mod chips;
 mod columns;
 pub mod decode;
 pub mod diff;

@@ -20,11 +20,12 @@ fn quoted_path(path: &Path) -> String {
 }
 
 /// A `pacsmith.toml` with these settings, and the others as comments.
-pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> Result<String> {
+pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> String {
     let output = config.output.as_deref().unwrap_or(Path::new(crate_name));
     let fixes: Vec<String> = config.fixes.iter().map(|fix| quoted_path(fix)).collect();
     let settings = [
-        ("svd", Some(quoted_path(config.svd()?))),
+        ("svd", config.svd.as_deref().map(quoted_path)),
+        ("chip", config.chip.as_deref().map(quoted)),
         ("device", config.device.as_deref().map(quoted)),
         ("output", Some(quoted_path(output))),
         ("fixes", (!fixes.is_empty()).then(|| format!("[{}]", fixes.join(", ")))),
@@ -33,10 +34,10 @@ pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> Result
         ("priority-bits", config.priority_bits.map(|bits| bits.to_string())),
     ];
     let lines = settings.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)));
-    Ok(include_str!("../../templates/init/config.toml")
+    include_str!("../../templates/init/config.toml")
         .replace("@CRATE@", crate_name)
         .replace("@MEMORY@", &memory_lines(device))
-        .replace("@SETTINGS@", &lines.collect::<Vec<_>>().join("\n")))
+        .replace("@SETTINGS@", &lines.collect::<Vec<_>>().join("\n"))
 }
 
 /// The chip's map as comments, or else a map to fill in.

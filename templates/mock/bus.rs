@@ -92,6 +92,7 @@ impl Chip {
             trace.0.push(access);
             polling.writes += 1;
             let bits = watchdog.admit(memory, span, bits);
+            super::gates::follow(memory, span, bits);
             processor.write(memory, Access { bits, ..access });
             watchdog.follow(memory, span);
             attached(on_write, span)

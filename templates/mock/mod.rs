@@ -8,6 +8,7 @@
 mod bus;
 #[rustfmt::skip]
 mod fields;
+mod gates;
 mod map;
 mod memory;
 pub(crate) mod processor;

@@ -42,6 +42,7 @@ __fill_ram:
     ldr r2, =__FILL_TABLE + 4
 1:
     ldr r3, =__FILL_TABLE_END
+@WAKE_UP@
     cmp r2, r3
     bne 2f
     bx lr

@@ -62,3 +62,6 @@ RAM has .REGION.data, .REGION.bss and .REGION.uninit; flash has .REGION.rodata."
 
 ASSERT((@BOUNDS@) % @STORE@ == 0, "
 ERROR(startup): every RAM region must start and end at a multiple of @STORE@.");
+
+ASSERT(ORIGIN(FLASH) % @ALIGNMENT@ == 0, "
+ERROR(startup): FLASH must start at a multiple of @ALIGNMENT@, or VTOR cannot point at the vector table.");

@@ -10,7 +10,7 @@ use pacsmith_test_support::{
 };
 
 use crate::emulators::{Boot, QEMU_M4, boot};
-use crate::programs::{S32K118, S32K144};
+use crate::programs::{S32K118, S32K144, S32K344};
 
 const PTD_PTOR: u32 = 0x400F_F0CC;
 const BLUE: u32 = 1 << 0;
@@ -18,7 +18,7 @@ const RED: u32 = 1 << 15;
 const GREEN: u32 = 1 << 16;
 
 /// Each example has a test below.
-const EXAMPLES: [&str; 7] = [
+const EXAMPLES: [&str; 8] = [
     "blinky",
     "drivers",
     "flexcan-frame",
@@ -26,6 +26,7 @@ const EXAMPLES: [&str; 7] = [
     "lpuart-echo",
     "rtic-tasks",
     "s32k118-blinky",
+    "s32k344",
 ];
 
 static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -39,7 +40,8 @@ static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
         }
         let manifest = read(&root().join("examples").join(example).join("Cargo.toml"))
             .replace("path = \"../../generated-pac\"", &format!("path = {:?}", *S32K144))
-            .replace("path = \"pac\"", &format!("path = {:?}", *S32K118));
+            .replace("118-pac = { path = \"pac\"", &format!("118-pac = {{ path = {:?}", *S32K118))
+            .replace("path = \"pac\"", &format!("path = {:?}", *S32K344));
         write(&copy.join(example).join("Cargo.toml"), manifest);
     }
     copy
@@ -174,4 +176,31 @@ fn the_rtic_tasks_run_on_qemu_in_the_order_of_their_priorities() {
     run(std::process::Command::new("sh").args(["-c", &format!("kill {}", emulator.id())]));
     emulator.wait().unwrap();
     assert_eq!(toggles, [RED, GREEN, BLUE, RED, GREEN, BLUE]);
+}
+
+#[test]
+fn the_s32k344_examples_drive_a_pin_a_uart_and_a_timer() {
+    // Pad 29, whose byte is the third of its word.
+    const GPDO29: u32 = 0x4029_1300 + 30;
+    let package = linted("s32k344", &[]);
+    let run_example = |name: &str, flags: &[&str]| {
+        let image = package.build(&["--release", "--bin", name]);
+        run(pacsmith!("inspect", &image, "--chip=S32K344")).succeeded().printed("No fault found.");
+        boot("S32K344", &image, flags)
+    };
+    let pin = run_example("s32k344-pin", &["--limit", "2000"]).ended("limit");
+    has_written(&pin, &[(0x4029_0240 + 4 * 29, 1 << 21)]);
+    assert_eq!(pin.written_to(GPDO29)[..3], [1, 0, 1]);
+
+    let uart = run_example("s32k344-uart", &["--limit", "2000", "--serial", "hi"]).ended("limit");
+    // LPUART_6 is slot 80 of partition 1. 24 MHz / 16 / 13 is 115,385 baud.
+    has_written(
+        &uart,
+        &[(0x402D_C338, 1 << 16), (0x4034_0010, 0x0F00_000D), (0x4029_0A40 + 4 * 193, 2)],
+    );
+    assert_eq!(uart.written_to(0x4034_001C), b"hi".map(u32::from));
+
+    let timer = run_example("s32k344-timer", &[]).ended("asleep");
+    assert_eq!(timer.written_to(0x400B_010C), [1, 1]);
+    assert_eq!(timer.written_to(GPDO29), [1, 0]);
 }

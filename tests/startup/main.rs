@@ -7,6 +7,8 @@ mod image;
 mod linking;
 mod memory_map;
 mod programs;
+mod renode;
 mod reset;
 mod routine;
+mod s32k3;
 mod watchdog;

@@ -86,13 +86,11 @@ fn an_unknown_map_is_noted_with_what_to_supply() {
 }
 
 #[test]
-fn a_chip_whose_ram_is_unconfirmed_needs_only_its_sizes() {
+fn a_w_part_has_its_map_by_its_name() {
     let svd = scratch("startup/maps").join("w.svd");
     write(&svd, read(&fixture("tiny.svd")).replace("TINY", "S32K142W"));
-    let config = "[memory]\nsram_l = { size = \"16K\" }\nsram_u = { size = \"12K\" }";
-    let (run, folder) = generate("unconfirmed", &svd, "");
-    run.succeeded().said("sram_u = { size");
-    generate("unconfirmed", &svd, config).0.succeeded();
+    let (run, folder) = generate("w-part", &svd, "");
+    run.succeeded();
     let expected = [
         "FLASH : ORIGIN = 0x00000000, LENGTH = 256K",
         "RAM : ORIGIN = 0x20000000, LENGTH = 12K",

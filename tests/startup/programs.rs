@@ -9,6 +9,7 @@ use pacsmith_test_support::{
 
 pub static S32K144: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K144"));
 pub static S32K118: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K118"));
+pub static S32K344: LazyLock<PathBuf> = LazyLock::new(|| chip_crate!("S32K344"));
 /// The S32K144's memory and watchdog, in a crate that is quick to build with many features.
 pub static TINY: LazyLock<PathBuf> = LazyLock::new(|| tiny("tiny", &tiny_config()));
 pub static TINY_M0: LazyLock<PathBuf> = LazyLock::new(|| {

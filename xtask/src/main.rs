@@ -1,6 +1,7 @@
 //! The project's own tasks.
 
 mod bench;
+mod chips;
 mod corpus;
 mod prerequisites;
 mod shell;
@@ -19,6 +20,7 @@ usage: cargo xtask TASK
                  --no-install    only list what is missing
                  --all           add the tests that need large downloads
   fetch        only fetch NXP's SVD files, into svd/vendor/
+  chips        make the built-in register data from svd/s32k3-tables.zip
   corpus DIR   generate, map, compile and verify a crate for every SVD under DIR
                  --compile LIST  compile and verify only those that the file LIST names
   bench        measure pacsmith beside svd2rust and svd2pac";
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Some(("regenerate", [])) => regenerate(),
         Some(("test", rest)) => suite::run(rest),
         Some(("fetch", [])) => fetch_vendor_svds().map_err(Into::into),
+        Some(("chips", [])) => chips::run(),
         Some(("corpus", rest)) => corpus::run(rest),
         Some(("bench", rest)) => bench::run(rest),
         _ => Err(USAGE.into()),

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use pacsmith_test_support::{M0, M4, root};
+use pacsmith_test_support::{M0, M4, RENODE, root};
 
 use crate::shell::{Result, execute, output};
 
@@ -14,6 +14,8 @@ enum Tool {
     Target(&'static str),
     Component(&'static str, &'static str),
     Debian(&'static str, &'static str),
+    /// A package of conda-forge, and the folder under the root that it goes in.
+    Conda(&'static str, &'static str),
 }
 
 const TOOLS: &[Tool] = &[
@@ -30,7 +32,7 @@ const TOOLS: &[Tool] = &[
 ];
 
 /// The large downloads, which only the `#[ignore]`d tests need.
-const LARGE_TOOLS: &[Tool] = &[];
+const LARGE_TOOLS: &[Tool] = &[Tool::Conda("renode-cli=1.16.1", RENODE)];
 
 /// Beside a checkout on a machine where rustup cannot download, this builds the Cortex-M targets.
 const TARGET_BUILDER: &str = "../shared/tools/cortex-m-targets";
@@ -75,13 +77,19 @@ pub fn has_target(target: &str) -> Result<bool> {
 
 impl Tool {
     fn name(self) -> &'static str {
-        let (Self::Target(name) | Self::Component(name, _) | Self::Debian(name, _)) = self;
+        let (Self::Target(name)
+        | Self::Component(name, _)
+        | Self::Debian(name, _)
+        | Self::Conda(name, _)) = self;
         name
     }
 
     fn is_installed(self) -> Result<bool> {
         let check = match self {
             Self::Target(target) => return has_target(target),
+            Self::Conda(_, folder) => {
+                return Ok(root().join(folder).join("conda-meta/history").is_file());
+            }
             Self::Component(_, check) | Self::Debian(_, check) => words(check),
         };
         let mut command = Command::new(&check[0]);
@@ -117,6 +125,12 @@ fn installation(tools: &[Tool]) -> Vec<Vec<String>> {
             Tool::Target(target) => commands.push(words(&format!("rustup target add {target}"))),
             Tool::Component(name, _) => {
                 commands.push(words(&format!("rustup component add {name}")))
+            }
+            Tool::Conda(package, folder) => {
+                let mut command =
+                    words("micromamba create -y -q --override-channels -c conda-forge -p");
+                command.extend([root().join(folder).display().to_string(), package.into()]);
+                commands.push(command);
             }
             Tool::Debian(package, _) => debian_packages.push(package),
         }

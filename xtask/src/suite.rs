@@ -31,9 +31,12 @@ pub fn run(arguments: &[String]) -> Result {
     let (options, for_cargo) = parse(arguments);
     prerequisites::ensure(options)?;
     fetch_vendor_svds()?;
+    let has_headers = std::env::var_os("PACSMITH_HAL_NXP").is_some();
     // `freeze` is ignored too, because it writes fixtures.
-    let for_tests: &[&str] =
-        if options.with_large_tools { &["--include-ignored", "--skip=freeze::"] } else { &[] };
+    let mut for_tests = vec!["--include-ignored", "--skip=freeze::"];
+    for_tests.extend((!options.with_large_tools).then_some("--skip=renode::"));
+    for_tests.extend((!has_headers).then_some("--skip=nxps_headers"));
+    let for_tests = &for_tests;
     if !for_cargo.is_empty() {
         let separator = (!for_cargo.contains(&"--")).then_some("--");
         return execute(cargo_test().args(for_cargo).args(separator).args(for_tests));

@@ -10,6 +10,7 @@
 mod bus;
 #[rustfmt::skip]
 mod fields;
+mod gates;
 mod map;
 mod memory;
 pub(crate) mod processor;

@@ -23,12 +23,13 @@ pub fn items(
         .accessors
         .iter()
         .map(|each| accessor(each, module, doc_of(each, summaries, descriptions)));
+    let clock_gate = super::gates::method(block);
     quote! {
         #doc
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub struct #name(pub(crate) usize);
         handle!(#name);
-        impl #name { #(#accessors)* }
+        impl #name { #(#accessors)* #clock_gate }
     }
 }
 
@@ -66,6 +67,14 @@ fn offset(slots: &[Slot]) -> TokenStream {
         return quote!(#start);
     }
     let Some(stride) = stride(slots) else {
+        // Bytes that run backwards within each word.
+        let base = |slot: &Slot| slot.offset.checked_sub(slot.index ^ 3);
+        if let Some(start) =
+            base(last).filter(|&it| others.iter().all(|slot| base(slot) == Some(it)))
+        {
+            let start = (start != 0).then(|| hex(start, 8));
+            return start.map_or(quote!(n ^ 3), |start| quote!(#start + (n ^ 3)));
+        }
         let indexes = others.iter().map(|slot| decimal(slot.index));
         let offsets = others.iter().map(|slot| hex(slot.offset, 8));
         let last = hex(last.offset, 8);

@@ -7,6 +7,7 @@ mod debug;
 mod docs;
 mod enums;
 mod field;
+mod gates;
 mod interrupt;
 mod mock;
 mod package;
@@ -101,6 +102,7 @@ fn shared_files(plan: &Plan, options: &Options) -> Vec<(String, Content)> {
         tokens::part(plan, options),
         cortex_m::part(plan),
         boot::part(plan),
+        gates::part(plan),
         mock::part(plan),
         debug::part(plan, options),
         root::peripherals(plan, options),

@@ -7,7 +7,7 @@ use quote::quote;
 use super::part::{Content, Part};
 use super::{Options, docs};
 use crate::base::text::{one_line, printable};
-use crate::model::Device;
+use crate::model::{Device, Format};
 use crate::plan::{Package, Plan};
 
 const LICENSE_FILE: &str = "LICENSE-SVD";
@@ -88,7 +88,12 @@ fn manifest(device: &Device, Package { name, version, .. }: &Package, whole: &Pa
 }
 
 fn readme(device: &Device, package: &Package, whole: &Part) -> String {
-    let mut source = format!("the SVD file of the {}", docs::escape(&device.info.name));
+    let (input, owner) = match device.format {
+        Format::Svd => ("the SVD file", "The SVD file"),
+        Format::Headers => ("the C headers", "The first header"),
+        Format::BuiltIn => ("the register facts", "The register data"),
+    };
+    let mut source = format!("{input} of the {}", docs::escape(&device.info.name));
     if !device.version.is_empty() {
         source += &format!(", version {}", docs::escape(&device.version));
     }
@@ -97,9 +102,9 @@ fn readme(device: &Device, package: &Package, whole: &Part) -> String {
     }
     let target = device.cpu.rust_target().map(|target| format!(" Build it for `{target}`."));
     let notice = if device.license.is_empty() {
-        "The SVD file has no licence notice.".to_owned()
+        format!("{owner} has no licence notice.")
     } else {
-        format!("The SVD file's licence notice is in [{LICENSE_FILE}]({LICENSE_FILE}).")
+        format!("{owner}'s licence notice is in [{LICENSE_FILE}]({LICENSE_FILE}).")
     };
     format!(
         "# {}\n\n\

@@ -3,6 +3,7 @@
 //! The facts are those of Arm's CMSIS 6 core headers.
 
 pub mod layout;
+pub mod mpu;
 
 use std::ops::Range;
 

@@ -3,13 +3,14 @@
 
 mod placement;
 mod regions;
+mod steps;
 
 use toml::Spanned;
 
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::number::Bytes;
 use crate::base::rules;
-use crate::chips::{self, Chip, Family, KnownRegion};
+use crate::chips::{self, Family, KnownRegion};
 use crate::config::{Config, FILE_NAME, error_at};
 use crate::model::{Block, BlockKind, Boot, Device, Step, Watchdog};
 use placement::Map;
@@ -17,20 +18,23 @@ use placement::Map;
 /// A family's facts and the known regions, with the user's settings laid over them.
 pub fn settle(
     family: Option<&Family>,
+    chip: Option<&str>,
     known: &[KnownRegion],
     config: &Config,
     findings: &mut Vec<Finding>,
 ) -> Result<Boot> {
     let stores = family.map(Family::stores).unwrap_or_default();
     let regions = regions::overlay(known, stores, config, findings)?;
-    let map = Map { regions: &regions, known, family, config };
+    let map = Map { regions: &regions, known, family, chip, config };
     let mut boot = Boot {
         regions: regions.clone(),
         placement: map.placement()?,
         blocks: family.map(|family| family.blocks.clone()).unwrap_or_default(),
         watchdog: family.and_then(|family| family.watchdog.clone()),
-        steps: family.map_or(Step::COMMON.into(), |family| family.steps.clone()),
+        steps: family
+            .map_or(Step::COMMON.into(), |family| steps::resolve(&family.steps, known, &regions)),
         stores,
+        wake_up: family.and_then(|family| family.wake_up.clone()),
     };
     boot.regions.sort_by_key(|region| region.start);
     findings.extend(boot.placement.as_ref().and_then(|placement| map.stack_choice(placement)));
@@ -49,6 +53,7 @@ pub fn settle(
     for (kind, block) in &boot.blocks {
         match kind {
             BlockKind::FlashConfig => check_room_for_flash_config(&boot, block, &map)?,
+            BlockKind::BootHeader => check_room_for_boot_header(&boot, block, &map)?,
         }
     }
     Ok(boot)
@@ -56,11 +61,12 @@ pub fn settle(
 
 /// Fills in `device.boot`, and says what start-up would still need.
 pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Finding>) -> Result<()> {
-    let (family, known) = match Chip::of(device).filter(|_| !config.no_profile) {
-        Some(Chip { name, family }) => (Some(family), family.regions(Some(name))),
-        None => (None, regions::from_pack(&device.boot.regions)),
+    let (family, chip, known) = match Family::of(device).filter(|_| !config.no_profile) {
+        Some((family, name)) => (Some(family), Some(name), family.regions(Some(name))),
+        None => (None, None, regions::from_pack(&device.boot.regions)),
     };
-    device.boot = settle(family, &known, config, findings)?;
+    device.boot = settle(family, chip, &known, config, findings)?;
+    device.gating = family.and_then(|family| family.clock_gates.clone());
     if device.cpu.architecture().is_none() {
         return Ok(());
     }
@@ -120,11 +126,28 @@ fn check_room_for_flash_config(boot: &Boot, block: &Block, map: &Map) -> Result<
     Ok(())
 }
 
+/// The code region must hold the header and the vector table, or leave their sector alone.
+fn check_room_for_boot_header(boot: &Boot, block: &Block, map: &Map) -> Result<()> {
+    let Some(code) = boot.code().filter(|code| code.overlaps(&block.sector())) else {
+        return Ok(());
+    };
+    if code.start == block.address && code.end() > block.vectors {
+        return Ok(());
+    }
+    let message = format!(
+        "{} has only a part of the sector that holds the boot header, which flashing a program would erase",
+        code.name
+    );
+    let (start, above) = (block.address, block.sector().end);
+    let help = format!("start it at {start:#X}, or at {above:#X} or above, after a bootloader");
+    Err(map.error_about(&code.name, message).help(help))
+}
+
 fn missing_map(family: Option<&Family>) -> String {
     let wanted = match family {
         Some(family) => format!(
-            "the `size` of each RAM region, such as `{} = {{ size = \"12K\" }}`",
-            family.data_region.to_lowercase()
+            "the `size` of each region, such as `{} = {{ size = \"12K\" }}`",
+            family.data_region(None).to_lowercase()
         ),
         None => {
             "`flash = { start = 0x…, size = \"…K\" }` and `ram = { start = 0x…, size = \"…K\" }`"
@@ -167,7 +190,7 @@ mod tests {
             Region::new("to the top", Ram, 0xFFFF_0000, 0x1_0000),
         ];
         let known = regions::from_pack(&listed);
-        let boot = settle(None, &known, &Config::default(), &mut Vec::new()).unwrap();
+        let boot = settle(None, None, &known, &Config::default(), &mut Vec::new()).unwrap();
         let expected = [
             Region::new("IROM1", Flash, 0x0800_0000, 0x1_0000),
             Region::new("REGION_2ND_BANK", Flash, 0x0810_0000, 0x100),

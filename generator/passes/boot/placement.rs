@@ -13,6 +13,7 @@ pub(super) struct Map<'a> {
     /// The regions that did not come from the user, with a pack's default ones first.
     pub known: &'a [KnownRegion],
     pub family: Option<&'a Family>,
+    pub chip: Option<&'a str>,
     pub config: &'a Config,
 }
 
@@ -100,7 +101,9 @@ impl Map<'_> {
     fn usual(&self, kind: RegionKind) -> Result<Option<&Region>> {
         let (linker_name, key, of_family) = match kind {
             RegionKind::Flash => ("FLASH", "code-region", self.family.map(|f| &f.code_region)),
-            RegionKind::Ram => ("RAM", "data-region", self.family.map(|f| &f.data_region)),
+            RegionKind::Ram => {
+                ("RAM", "data-region", self.family.map(|f| f.data_region(self.chip)))
+            }
         };
         let find = |name: &str| self.of_kind(kind).find(|region| region.name == name);
         if let Some(region) = find(linker_name) {

@@ -4,6 +4,7 @@
 
 mod add;
 mod fault;
+mod group;
 mod growth;
 mod index;
 mod interrupts;
@@ -88,7 +89,7 @@ mod tests {
 
     #[test]
     fn every_profile_applies_to_a_device_without_peripherals() {
-        for chips::Chip { name, .. } in chips::Chip::all() {
+        for chips::Chip { name, .. } in chips::Chip::all().filter(|it| it.family.default) {
             let mut device = Device { info: Info::new(name, ""), ..Device::default() };
             let mut findings = Vec::new();
             for (file, text) in chips::files(&device) {

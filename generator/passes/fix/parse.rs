@@ -13,7 +13,7 @@ use crate::model::Text;
 
 /// The newest version of the format.
 const FORMAT: u64 = 1;
-const ACTIONS: [&str; 6] = ["add", "remove", "rename", "join", "array", "overlay"];
+const ACTIONS: [&str; 7] = ["add", "remove", "rename", "join", "array", "group", "overlay"];
 
 pub struct Fix {
     pub kind: Kind,
@@ -37,6 +37,7 @@ pub enum Action {
     Rename(String),
     Join(String),
     Array(String),
+    Group(String),
     Overlay(Overlay),
 }
 
@@ -179,6 +180,10 @@ fn action(entry: Entry, kind: Kind, target: &[Pattern]) -> Outcome<Action> {
         ("array", Kind::Register | Kind::Cluster) => {
             syntax::check_template(entry.string()?, entry.at)?;
             Action::Array(entry.string()?.to_owned())
+        }
+        ("group", Kind::Peripheral | Kind::Cluster) => {
+            syntax::check_template(entry.string()?, entry.at)?;
+            Action::Group(entry.string()?.to_owned())
         }
         ("overlay", Kind::Register) => Action::Overlay(overlay(entry)?),
         (key, _) => return Err(entry.fault(format!("`{key}` is not for a `{kind}`"))),

@@ -145,7 +145,7 @@ pub fn declare_array(
         let is_index =
             label.parse::<u32>().is_ok() || label.len() == 1 + usize::from(position > 25);
         let label = if is_index { label.into() } else { position.to_string().into() };
-        elements.push(Element { template: template.into(), label, position });
+        elements.push(Element::new(template.into(), label, position));
     }
     let in_array = |other: &Node| {
         other.info().and_then(|it| it.element.as_ref()).is_some_and(|it| *it.template == *template)

@@ -70,6 +70,12 @@ pub fn run(device: &mut Device, fix: &Fix, author: Author, memory: &mut Memory) 
         Action::Array(template) => run.each_parent(|run, parent, indices| {
             reshape::declare_array(run.device, fix, parent, indices, template)
         }),
+        Action::Group(template) => {
+            for (path, _) in run.targets() {
+                let outcome = super::group::group(run.device, fix, &path, template);
+                run.record(&path, outcome);
+            }
+        }
         Action::Overlay(overlay) => run.each_parent(|run, parent, indices| {
             add::overlay(run.device, fix, parent, indices, overlay, &mut run.memory.growth)
         }),

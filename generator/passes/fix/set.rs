@@ -10,8 +10,8 @@ use super::property::{Property, Setting};
 use super::tree::{Kind, Node, NodeMut};
 use crate::base::number::low_bits;
 use crate::model::{
-    Access, Device, EnumValue, Enumeration, Field, Info, ReadEffect, Register, Reset, Text,
-    WriteEffect,
+    Access, Device, EnumValue, Enumeration, Field, Info, ReadEffect, Register, Reset, Subscript,
+    Text, WriteEffect,
 };
 
 /// Sets all of `settings` or none. If `lenient`, `value-names` may list values that are not there.
@@ -116,7 +116,12 @@ pub fn register(mut register: Register, settings: &[Setting]) -> Outcome<Registe
         let size = register.size;
         match property.clone() {
             Property::Description(text) => register.info.description = text,
-            Property::Offset(offset) => register.offset = offset,
+            Property::Offset(offset) => {
+                let element =
+                    register.info.element.iter_mut().filter(|_| offset != register.offset);
+                element.for_each(|element| element.subscript = Subscript::None);
+                register.offset = offset;
+            }
             Property::Size(size) => resize(&mut register, size, at)?,
             Property::Access(access) => set_access(&mut register, access),
             Property::Reset(value) => {

@@ -7,7 +7,7 @@ use super::Log;
 use super::enums::Enums;
 use crate::base::number::low_bits;
 use crate::base::rules;
-use crate::model::{Field, ReadEffect, Register, WriteEffect};
+use crate::model::{Field, Format, ReadEffect, Register, WriteEffect};
 
 type List = Arc<Vec<Field>>;
 
@@ -17,9 +17,15 @@ pub struct Fields {
     /// By list and register size: the list, held so that its address is not reused, and its result.
     settled: HashMap<(*const Vec<Field>, u32), (List, List)>,
     enums: Enums,
+    /// A C header's macros are what programs use, so its placeholders stay until a fix removes them.
+    keeps_placeholders: bool,
 }
 
 impl Fields {
+    pub fn new(format: Format) -> Self {
+        Self { keeps_placeholders: format != Format::Svd, ..Self::default() }
+    }
+
     pub fn settle(&mut self, register: &mut Register, log: &mut Log) {
         let Register { info, size, fields, .. } = register;
         let key = (Arc::as_ptr(fields), *size);
@@ -30,7 +36,7 @@ impl Fields {
         let shared = (Arc::strong_count(fields) > 1).then(|| fields.clone());
         log.inside(info, |log| {
             Arc::make_mut(fields).retain_mut(|field| {
-                let stays = has_place(field, *size, log);
+                let stays = has_place(field, *size, self.keeps_placeholders, log);
                 if stays {
                     settle_range(field, log);
                     self.enums.settle(field, log);
@@ -47,13 +53,13 @@ impl Fields {
     }
 }
 
-fn has_place(field: &Field, size: u32, log: &mut Log) -> bool {
+fn has_place(field: &Field, size: u32, keeps_placeholders: bool, log: &mut Log) -> bool {
     let Field { info, offset, width, .. } = field;
     let has_effect =
         field.write_effect != WriteEffect::Store || field.read_effect != ReadEffect::None;
     let end = u64::from(*offset) + u64::from(*width);
     let remedy = "give its bits or remove it";
-    if is_placeholder(&info.name) && !has_effect && info.notes.is_empty() {
+    if is_placeholder(&info.name) && !has_effect && info.notes.is_empty() && !keeps_placeholders {
         log.warn(rules::RESERVED_FIELD, info, "it only fills a gap, and is left out".to_owned());
     } else if *width == 0 {
         let message = "it has no bits: its <bitWidth> is 0 or missing".to_owned();

@@ -13,8 +13,11 @@ pub fn settle(device: &mut Device, log: &mut Log) {
     let is_cortex_m = device.cpu.architecture().is_some();
     let has_odd_sizes = device.registers().any(|located| !is_whole(located.register.size));
     let starts = has_odd_sizes.then(|| device.registers().map(|located| located.address).collect());
-    let mut walk =
-        Walk { starts: starts.unwrap_or_default(), end_of_memory: 0, fields: Fields::default() };
+    let mut walk = Walk {
+        starts: starts.unwrap_or_default(),
+        end_of_memory: 0,
+        fields: Fields::new(device.format),
+    };
     device.peripherals.retain_mut(|peripheral| {
         let base = u128::from(peripheral.base);
         // Only a base that the vendor put there shows that a chip has memory past 4 GiB.

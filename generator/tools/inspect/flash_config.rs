@@ -130,12 +130,12 @@ fn intruder(audit: &Audit, block: &Block) -> Option<String> {
 }
 
 /// Linkers can load the file's own headers below an application, and so onto its bootloader.
-fn check_padding(audit: &mut Audit, sector: &Span) {
+pub fn check_padding(audit: &mut Audit, sector: &Span) {
     let mut segments = audit.image.elf.iter().flat_map(|elf| &elf.segments);
     if let Some(segment) = segments.find(|segment| span::common(segment, sector).is_some()) {
         let message = format!(
             "a program header loads headers and padding at {}; a tool that flashes by program \
-            header would erase the bootloader and secure the chip: link with `--nmagic`",
+            header would erase the bootloader, and could secure the chip: link with `--nmagic`",
             span::show(segment)
         );
         audit.warn("headers-loaded", "program headers", message);

@@ -1,5 +1,6 @@
 //! Is this image safe to flash? Each check decodes one thing, and says what it could not check.
 
+mod boot_header;
 mod coverage;
 mod flash_config;
 mod image;
@@ -12,7 +13,7 @@ mod vectors;
 use serde::Serialize;
 
 use crate::base::diagnostic::Level;
-use crate::model::{BlockKind, FlashConfig};
+use crate::model::{BlockKind, BootHeader, FlashConfig};
 
 pub use image::{FileFormat, Image};
 pub use memory::Usage;
@@ -23,6 +24,7 @@ pub use vectors::{Vector, VectorTable};
 
 pub struct Inspection {
     pub flash_config: Option<FlashConfig>,
+    pub boot_header: Option<BootHeader>,
     pub vectors: VectorTable,
     pub tables: Tables,
     pub usage: Vec<Usage>,
@@ -88,17 +90,18 @@ pub fn inspect(image: &Image, target: &Target) -> Inspection {
         audit
             .skip("flash-config", "pacsmith does not know where this chip keeps its security bits");
     }
-    let mut flash_config = None;
+    let (mut flash_config, mut boot_header) = (None, None);
     for (kind, block) in &target.boot.blocks {
         match kind {
             BlockKind::FlashConfig => flash_config = flash_config::check(&mut audit, block),
+            BlockKind::BootHeader => boot_header = boot_header::check(&mut audit, block),
         }
     }
-    let vectors = vectors::check(&mut audit);
+    let vectors = vectors::check(&mut audit, boot_header.as_ref());
     let tables = tables::check(&mut audit, vectors.reset);
     coverage::check(&mut audit, &tables);
     let usage = memory::check(&mut audit);
     let Audit { mut findings, unchecked, .. } = audit;
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
-    Inspection { flash_config, vectors, tables, usage, findings, unchecked }
+    Inspection { flash_config, boot_header, vectors, tables, usage, findings, unchecked }
 }

@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::span::{self, Span};
-use crate::base::diagnostic::{Error, Result};
-use crate::base::text;
+use crate::base::diagnostic::Result;
 use crate::chips::{self, Chip, Family};
 use crate::config::{self, Config};
 use crate::model::{BlockKind, Boot, Device, Region, RegionKind};
 use crate::passes::boot;
+use crate::plan::boot::{LEAST_ALIGNMENT, vectors};
 
 #[derive(Default)]
 pub struct Target {
     /// `None` where no chip was named. Each region is then as large as on any chip of one family.
     pub chip: Option<String>,
     pub boot: Boot,
+    /// Whether only the addresses of a configured map suggest the family whose blocks these are.
+    pub is_family_assumed: bool,
+    pub vector_alignment: u64,
     /// Where in the flash configuration field the SVD says that FSEC is.
     pub fsec: Option<u64>,
     /// Names by IRQ number; only an SVD gives them.
@@ -31,19 +34,35 @@ impl Target {
             fsec = boot::security_registers(device).find(|address| field.span().contains(address));
             boot.blocks.insert(BlockKind::FlashConfig, field.clone());
         }
-        Self { chip: Some(device.info.name.to_string()), boot, fsec, interrupts: names.collect() }
+        let meant = Chip::meant_by(&device.info.name).map(|chip| chip.family);
+        let header = meant.and_then(|family| family.blocks.get_key_value(&BlockKind::BootHeader));
+        boot.blocks.extend(header.map(|(kind, block)| (*kind, block.clone())));
+        Self {
+            chip: Some(device.info.name.to_string()),
+            boot,
+            is_family_assumed: false,
+            vector_alignment: vectors(device).map_or(LEAST_ALIGNMENT, |it| it.alignment),
+            fsec,
+            interrupts: names.collect(),
+        }
     }
 
     /// A built-in map, with the config's changes to it.
     pub fn of_chip(name: &str, config: &Config) -> Result<Self> {
-        let Chip { name, family } =
-            Chip::all().find(|chip| chip.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                let known = Vec::from_iter(Chip::all().map(|chip| chip.name)).join(", ");
-                Error::new(format!("no memory map is built in for `{}`", text::one_line(name)))
-                    .help(format!("choose one of {known}, or use `--svd`"))
-            })?;
-        let boot = boot::settle(Some(family), &family.regions(Some(name)), config, &mut vec![])?;
-        Ok(Self { chip: Some(name.to_owned()), boot, ..Self::default() })
+        let Chip { name, family } = Chip::named(name)?;
+        let boot = boot::settle(
+            Some(family),
+            Some(name),
+            &family.regions(Some(name)),
+            config,
+            &mut vec![],
+        )?;
+        Ok(Self {
+            chip: Some(name.to_owned()),
+            boot,
+            vector_alignment: family.vector_alignment(Some(name)),
+            ..Self::default()
+        })
     }
 
     /// With no chip named there is a candidate for each family, the default one first.
@@ -53,11 +72,11 @@ impl Target {
 
     /// The config's map if it gives one, or else the family's largest.
     fn in_family(family: &Family, config: &Config) -> Result<Self> {
-        let mut boot = boot::settle(None, &[], config, &mut vec![])?;
+        let mut boot = boot::settle(None, None, &[], config, &mut vec![])?;
         let chip = (!boot.regions.is_empty()).then(|| "the configured chip".to_owned());
         if chip.is_none() {
             let (known, unchanged) = (family.regions(None), Config::default());
-            let largest = boot::settle(Some(family), &known, &unchanged, &mut vec![])?;
+            let largest = boot::settle(Some(family), None, &known, &unchanged, &mut vec![])?;
             boot = Boot { blocks: boot.blocks, ..largest };
         }
         // A configured chip may be of this family, and then its blocks must not go unchecked.
@@ -66,7 +85,8 @@ impl Target {
                 boot.blocks.entry(kind).or_insert_with(|| block.clone());
             }
         }
-        Ok(Self { chip, boot, ..Self::default() })
+        let (is_family_assumed, vector_alignment) = (chip.is_some(), family.vector_alignment(None));
+        Ok(Self { chip, boot, is_family_assumed, vector_alignment, ..Self::default() })
     }
 
     /// The first of the candidates that best suits an image which begins at `start`.
@@ -78,8 +98,16 @@ impl Target {
         candidates.iter().min_by_key(misfit).expect("there is a candidate")
     }
 
-    /// The start of the flash that programs are linked for.
-    pub fn code_start(&self) -> u64 {
+    /// Where a raw binary belongs: at the block whose marker it begins with, or else in the flash
+    /// that the first candidate's programs are linked for.
+    pub fn usual_base(candidates: &[Self], bytes: &[u8]) -> u64 {
+        let mut headers =
+            candidates.iter().filter_map(|it| it.boot.blocks.get(&BlockKind::BootHeader));
+        let marked = headers.find(|header| bytes.starts_with(&header.bytes[..4]));
+        marked.map_or_else(|| candidates[0].code_start(), |header| header.address)
+    }
+
+    fn code_start(&self) -> u64 {
         let code = self.boot.code().map(Region::span);
         code.or(self.spans(RegionKind::Flash).next()).map_or(0, |span| span.start)
     }
@@ -154,13 +182,12 @@ mod tests {
 
     #[test]
     fn an_image_is_held_against_one_family_alone() {
-        let near = include_str!("../../../svd/profiles/s32k1/family.toml");
-        let far = near.replace("= 0\n", "= 0x40_0000\n").replace("= 0x400\n", "= 0x40_0400\n");
-        let candidate = |text| Target::in_family(&Family::parse(text), &Config::default()).unwrap();
-        let candidates = [near, &far].map(candidate);
-        for (start, field, absent) in [(0x8000, 0x400, 0x40_0000), (0x40_0000, 0x40_0400, 0)] {
+        let candidates = Target::unnamed(&Config::default()).unwrap();
+        for (start, field, absent) in
+            [(0x8000, 0x400, 0x40_0000), (0x40_0000, 0x40_0000, 0x1FFF_8000)]
+        {
             let target = Target::likeliest(&candidates, start);
-            assert_eq!(target.boot.blocks[&BlockKind::FlashConfig].address, field);
+            assert_eq!(Vec::from_iter(target.boot.blocks.values().map(|it| it.address)), [field]);
             assert_eq!(target.in_memory(&(absent..absent + 4)), Some(false));
         }
     }

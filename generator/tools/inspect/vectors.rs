@@ -6,6 +6,7 @@ use super::image::{Elf, Symbol};
 use super::span::{self, Span};
 use super::{Audit, FileFormat};
 use crate::model::arm::FIRST_IRQ;
+use crate::model::{BlockKind, BootHeader};
 
 /// What cortex-m-rt, NXP's SDK and RTD, CMSIS, IAR and Keil call the table's section.
 const SECTIONS: [&str; 9] = [
@@ -38,8 +39,8 @@ pub struct Vector {
     pub symbol: Option<String>,
 }
 
-pub fn check(audit: &mut Audit) -> VectorTable {
-    let (address, length) = locate(audit);
+pub fn check(audit: &mut Audit, header: Option<&BootHeader>) -> VectorTable {
+    let (address, length) = locate(audit, header);
     let (stack_pointer, reset) = (audit.image.word(address), audit.image.word(address + 4));
     let vectors = read_vectors(audit, address, length);
     let absent = |offset| format!("the image has no vector at 0x{:08X}", address + offset);
@@ -62,14 +63,19 @@ pub fn check(audit: &mut Audit) -> VectorTable {
     VectorTable { address, stack_pointer, reset, vectors }
 }
 
-/// The table's address, and its number of slots where the file tells.
-fn locate(audit: &Audit) -> (u64, Option<u64>) {
+/// The address and the number of slots of a section that is named as a vector table.
+pub fn named_table(audit: &Audit) -> Option<(u64, Option<u64>)> {
     let sections = audit.image.elf.iter().flat_map(|elf| SECTIONS.map(|name| elf.section(name)));
-    let named = sections.flatten().find_map(|section| {
+    sections.flatten().find_map(|section| {
         Some((section.stored_at?, Some((section.span.end - section.span.start) / 4)))
-    });
-    // An image that rewrites a block's sector is the one that the core boots, whatever it says.
-    let mut blocks = audit.target.boot.blocks.values();
+    })
+}
+
+/// The table's address, and its number of slots where the file tells.
+fn locate(audit: &Audit, header: Option<&BootHeader>) -> (u64, Option<u64>) {
+    let named = named_table(audit).or(header.map(|header| (header.vectors[0], None)));
+    // An image that rewrites the field's sector is the one that the core boots, whatever it says.
+    let mut blocks = audit.target.boot.blocks.get(&BlockKind::FlashConfig).into_iter();
     match (blocks.find(|block| block.sector().contains(&audit.image.start())), named) {
         (Some(block), named) if named.is_none_or(|it| it.0 != block.vectors) => {
             (block.vectors, None)

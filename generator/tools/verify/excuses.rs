@@ -37,8 +37,9 @@ struct Documented {
 }
 
 impl Excuse {
-    pub fn built_in(chip: Chip) -> Result<Vec<Self>> {
-        chip.excuses().map_or(Ok(Vec::new()), |text| parse(text, None, &[chip.name]))
+    pub fn built_in(chip: Chip, for_other_tables: bool) -> Result<Vec<Self>> {
+        let files = chip.excuses(for_other_tables).map(|text| parse(text, None, &[chip.name]));
+        Ok(files.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// The excuses of a user's file that are for a device with one of these names.

@@ -20,7 +20,7 @@ use serde::Serialize;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text;
 use crate::chips::Chip;
-use crate::config::VerifyConfig;
+use crate::config::Config;
 use crate::model::Device;
 use crate::{config, plan};
 pub use evidence::{Evidence, Sighting};
@@ -63,18 +63,24 @@ impl Verification {
 }
 
 /// Verifies the crate in `folder`, which was generated from `device`.
-pub fn verify(device: &Device, folder: &Path, config: &VerifyConfig) -> Result<Verification> {
+pub fn verify(device: &Device, folder: &Path, config: &Config) -> Result<Verification> {
     let chip = Chip::of(device);
-    let table = match &config.against {
+    let table = match &config.verify.against {
+        Some(path) if path.is_dir() => {
+            let name = config.device.as_deref().or(chip.map(|it| it.name));
+            Table::of_headers(path, name.unwrap_or(&device.info.name), !config.no_profile)?
+        }
         Some(path) => Table::read(path)?,
         None => chip.and_then(Table::built_in).unwrap_or_else(|| Err(no_table(device)))?,
     };
     let device_names = Vec::from_iter(chip.iter().map(|it| it.name).chain([&*device.info.name]));
     let mut excuses = Vec::new();
-    for path in &config.excuses {
+    for path in &config.verify.excuses {
         excuses.extend(Excuse::read(path, &device_names)?);
     }
-    excuses.extend(chip.map(Excuse::built_in).transpose()?.unwrap_or_default());
+    excuses.extend(
+        chip.map(|it| Excuse::built_in(it, !table.is_built_in)).transpose()?.unwrap_or_default(),
+    );
 
     let plan = plan::plan(device, &mut Vec::new());
     let routes = plan.routes();

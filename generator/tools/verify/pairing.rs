@@ -211,7 +211,14 @@ impl<'r> Pairing<'r> {
 
     fn by_position(&self, entry: &Entry) -> Option<usize> {
         let family = self.by_stem.get(&(self.peripheral(entry.peripheral)?, stem(entry.name)))?;
+        let first = &self.registers[family[0]];
         match element(entry)?.1[..] {
+            // An array of bytes has an element for each address, also where no register lies.
+            [index] if first.value.size == 8 => {
+                let address = first.planned.checked_add(index as u64)?;
+                let at = family.binary_search_by_key(&address, |&at| self.registers[at].planned);
+                Some(family[at.ok()?])
+            }
             [index] => family.get(index).copied(),
             _ => None,
         }
@@ -233,7 +240,12 @@ impl<'r> Pairing<'r> {
             let (right, wrong): (Vec<&Entry>, Vec<_>) =
                 named.partition(|it| self.same_name(it).iter().any(|&at| fits(it, at)));
             wrong.len() > right.len()
-                && elements.iter().all(|it| self.by_position(it).is_some_and(|at| fits(it, at)))
+                && elements.iter().all(|it| match self.by_position(it) {
+                    Some(at) => fits(it, at),
+                    None => {
+                        it.address.is_some_and(|address| !self.by_planned.contains_key(&address))
+                    }
+                })
         });
         arrays.into_keys().collect()
     }

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use super::sheet::{self, Line, at_line};
 use crate::base::diagnostic::{Error, Result};
-use crate::chips::Chip;
-use crate::view::map::Kind;
+use crate::chips::{Chip, RegisterSource};
+use crate::input::{builtin, headers};
+use crate::model::Device;
+use crate::view::map::{self, Kind, Map};
 
 pub struct Table {
     /// The file, or the chip of a built-in table.
@@ -52,7 +54,16 @@ impl Entry<'_> {
 impl Table {
     pub fn built_in(chip: Chip) -> Option<Result<Self>> {
         let name = chip.name.to_owned();
-        Some(parse(chip.table()?).map(|rows| Self { name, is_built_in: true, rows }))
+        let rows = match chip.source() {
+            Some(RegisterSource::BuiltIn(data)) => builtin::load(chip, data).map(|it| rows_of(&it)),
+            _ => parse(chip.table()?),
+        };
+        Some(rows.map(|rows| Self { name, is_built_in: true, rows }))
+    }
+
+    pub fn of_headers(folder: &Path, device: &str, heeds_remarks: bool) -> Result<Self> {
+        let device = headers::load(folder, Some(device), heeds_remarks, &mut Vec::new())?;
+        Ok(Self { name: folder.display().to_string(), is_built_in: false, rows: rows_of(&device) })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -79,6 +90,22 @@ impl Table {
         }
         entries
     }
+}
+
+/// What C headers say, before any fix. They give an array's masks once, so its first element has them.
+fn rows_of(device: &Device) -> Vec<Row> {
+    let is_first = |name: &str| name.split('[').skip(1).all(|index| index.starts_with("0]"));
+    let rows = Map::whole(device).rows().into_iter();
+    let rows = rows.filter(|row| row.kind != Kind::Mask || is_first(&row.register));
+    let numbered = |(map::Row { kind, peripheral, register, field, value }, line)| Row {
+        line,
+        kind,
+        peripheral,
+        register,
+        field,
+        value,
+    };
+    rows.zip(1..).map(numbered).collect()
 }
 
 fn parse(text: &str) -> Result<Vec<Row>> {

@@ -42,7 +42,7 @@ impl Map<'_> {
             let peripheral = &*mapped.peripheral.info.name;
             push(Kind::Base, [peripheral, "", ""], mapped.peripheral.base);
             for entry in &mapped.registers {
-                let (name, register) = (entry.located.name(), entry.located.register);
+                let (name, register) = (entry.located.subscripted_name(), entry.located.register);
                 push(Kind::Address, [peripheral, &name, ""], entry.located.address);
                 push(Kind::Width, [peripheral, &name, ""], register.size.into());
                 if let Some(reset) = known_reset(register) {

@@ -71,6 +71,7 @@ impl Watcher {
 
 impl Observer for Watcher {
     fn instruction(&mut self, cpu: Cpu, address: u32) {
+        self.ram.end_instruction();
         if self.main.take_if(|main| *main == address).is_some() {
             self.at_main = json!({
                 "instructions": self.instructions,
@@ -132,11 +133,15 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
     let unicorn = Unicorn::new(chip.core, &watcher);
     let cpu = unicorn.cpu;
     program(cpu, chip, &elf)?;
-    let stack_start = u32::from_le_bytes(cpu.read(options.vectors)?);
+    let vectors = match chip.header.filter(|_| options.vectors == 0) {
+        Some(header) => vectors_by_header(cpu, header)?,
+        None => options.vectors,
+    };
+    let stack_start = u32::from_le_bytes(cpu.read(vectors)?);
     watcher.borrow_mut().stack_start = stack_start;
     cpu.set(Register::Sp, stack_start);
     let mut output = String::new();
-    let reset = u32::from_le_bytes(cpu.read(options.vectors + 4)?);
+    let reset = u32::from_le_bytes(cpu.read(vectors + 4)?);
     let end = run(cpu, &watcher, reset, &mut output)
         .unwrap_or_else(|fault| format!("{fault} near {:#010X}", cpu.get(Register::Pc)));
     let watcher = watcher.borrow();
@@ -149,6 +154,15 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
         "calls": watcher.calls,
         "watched_size": options.watched.as_deref().and_then(symbol).map(|symbol| symbol.size()),
     }))
+}
+
+/// Does what the boot firmware does.
+fn vectors_by_header(cpu: Cpu, header: u32) -> Result<u32, String> {
+    let word = |offset| cpu.read(header + offset).map(u32::from_le_bytes);
+    if word(0)? != 0x5AA5_5AA5 || word(4)? & 0b1001 != 1 {
+        return Err("no boot header starts core 0".to_owned());
+    }
+    word(0xC)
 }
 
 /// Does what a flash programmer does: it can write only flash, and RAM stays as power-on left it.

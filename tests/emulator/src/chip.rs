@@ -11,11 +11,15 @@ pub enum Kind {
     Flash,
     /// RAM that faults when a word is read, or partly written, before it was ever written.
     EccRam,
+    /// The same, for which a word has 64 bits.
+    WideEccRam,
     PlainRam,
 }
 
 pub struct Chip {
     pub core: Core,
+    /// Where the boot firmware looks for a header.
+    pub header: Option<u32>,
     /// Start, size and kind.
     pub memory: Vec<(u32, u32, Kind)>,
 }
@@ -28,7 +32,7 @@ pub fn named(name: &str) -> Option<Chip> {
         "S32K144" => (Core::M4, 512, 32, 28, 64, 4),
         "S32K146" => (Core::M4, 1024, 64, 60, 64, 4),
         "S32K148" => (Core::M4, 1536, 128, 124, 512, 4),
-        _ => return None,
+        _ => return s32k3(name),
     };
     let memory = vec![
         (0, flash * K, Kind::Flash),
@@ -37,5 +41,22 @@ pub fn named(name: &str) -> Option<Chip> {
         (SRAM_U - sram_l * K, sram_l * K, Kind::EccRam),
         (SRAM_U, sram_u * K, Kind::EccRam),
     ];
-    Some(Chip { core, memory })
+    Some(Chip { core, header: None, memory })
+}
+
+/// The flash is what NXP's firmware leaves of it.
+fn s32k3(name: &str) -> Option<Chip> {
+    let (flash, itcm, dtcm, sram) = match name {
+        "S32K311" => (1024, 32, 64, 32),
+        "S32K344" => (4096, 64, 128, 320),
+        _ => return None,
+    };
+    let memory = vec![
+        (0x40_0000, (flash - 176) * K, Kind::Flash),
+        (0x1000_0000, 64 * K, Kind::Flash),
+        (0, itcm * K, Kind::WideEccRam),
+        (0x2000_0000, dtcm * K, Kind::WideEccRam),
+        (0x2040_0000, sram * K, Kind::WideEccRam),
+    ];
+    Some(Chip { core: Core::M7, header: Some(0x40_0000), memory })
 }

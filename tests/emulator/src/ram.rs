@@ -9,6 +9,7 @@ const MOST_FAULTS: usize = 8;
 struct Bank {
     start: u32,
     has_ecc: bool,
+    is_wide: bool,
     /// How often each byte was written.
     writes: Vec<u8>,
 }
@@ -16,6 +17,8 @@ struct Bank {
 pub struct Ram {
     banks: Vec<Bank>,
     core: Core,
+    /// A 64-bit word of which the current instruction has written only one half, for the first time.
+    half_written: Option<u32>,
     pub faults: Vec<String>,
 }
 
@@ -24,10 +27,19 @@ impl Ram {
         let ram = chip.memory.iter().filter(|(_, _, kind)| *kind != Kind::Flash);
         let banks = ram.map(|&(start, size, kind)| Bank {
             start,
-            has_ecc: kind == Kind::EccRam,
+            has_ecc: kind != Kind::PlainRam,
+            is_wide: kind == Kind::WideEccRam,
             writes: vec![0; size as usize],
         });
-        Self { banks: banks.collect(), core: chip.core, faults: Vec::new() }
+        Self { banks: banks.collect(), core: chip.core, half_written: None, faults: Vec::new() }
+    }
+
+    /// Unicorn shows a 64-bit store as two of 32 bits.
+    pub fn end_instruction(&mut self) {
+        if let Some(address) = self.half_written.take().filter(|_| self.faults.len() < MOST_FAULTS)
+        {
+            self.faults.push(format!("narrow write of an unwritten word at {address:#010X}"));
+        }
     }
 
     pub fn access(&mut self, is_write: bool, address: u32, size: u32) {
@@ -51,6 +63,13 @@ impl Ram {
         let is_unwritten = bytes.contains(&0);
         if is_write {
             bytes.iter_mut().for_each(|writes| *writes = writes.saturating_add(1));
+        }
+        if is_write && is_unwritten && bank.is_wide {
+            match self.half_written.take() {
+                None => self.half_written = Some(address),
+                Some(other) if other ^ address == 4 => {}
+                Some(_) => return Err("narrow write of an unwritten word"),
+            }
         }
         match (is_unwritten, is_write) {
             (true, false) => Err("read of unwritten RAM"),

@@ -53,15 +53,16 @@ const MEMORY_WRITE: c_int = 17;
 const READ_AND_EXECUTE: u32 = 0b101;
 const WRITE: u32 = 0b010;
 
-/// The S32K1's peripherals, and the core's.
+/// The chip's peripherals, and the core's.
 const DEVICES: u32 = 0x4000_0000;
 const SYSTEM: u32 = 0xE000_0000;
-const DEVICE_SPACE: usize = 0x10_0000;
+const DEVICE_SPACE: usize = 0x80_0000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Core {
     M0 = 7,
     M4 = 9,
+    M7 = 10,
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::{run, scratch, vendor_svd, write};
+use crate::{S32K3_CHIPS, run, scratch, vendor_svd, write};
 
 /// The folder of a chip's crate, such as `S32K144`'s, with default settings. No test may change it.
 #[macro_export]
@@ -25,8 +25,12 @@ pub fn chip_crate(mut pacsmith: Command, chip: &str) -> PathBuf {
     let built = format!("{:?}", built.expect("pacsmith is built"));
     let stamp = folder.with_extension("stamp");
     if !fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == built) {
-        run(pacsmith.arg("generate").arg(vendor_svd(chip)).args(["--force", "-o"]).arg(&folder))
-            .succeeded();
+        let input = if S32K3_CHIPS.contains(&chip) {
+            format!("--chip={chip}").into()
+        } else {
+            vendor_svd(chip)
+        };
+        run(pacsmith.arg("generate").arg(input).args(["--force", "-o"]).arg(&folder)).succeeded();
         write(&stamp, built);
     }
     folder

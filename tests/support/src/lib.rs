@@ -2,7 +2,10 @@
 
 mod cargo;
 mod chips;
+#[path = "../../../generator/chips/download.rs"]
+mod download;
 mod process;
+mod tables;
 mod vendor;
 
 use std::path::{Path, PathBuf};
@@ -10,12 +13,16 @@ use std::path::{Path, PathBuf};
 pub use cargo::{FIRMWARE_CONFIG, Package, cargo};
 pub use chips::chip_crate;
 pub use process::{Run, qemu, run};
+pub use tables::{S32K3_CHIPS, s32k3_tables};
 pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
 
 /// The target of the S32K14x chips.
 pub const M4: &str = "thumbv7em-none-eabihf";
 /// The target of the S32K11x chips.
 pub const M0: &str = "thumbv6m-none-eabi";
+
+/// Where `cargo xtask test --all` installs Renode, from the root.
+pub const RENODE: &str = "target/tools/renode";
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {

@@ -2,22 +2,30 @@
 
 use super::template;
 use crate::model::{BlockKind, Boot, Placement, Region, RegionKind};
+use crate::plan::boot::Vectors;
 
 /// Each script's name and text.
-pub fn scripts(boot: &Boot) -> Vec<(&'static str, String)> {
+pub fn scripts(boot: &Boot, vectors: &Vectors) -> Vec<(&'static str, String)> {
     let map = boot.placement.as_ref().map(|placement| Map { boot, placement });
     let mut startup = map.as_ref().map_or_else(|| startup_without_map(boot), Map::startup);
+    // A core without VTOR reads its table from where it is.
+    let alignment = if vectors.has_vtor { vectors.alignment } else { 4 };
+    startup = startup.replace("@ALIGNMENT@", &alignment.to_string());
     let (mut scripts, mut includes) = (Vec::new(), String::new());
     for (kind, block) in &boot.blocks {
         let (name, places_it, guards_it) = match kind {
             BlockKind::FlashConfig => {
                 ("flash_config.x", template!("flash_config.x"), template!("no_flash_config.x"))
             }
+            BlockKind::BootHeader => {
+                ("boot_header.x", template!("boot_header.x"), template!("no_boot_header.x"))
+            }
         };
         let at_block = |script: &str| {
             script
                 .replace("@FIELD@", &format!("{:#X}", block.address))
                 .replace("@FIELD_END@", &format!("{:#X}", block.span().end))
+                .replace("@VECTORS@", &format!("{:#X}", block.vectors))
                 .replace("@SECTOR@", &format!("{:#X}", block.sector().start))
                 .replace("@SECTOR_END@", &format!("{:#X}", block.sector().end))
         };
@@ -66,8 +74,13 @@ impl Map<'_> {
             (region.name != self.placement.code, region.name != self.placement.data)
         });
         let (mut entries, mut aliases) = (String::new(), String::new());
-        for Region { name, start, size, .. } in regions {
+        for region @ Region { name, .. } in regions {
             let linked = self.linker_name(name);
+            // cortex-m-rt begins FLASH with the vector table, so a block before that stays outside.
+            let mut blocks = self.boot.blocks.values().filter(|_| linked == "FLASH");
+            let first = blocks.find(|block| block.address == region.start);
+            let start = first.map_or(region.start, |block| block.vectors);
+            let size = region.end() - start;
             let size =
                 if size % 1024 == 0 { format!("{}K", size / 1024) } else { size.to_string() };
             entries += &format!("  {linked} : ORIGIN = {start:#010X}, LENGTH = {size}\n");
@@ -126,17 +139,31 @@ impl Map<'_> {
             copies.push(copy(&data, &data));
             zeroes.push(vec![format!("ADDR({bss})"), format!("ADDR({bss}) + SIZEOF({bss})")]);
         }
-        let fills = self.ram().filter(|region| region.fill).map(|region| bounds(region).into());
+        let keeps = self.boot.wake_up.as_ref().map(|wake_up| &wake_up.keeps);
+        let is_kept =
+            |it: &&Region| keeps.is_some_and(|kept| kept.start <= it.start && it.end() <= kept.end);
+        let (kept, lost): (Vec<_>, Vec<_>) =
+            self.ram().filter(|region| region.fill).partition(is_kept);
+        let fills = lost.iter().chain(&kept).map(|region| bounds(region).into());
+        let first_kept =
+            keeps.map(|_| format!("\n    __FILL_TABLE_KEPT = . - {};", 8 * kept.len()));
         [
             table("__INIT_TABLE", copies),
             table("__ZERO_TABLE", zeroes),
-            table("__FILL_TABLE", fills.collect()),
+            table("__FILL_TABLE", fills.collect()) + &first_kept.unwrap_or_default(),
         ]
     }
 
     fn sections(&self) -> Vec<String> {
         let ramfunc = self.linker_name(&self.placement.ramfunc);
-        let mut sections = vec![ram_section(".ramfunc", ramfunc, true)];
+        let at_zero = self.ram().filter(|it| it.start == 0 && it.size > 0).map(|region| {
+            let linked = self.linker_name(&region.name);
+            format!(
+                "  /* Rust allows nothing to lie at address 0. */\n  \
+                 .null_guard (NOLOAD) : {{ . += 8; }} > {linked} AT> {linked}"
+            )
+        });
+        let mut sections = Vec::from_iter(at_zero.chain([ram_section(".ramfunc", ramfunc, true)]));
         for region in self.ram() {
             let linked = self.linker_name(&region.name);
             for (kind, is_loaded) in [("data", true), ("bss", false), ("uninit", false)] {

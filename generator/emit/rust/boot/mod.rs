@@ -1,11 +1,12 @@
 //! Start-up: `init_data_bss`, the `startup` feature, the watchdog and the flash configuration.
 
 mod linker;
+mod reset;
 
 use quote::quote;
 
 use super::part::{Content, Feature, Part};
-use crate::model::{Block, BlockKind, Boot, FlashConfig, Step, Watchdog};
+use crate::model::{Block, BlockKind, Boot, FlashConfig, Watchdog, WatchdogKind};
 use crate::plan::Plan;
 use crate::plan::boot::{Vectors, vectors};
 
@@ -26,9 +27,10 @@ pub fn part(plan: &Plan) -> Part {
     for (kind, block) in &boot.blocks {
         match kind {
             BlockKind::FlashConfig => add_flash_config(&mut part, block),
+            BlockKind::BootHeader => {}
         }
     }
-    let scripts = linker::scripts(boot);
+    let scripts = linker::scripts(boot, &vectors);
     let names = scripts.iter().map(|(name, _)| name);
     part.build_script = quote! {
         if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() {
@@ -73,40 +75,8 @@ fn add_startup(part: &mut Part, boot: &Boot, vectors: &Vectors) {
     }
     add_file(part, "src/startup.rs", module);
     add_file(part, "src/startup/init_data_bss.s", template!("init_data_bss.s"));
-    add_file(part, "src/startup/reset.s", reset_code(boot));
-    add_file(part, "src/startup/reset.rs", reset_module(boot.watchdog.is_some(), vectors));
-}
-
-fn reset_code(boot: &Boot) -> String {
-    let steps = boot.steps.iter().map(|step| match step {
-        Step::DisableWatchdog => ".if {disable_watchdog}\n    bl __disable_watchdog\n.endif\n",
-        Step::Fill => ".if {fill_ram}\n    bl __fill_ram\n.endif\n",
-        Step::EarlyInit => "    bl __early_init\n",
-        Step::InitDataBss => "    bl init_data_bss\n",
-        Step::MoveVectors => template!("move_vectors.s"),
-    });
-    // The fill goes by 64 bytes, and then through the rest by single stores.
-    let store = boot.stores as usize;
-    template!("reset.s")
-        .replace("@STEPS@\n", &String::from_iter(steps))
-        .replace("@REST@", &(64 - store).to_string())
-        .replace("@ZEROS@", &["r2", "r3"][..store / 4].join(", "))
-        .replace("@STORE@", &store.to_string())
-}
-
-/// The module that assembles reset.s, with the values that its template needs.
-fn reset_module(has_watchdog: bool, &Vectors { has_vtor, size, alignment }: &Vectors) -> String {
-    let disables_watchdog =
-        if has_watchdog { "!cfg!(feature = \"keep-watchdog\")" } else { "false" };
-    let vectors_in_ram = if has_vtor { "cfg!(feature = \"vector-table-in-ram\")" } else { "false" };
-    format!(
-        "{}\n\
-         const DISABLES_WATCHDOG: bool = {disables_watchdog};\n\
-         const VECTORS_IN_RAM: bool = {vectors_in_ram};\n\
-         const VECTORS_SIZE: u32 = {size};\n\
-         const VECTORS_ALIGNMENT: u32 = {alignment};\n",
-        template!("reset.rs")
-    )
+    add_file(part, "src/startup/reset.s", reset::code(boot));
+    add_file(part, "src/startup/reset.rs", reset::module(boot.watchdog.is_some(), vectors));
 }
 
 fn word(value: u64) -> String {
@@ -120,18 +90,27 @@ fn add_watchdog(part: &mut Part, watchdog: &Watchdog) {
     let about =
         "Start-up leaves the watchdog running, so `main` must refresh or configure it soon.";
     add_option(part, "keep-watchdog", about);
+    let (module, at_reset) = match watchdog.kind {
+        WatchdogKind::TimedUnlock => {
+            add_file(part, "src/watchdog/timed.rs", template!("watchdog/timed.rs"));
+            add_file(part, "src/watchdog/untimed.rs", template!("watchdog/untimed.rs"));
+            (template!("watchdog.rs"), template!("disable_watchdog.s"))
+        }
+        WatchdogKind::SoftLock => {
+            (template!("soft_lock_watchdog.rs"), template!("soft_lock_watchdog.s"))
+        }
+    };
     let offsets = watchdog.registers.iter().zip((0..).step_by(4));
+    let registers = offsets.filter(|(name, _)| !name.is_empty());
     let registers =
-        offsets.map(|(name, offset)| format!("pub(crate) const {name}: usize = {offset};\n"));
-    let module = template!("watchdog.rs")
+        registers.map(|(name, offset)| format!("pub(crate) const {name}: usize = {offset};\n"));
+    let module = module
         .replace("// @REGISTERS@\n", &String::from_iter(registers))
         .replace("__UNLOCK_KEY__", &word(watchdog.unlock_key.into()))
         .replace("__REFRESH_KEY__", &word(watchdog.refresh_key.into()))
         .replace("__BASE__", &word(watchdog.address));
     add_file(part, "src/watchdog.rs", module);
-    add_file(part, "src/watchdog/timed.rs", template!("watchdog/timed.rs"));
-    add_file(part, "src/watchdog/untimed.rs", template!("watchdog/untimed.rs"));
-    add_file(part, "src/startup/disable_watchdog.s", template!("disable_watchdog.s"));
+    add_file(part, "src/startup/disable_watchdog.s", at_reset);
 }
 
 fn add_flash_config(part: &mut Part, block: &Block) {

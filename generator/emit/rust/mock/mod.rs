@@ -6,6 +6,7 @@ mod tables;
 use quote::quote;
 
 use super::part::{Content, Feature, Part};
+use crate::model::WatchdogKind;
 use crate::plan::Plan;
 
 macro_rules! template {
@@ -24,6 +25,7 @@ pub fn part(plan: &Plan) -> Part {
         template!("map.rs"),
         template!("memory.rs"),
         template!("trace.rs"),
+        ("gates.rs", super::gates::mock_file(plan)),
         ("tables.rs", tables::file(plan)),
         ("fields.rs", fields::file(plan)),
     ];
@@ -32,10 +34,18 @@ pub fn part(plan: &Plan) -> Part {
     } else {
         files.push(template!("no_processor.rs" as "processor.rs"));
     }
-    files.push(match plan.device.cpu.architecture().and(plan.device.boot.watchdog.as_ref()) {
-        Some(_) => template!("watchdog.rs"),
-        None => template!("no_watchdog.rs" as "watchdog.rs"),
-    });
+    files.push(
+        match plan
+            .device
+            .cpu
+            .architecture()
+            .and(plan.device.boot.watchdog.as_ref())
+            .map(|it| it.kind)
+        {
+            Some(WatchdogKind::TimedUnlock) => template!("watchdog.rs"),
+            _ => template!("no_watchdog.rs" as "watchdog.rs"),
+        },
+    );
     let place = |(path, text)| (format!("src/mock/{path}"), Content::Text(text));
     Part {
         files: files.into_iter().map(place).collect(),

@@ -153,7 +153,7 @@ fn elements_know_their_array_and_share_their_fields() {
         ["P0.RC@1000", "P0.RD@1008", "P1.RC@1100", "P1.RD@1108", "Q.RC@2000", "Q.RD@2008"]
     );
     assert_eq!(outcome.masks("Q.RD"), ["F3=3", "F4=30"]);
-    let element = Element { template: "R%s".into(), label: "D".into(), position: 1 };
+    let element = Element::new("R%s".into(), "D".into(), 1);
     assert_eq!(outcome.register("Q.RD").info.element, Some(element));
     assert!(Arc::ptr_eq(&outcome.register("P0.RC").fields, &outcome.register("Q.RD").fields));
     assert_eq!(outcome.interrupts(), ["I=1"]);

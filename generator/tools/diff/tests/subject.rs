@@ -27,7 +27,7 @@ pub fn sample() -> Device {
     let kiln = device.peripherals.iter().find(|it| &*it.info.name == "KILN0").unwrap();
     let zone = |position: u32| {
         let label = position.to_string().into();
-        let element = Some(Element { template: "ZONE%s".into(), label, position });
+        let element = Some(Element::new("ZONE%s".into(), label, position));
         let info = Info { element, ..Info::new(&format!("ZONE{position}"), "Zone") };
         let items = kiln.items[..2].to_vec();
         Item::Cluster(Cluster {

@@ -46,7 +46,11 @@ impl Chunk {
 
 impl Image {
     /// Reads a file of any format. A raw binary goes to `base`, or else to `default_base`.
-    pub fn read(path: &Path, base: Option<u64>, default_base: u64) -> Result<Self> {
+    pub fn read(
+        path: &Path,
+        base: Option<u64>,
+        default_base: impl Fn(&[u8]) -> u64,
+    ) -> Result<Self> {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes))
@@ -57,6 +61,7 @@ impl Image {
                 inspect the ELF file";
             return Err(Error::new(message).in_file(path).help(help));
         }
+        let default_base = default_base(&bytes);
         Self::parse(path, bytes, base, default_base).map_err(|error| error.in_file(path))
     }
 

@@ -1,0 +1,101 @@
+//! Whether the boot header starts the program, and leaves the chip's life cycle alone.
+
+use super::{Audit, span};
+use crate::model::{Block, BlockKind, BootHeader};
+
+const SUBJECT: &str = BlockKind::BootHeader.name();
+const ERASED: u64 = 0xFFFF_FFFF;
+
+pub fn check(audit: &mut Audit, block: &Block) -> Option<BootHeader> {
+    let image = audit.image;
+    // The boot firmware also looks at the start of other flash blocks.
+    let sectors = image.spans().flat_map(|span| {
+        (span.start.next_multiple_of(block.erase_sector)..span.end)
+            .step_by(block.erase_sector as usize)
+    });
+    let headers =
+        Vec::from_iter(sectors.filter_map(|at| BootHeader::read(at, |at| image.word(at))));
+    headers.iter().for_each(|header| check_life_cycle(audit, header));
+    if !image.spans().any(|span| span::common(&span, &block.sector()).is_some()) {
+        super::flash_config::check_padding(audit, &block.sector());
+        let reason = "the image leaves the first flash sector alone, so the header that counts is \
+            the one on the chip, such as its bootloader's";
+        audit.skip("boot-header", reason);
+        return None;
+    }
+    let Some(header) = headers.into_iter().find(|header| header.address == block.address) else {
+        let message = format!(
+            "the image has no whole header with the marker 0x{:08X} at 0x{:08X}, so the chip would \
+            not start it; with a generated crate, turn on its `startup` feature",
+            BootHeader::MARKER,
+            block.address
+        );
+        match audit.target.is_family_assumed {
+            true => audit.skip("boot-header", format!("if this chip needs a header, {message}")),
+            false => audit.error("missing-boot-header", SUBJECT, message),
+        }
+        return None;
+    };
+    let configuration = format!("its configuration 0x{:08X}", header.configuration);
+    if !header.starts_core(0) {
+        audit.error("bad-boot-header", SUBJECT, format!("{configuration} does not start core 0"));
+    }
+    if header.configuration & BootHeader::SECURE_BOOT != 0 {
+        let message =
+            format!("{configuration} asks for secure boot, with which only a signed image starts");
+        audit.error("bad-boot-header", SUBJECT, message);
+    }
+    for core in (0..header.vectors.len()).filter(|&core| core == 0 || header.starts_core(core)) {
+        check_vectors(audit, block, core, header.vectors[core]);
+    }
+    Some(header)
+}
+
+fn check_vectors(audit: &mut Audit, block: &Block, core: usize, address: u64) {
+    let alignment = audit.target.vector_alignment;
+    let named = super::vectors::named_table(audit).filter(|_| core == 0);
+    let cause = if address & 1 != 0 {
+        "which is the address of a function, and not of a vector table".to_owned()
+    } else if !address.is_multiple_of(alignment) {
+        format!("which is not aligned to {alignment} bytes, as VTOR needs")
+    } else if block.span().contains(&address) {
+        "which is the header itself".to_owned()
+    } else if let Some((table, _)) = named.filter(|&(table, _)| table != address) {
+        format!("but the program's table is at 0x{table:08X}")
+    } else if audit.image.word(address).is_none() && core == 0 {
+        "where the image has nothing".to_owned()
+    } else if audit.target.in_memory(&(address..address + 8)) == Some(false)
+        || audit.target.in_ram(&(address..address + 8)) == Some(true)
+    {
+        "which is not in flash".to_owned()
+    } else {
+        return;
+    };
+    let message = format!("it gives core {core} the vector table at 0x{address:08X}, {cause}");
+    audit.error("bad-vector-address", SUBJECT, message);
+}
+
+fn check_life_cycle(audit: &mut Audit, &BootHeader { address, life_cycle, .. }: &BootHeader) {
+    if life_cycle == 0 {
+        return;
+    }
+    let word =
+        format!("the life-cycle word of the header at 0x{address:08X}, at 0x{life_cycle:08X},");
+    match audit.image.word(life_cycle).map(|bits| (bits, BootHeader::life_cycle_named(bits))) {
+        Some((ERASED, _)) => {}
+        Some((bits, Some(state))) => {
+            let message =
+                format!("{word} is 0x{bits:08X}: the chip would advance to {state} for good");
+            audit.error("advances-life-cycle", SUBJECT, message);
+        }
+        Some((bits, None)) => {
+            let message = format!("{word} is 0x{bits:08X}, whose effect is not known");
+            audit.warn("unknown-life-cycle", SUBJECT, message);
+        }
+        None => {
+            let message =
+                format!("{word} lies outside the image, so it could advance the chip for good");
+            audit.error("advances-life-cycle", SUBJECT, message);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Folders of C headers: small ones of our own, and NXP's where `PACSMITH_HAL_NXP` names them.
+
+use std::path::PathBuf;
+
+use pacsmith_test_support::{
+    S32K3_CHIPS, chip_crate, generate, pacsmith, root, run, scratch, tree, write,
+};
+
+fn ours() -> PathBuf {
+    root().join("tests/s32k3/headers")
+}
+
+/// A copy of our headers in which each file's text has gone through `edit`.
+fn edited(name: &str, edit: impl Fn(String) -> String) -> PathBuf {
+    let folder = scratch(&format!("s32k3/headers/{name}"));
+    for (path, bytes) in tree(&ours()) {
+        write(&folder.join(path), edit(String::from_utf8(bytes).unwrap()));
+    }
+    folder
+}
+
+fn rows(folder: PathBuf, more: &[&str]) -> Vec<String> {
+    let map =
+        run(pacsmith!("map", folder, "--device=kiln1", "--format=csv").args(more)).succeeded();
+    map.stdout.lines().filter(|row| !row.starts_with("width")).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_struct_is_laid_out_as_c_does() {
+    let all = rows(ours(), &["--no-profile"]);
+    for row in [
+        "base,OVEN_1,,,0x40002000",
+        "mask,OVEN_0,CTRL,EXT_ON,0x00000001",
+        "mask,OVEN_0,CTRL,IRQ_MASK,0x00000030",
+        "address,OVEN_0,ZONE[1].FAN[2],,0x4000101E",
+        "mask,OVEN_1,ZONE[1].HEAT,LEVEL,0x0000FF00",
+        "address,OVEN_0,DOOR.W,,0x40001020",
+        "address,OVEN_0,GRID[1][0],,0x4000102C",
+        "irq,,,OVEN0,5",
+    ] {
+        assert!(all.iter().any(|it| it == row), "{row} in {all:#?}");
+    }
+    let heeded = rows(ours(), &[]);
+    let absent = [
+        "address,OVEN_0,ZONE[1].FAN[1],,0x4000101D",
+        "address,OVEN_1,CTRL_EXT,,0x40002004",
+        "address,OVEN_1,ZONE[1].FAN[1],,0x4000201D",
+    ];
+    assert_eq!(Vec::from_iter(all.iter().filter(|row| !heeded.contains(row))), absent);
+    let resaved =
+        |text: String| format!("\u{FEFF}{}", text.replace('\n', "\r\n").replace("  ", "\t"));
+    assert_eq!(rows(edited("resaved", resaved), &[]), heeded);
+}
+
+#[test]
+fn comments_give_descriptions_and_values() {
+    let map = run(pacsmith!("map", ours(), "PUMP0.RATE", "--device=DEMO1")).succeeded();
+    map.printed("Flow mode").printed("Stopped").printed("0b1x").printed("FullFlow");
+}
+
+#[test]
+fn headers_are_an_input_and_a_documented_side() {
+    let pac = generate!("s32k3/kiln1", ours().join("rtd"));
+    run(pacsmith!("lint", ours().join("rtd"))).exited(1).printed("no-flags-marked");
+    let verify =
+        |against| run(pacsmith!("verify", ours().join("rtd"), "-o", &pac, "--against", against));
+    verify(ours()).succeeded();
+    verify(edited("moved", |text| text.replace("0x40002000u", "0x40002400u")))
+        .exited(1)
+        .printed("OVEN_1");
+}
+
+#[test]
+fn what_the_grammar_does_not_cover_is_an_error_with_its_place() {
+    for (old, new, line, cause) in [
+        ("RESERVED_0[10]", "RESERVED_0[14]", 11, "lies at offset 0x14, but its comment says 0x10"),
+        ("FAN[3]", "FAN[5]", 11, "in steps of [12] bytes"),
+        ("uint32_t CTRL;", "uint32_t CTRL : 4;", 7, "no bit-field"),
+        ("uint32_t CTRL;", "uint32_t *CTRL;", 7, "pointer"),
+        ("uint32_t CTRL;", "uint32_t CTRL, B;", 7, "one member"),
+        ("uint32_t CTRL;", "float CTRL;", 7, "`float`"),
+        ("  uint8_t RESERVED_0[10];", "#if BIG\n#endif", 9, "preprocessor"),
+        ("ZONE[OVEN_ZONE_COUNT]", "ZONE[ZONES]", 13, "`ZONES` is not defined"),
+        ("COUNT 2u", "COUNT (1 + 1)", 4, "not a plain number"),
+        ("COUNT 2u", "COUNT 70000u", 13, "the limit is"),
+        ("(0x30U)", "(0x50U)", 31, "not one run of bits"),
+        ("MASK_SHIFT  (4U)", "MASK_SHIFT  (5U)", 31, "contradicts"),
+        ("(0xFF00U)", "(0xFF00U)\n#define OVEN_HEAT_LEVEL_MASK 0xF00", 40, "defined differently"),
+        (
+            "#define IP_OVEN_1_BASE (0x40002000u)",
+            "#if 0\n#define IP_OVEN_1_BASE 0\n#endif",
+            24,
+            "preprocessor",
+        ),
+        ("((OVEN_Type *)IP_OVEN_1", "((STOVE_Type *)IP_OVEN_1", 24, "`STOVE_Type`"),
+        ("[0][0-2]", "[0][a-b]", 12, "valid indices"),
+        ("/*! @} */\n\n#endif", "", 40, "cut off"),
+    ] {
+        let folder = edited("broken", |text| text.replace(old, new));
+        run(pacsmith!("map", folder, "--device=KILN1"))
+            .exited(2)
+            .said(&format!("KILN1_OVEN.h:{line}:"))
+            .said(cause);
+    }
+    let twice = edited("twice", |text| text.replace("DEMO2", "DEMO1"));
+    let refused = run(pacsmith!("map", twice, "--device=DEMO1")).exited(2);
+    refused.said("periph1/PERI_PUMP.h:3:").said("periph0/PERI_PUMP.h:5");
+    run(pacsmith!("map", ours())).exited(2).said("DEMO1, KILN1");
+}
+
+#[test]
+#[ignore = "needs a checkout of hal_nxp in PACSMITH_HAL_NXP"]
+fn nxps_headers_give_the_compilers_tables() {
+    let checkout = std::env::var_os("PACSMITH_HAL_NXP").expect("PACSMITH_HAL_NXP names a checkout");
+    for chip in S32K3_CHIPS {
+        crate::assert_same_rows(pacsmith!("map", &checkout, "--device", chip), chip);
+    }
+    run(pacsmith!(
+        "verify",
+        "--chip=S32K342",
+        "-o",
+        chip_crate!("S32K342"),
+        "--against",
+        &checkout
+    ))
+    .succeeded();
+    let unlisted = run(pacsmith!("map", &checkout, "LPUART_0.STAT.OR", "--device=S32K39"));
+    unlisted.succeeded().printed("one-to-clear");
+}

@@ -1,0 +1,120 @@
+//! Expected addresses and values are those of NXP's headers and drivers.
+#![cfg(test)]
+
+#[allow(dead_code, reason = "it is shared with another program")]
+mod offered;
+
+use std::panic::catch_unwind;
+
+use offered::{NotOffered, Try};
+use pac::mock::{Access, Chip};
+use pac::*;
+
+fn address<T: register::Value>(register: Reg<T>) -> usize {
+    register.as_ptr() as usize
+}
+
+fn words<const N: usize>(writes: [(usize, u32); N]) -> [Access; N] {
+    writes.map(|(address, bits)| Access::write_at(address, bits))
+}
+
+#[test]
+fn an_index_is_the_channel_or_the_pad() {
+    for n in 0..16 {
+        assert_eq!(address(DMAMUX_1.chcfg(n)), 0x4028_4000 + (n ^ 3));
+        assert_eq!(address(SEMA42.gate(n)), 0x4046_0000 + (n ^ 3));
+    }
+    assert_eq!([0, 40, 219].map(|n| address(SIUL2.gpdo(n)) - 0x4029_1300), [3, 43, 216]);
+    assert_eq!(address(SIUL2.pgpdo(0)), 0x4029_1702);
+    assert_eq!([11, 12].map(|n| address(TCD.ch(n).csr())), [0x4023_C000, 0x4041_0000]);
+    assert_eq!(address(TCD.tcd(31).nbytes().mloffyes()), 0x4045_C028);
+    assert_eq!(
+        [address(CAN_0.mb(95).id()), address(CAN_0.mb64(7).cs())],
+        [0x4030_4674, 0x4030_4280]
+    );
+}
+
+#[test]
+fn what_an_instance_lacks_cannot_be_reached() {
+    let _ = (CAN_1.mb(63), CAN_2.imask2(), PIT_0.rti_tctrl(), ADC_1.ecdr(0));
+    let lacking: [fn() -> usize; 7] = [
+        || address(CAN_1.mb(64).cs()),
+        || address(CAN_3.mb(32).cs()),
+        || address(CAN_3.imask2()),
+        || address(CAN_1.erfcr()),
+        || address(PIT_1.rti_tctrl()),
+        || address(ADC_2.ecdr(0)),
+        || address(SIUL2.mscr(38)),
+    ];
+    assert!(lacking.into_iter().all(|reach| catch_unwind(reach).is_err()));
+}
+
+#[test]
+fn no_flag_is_lost_and_no_write_starts_from_an_invented_value() {
+    let chip = Chip::new();
+    chip.set(LPUART_0.stat(), |r| r.with_or(true).with_fe(true));
+    LPUART_0.stat().modify(|r| r.with_msbf(true));
+    chip.set(TCD.ch(3).csr(), |r| r.with_done(true));
+    TCD.ch(3).csr().modify(|r| r.with_erq(true));
+    PIT_0.timer(0).tflg().clear(pit::TimerTflg::TIF);
+    assert_eq!(
+        chip.trace().writes(),
+        words([(0x4032_8014, 1 << 29), (0x4021_C000, 1), (0x400B_010C, 1)])
+    );
+    assert!(!Try(LPUART_0.baud()).write() && !Try(SWT_0.cr()).write() && !Try(CAN_0.mcr()).write());
+    assert!(!Try(LPUART_0.data()).modify() && !Try(MC_RGM.dret()).modify());
+    assert!(Try(LPUART_0.baud()).modify() && Try(LPUART_0.data()).write());
+}
+
+#[test]
+fn a_gate_follows_from_the_address() {
+    let chip = Chip::new();
+    for (gate, word, bit) in [
+        (LPUART_0.clock_gate(), 0x402D_C338, 10),
+        (PIT_0.clock_gate(), 0x402D_C134, 12),
+        (LPUART_8.clock_gate(), 0x402D_C534, 3),
+        (TCD.ch(12).clock_gate(), 0x402D_C530, 4),
+    ] {
+        assert_eq!((gate.is_enabled(), gate.enable(), gate.is_enabled()), (false, Ok(()), true));
+        assert_eq!(chip.take_trace().writes()[0], Access::write_at(word, 1_u32 << bit));
+    }
+    LPUART_1.clock_gate().enable().unwrap();
+    LPUART_0.clock_gate().disable().unwrap();
+    assert_eq!(chip.get(MC_ME.prtn1_cofb2_stat()).bits(), 1 << 11);
+}
+
+#[test]
+fn a_clock_that_stays_off_is_an_error() {
+    let chip = Chip::new();
+    let status = MC_ME.prtn1_cofb2_stat();
+    chip.on_read(status, move |chip| chip.set(status, |r| r.with_block74(false)));
+    assert_eq!(LPUART_0.clock_gate().enable(), Err(clock_gate::Stuck));
+}
+
+#[test]
+fn the_watchdog_is_unlocked_configured_and_refreshed() {
+    const SWT: usize = 0x4027_0000;
+    let chip = Chip::new();
+    chip.set(SWT_0.cr(), |_| swt::Cr::from_bits(0xFF00_011A));
+    chip.on_write(SWT_0.sr(), |chip, key| {
+        chip.set(SWT_0.cr(), |r| r.with_slk(r.slk() && key.wsc() != 0xD928))
+    });
+    watchdog::configure(watchdog::Config::new(3200).with_updates(false)).unwrap();
+    watchdog::refresh();
+    let expected = [
+        (0x10, 0xC520),
+        (0x10, 0xD928),
+        (0, 0xFF00_010A),
+        (8, 3200),
+        (0xC, 0),
+        (0, 0xFF00_012B),
+        (0x10, 0xA602),
+        (0x10, 0xB480),
+    ];
+    assert_eq!(chip.take_trace().writes(), words(expected.map(|(at, bits)| (SWT + at, bits))));
+    assert_eq!((watchdog::disable(), chip.take_trace().writes().len()), (Err(watchdog::Locked), 0));
+    chip.set(SWT_0.cr(), |r| r.with_smd(1));
+    chip.queue(SWT_0.sk(), [0xF000, 0xF003].map(swt::Sk::from_bits));
+    watchdog::refresh();
+    assert_eq!(chip.trace().writes(), words([(SWT + 0x10, 0xF003), (SWT + 0x10, 0xF036)]));
+}
