@@ -147,6 +147,24 @@ fn reading_cases() -> Vec<Case> {
     ]
 }
 
+fn header_cases() -> Vec<Case> {
+    let headers = |name: &str, group: &str| {
+        let text = format!(
+            "typedef struct {{\n__IO uint32_t SR;\n}} UART_Type;\n#define UART ((UART_Type *)0x1000)\n\
+             /*! @name {group} */\n#define UART_{group}_OR_MASK 1"
+        );
+        let header = crate::file(&format!("headers/{name}/X_COMMON.h"), text);
+        Project::sound().with("\"chip.svd\"", &format!("{:?}", header.parent().unwrap()))
+    };
+    let mark =
+        "[[fix]]\nfield = 'UART.SR.OR'\nreason = 'A flag'\nset.write-effect = 'one-to-clear'";
+    let sound = headers("sound", "SR");
+    vec![
+        ("mask-without-register", [headers("stray", "CR"), sound.clone()]),
+        ("no-flags-marked", [sound.clone(), sound.with("#fix", mark)]),
+    ]
+}
+
 fn resolving_cases() -> Vec<Case> {
     let word = register("R", 0, "");
     let moved = |second| peripheral("SPI", 0x4000_2000, &tag("baseAddress", second), &word);
@@ -273,10 +291,17 @@ fn core_and_settings_cases() -> Vec<Case> {
 }
 
 fn cases() -> Vec<Case> {
-    [own_cases, reading_cases, resolving_cases, settling_cases, core_and_settings_cases]
-        .into_iter()
-        .flat_map(|cases| cases())
-        .collect()
+    [
+        own_cases,
+        header_cases,
+        reading_cases,
+        resolving_cases,
+        settling_cases,
+        core_and_settings_cases,
+    ]
+    .into_iter()
+    .flat_map(|cases| cases())
+    .collect()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #![no_std]
 #![no_main]
 
+#[rustfmt::skip]
 mod board;
 
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: pacsmith beside svd2rust and svd2pac, in one run, as ratios.
 
+mod families;
 mod firmware;
 mod generators;
 mod instructions;
@@ -14,7 +15,7 @@ use pacsmith_test_support::{fetch_vendor_svds, root};
 use crate::shell::{Result, cargo, execute};
 use generators::Tool;
 
-const PARTS: [&str; 5] = ["crate", "firmware", "instructions", "startup", "scale"];
+const PARTS: [&str; 6] = ["crate", "families", "firmware", "instructions", "startup", "scale"];
 
 /// Runs the named parts, or all of them, and prints a Markdown table for each.
 pub fn run(parts: &[String]) -> Result {
@@ -30,6 +31,9 @@ pub fn run(parts: &[String]) -> Result {
     }
     if is_wanted("crate") {
         generators::report()?;
+    }
+    if is_wanted("families") {
+        families::report()?;
     }
     if is_wanted("firmware") {
         firmware::report()?;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::diagnostic::{Error, Result};
+use crate::model::BootHeader;
 
 /// `vouched` says that the user has called the file a raw binary, by giving its address.
 pub fn recognise(path: &Path, bytes: &[u8], vouched: bool) -> Result<()> {
@@ -23,7 +24,8 @@ pub fn recognise(path: &Path, bytes: &[u8], vouched: bool) -> Result<()> {
     let is_named_so = path.extension().is_some_and(|name| name.eq_ignore_ascii_case("bin"));
     // Not every sign is needed, so that an image with a faulty vector is still audited.
     let is_likely = signs >= 2 || (is_named_so && (signs == 1 || is_blank));
-    if vouched || (is_likely && !is_text) {
+    let has_header = u64::from(stack) == BootHeader::MARKER;
+    if vouched || has_header || (is_likely && !is_text) {
         return Ok(());
     }
     let message = "this is not a firmware image: it is no ELF, Intel HEX or S-record file, \
