@@ -8,8 +8,21 @@ fn main() {
     let out = std::path::Path::new(&out);
     println!("cargo:rustc-link-search={}", out.display());
     if std::env::var_os("CARGO_FEATURE_RT").is_some() {
-        std::fs::write(out.join("device.x"), include_bytes!("device.x"))
-            .expect("OUT_DIR is writable");
+        let script = include_str!("device.x");
+        let target = std::env::var("TARGET").expect("cargo sets TARGET");
+        let is_wrong = ["thumbv8m.base", "thumbv8m.main"]
+            .iter()
+            .any(|name| target.starts_with(name));
+        let script = [
+            script,
+            if is_wrong {
+                "ASSERT(0, \"ERROR(target): this chip's core cannot run the target's code. Build for thumbv7em-none-eabihf.\");"
+            } else {
+                ""
+            },
+        ]
+            .concat();
+        std::fs::write(out.join("device.x"), script).expect("OUT_DIR is writable");
     }
     if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() {
         std::fs::write(out.join("memory.x"), include_bytes!("memory.x"))
@@ -18,5 +31,11 @@ fn main() {
             .expect("OUT_DIR is writable");
         std::fs::write(out.join("startup.x"), include_bytes!("startup.x"))
             .expect("OUT_DIR is writable");
+    }
+    let is_on = |name: &str| std::env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    if is_on("RT") && !is_on("STARTUP") && !is_on("OWN_STARTUP") {
+        println!(
+            "cargo:warning=only `rt` is on, so the image has no flash configuration field or boot header, and can lock the chip or fail to start: turn on `startup`, or `own-startup` if you place it yourself"
+        );
     }
 }

@@ -5,6 +5,17 @@ EXTERN(__startup);
 __is_first_image = ORIGIN(FLASH) == 0;
 PROVIDE(__early_init = __default_early_init);
 
+/* An exception goes to its handler in C, if it has one. */
+EXTERN(NMI_Handler); PROVIDE(NonMaskableInt = DEFINED(NMI_Handler) ? NMI_Handler : DefaultHandler);
+EXTERN(HardFault_Handler); PROVIDE(HardFault = DEFINED(HardFault_Handler) ? HardFault_Handler : HardFault_);
+EXTERN(MemManage_Handler); PROVIDE(MemoryManagement = DEFINED(MemManage_Handler) ? MemManage_Handler : DefaultHandler);
+EXTERN(BusFault_Handler); PROVIDE(BusFault = DEFINED(BusFault_Handler) ? BusFault_Handler : DefaultHandler);
+EXTERN(UsageFault_Handler); PROVIDE(UsageFault = DEFINED(UsageFault_Handler) ? UsageFault_Handler : DefaultHandler);
+EXTERN(SVC_Handler); PROVIDE(SVCall = DEFINED(SVC_Handler) ? SVC_Handler : DefaultHandler);
+EXTERN(DebugMon_Handler); PROVIDE(DebugMonitor = DEFINED(DebugMon_Handler) ? DebugMon_Handler : DefaultHandler);
+EXTERN(PendSV_Handler); PROVIDE(PendSV = DEFINED(PendSV_Handler) ? PendSV_Handler : DefaultHandler);
+EXTERN(SysTick_Handler); PROVIDE(SysTick = DEFINED(SysTick_Handler) ? SysTick_Handler : DefaultHandler);
+
 /* cortex-m-rt's `zero-init-ram` feature wipes RAM from here up, after .data has been copied. */
 PROVIDE(_ram_start = __sbss);
 
@@ -45,7 +56,7 @@ SECTIONS
 
   .ramfunc : ALIGN(4)
   {
-    *(.ramfunc .ramfunc.*);
+    *(.ramfunc .ramfunc.* .code_ram .code_ram.*);
     . = ALIGN(4);
   } > RAM AT> FLASH
 
@@ -103,6 +114,12 @@ SECTIONS
     . = ALIGN(4);
   } > RAM AT> RAM
 
+  .c_noinit (NOLOAD) : ALIGN(4)
+  {
+    *(.c_noinit .c_noinit.* .noinit .noinit.*);
+    . = ALIGN(4);
+  } > RAM AT> RAM
+
   .flexnvm.rodata : { *(.flexnvm.rodata .flexnvm.rodata.*); } > FLEXNVM AT> FLEXNVM
 
   .misnamed :
@@ -116,6 +133,15 @@ SECTIONS
   /* The linker puts a section that no script names after the last one like it. These two come last
    * so that such code and constants stay in FLASH. */
   .startup_code : { *(.startup_code); } > FLASH
+
+  .constructors : ALIGN(4)
+  {
+    __constructors_start = .;
+    KEEP(*(.preinit_array));
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)));
+    KEEP(*(.init_array));
+    __constructors_end = .;
+  } > FLASH
 
   .startup_tables : ALIGN(4)
   {
@@ -148,6 +174,10 @@ Add `use NAME_OF_THE_CRATE as _;`.");
 
 ASSERT(SIZEOF(.ram_vector_table) == 0 || SIZEOF(.ram_vector_table) == SIZEOF(.vector_table), "
 ERROR(startup): the vector table is not this crate's, so its copy in RAM has the wrong size.");
+
+ASSERT(SIZEOF(.constructors) == 0 || DEFINED(__c_constructors_are_run), "
+ERROR(startup): the program has C or C++ constructors, and nothing would run them.
+Start-up cannot, since .bss is zeroed after it. Begin `main` with the crate's `run_c_constructors!()`.");
 
 ASSERT(SIZEOF(.misnamed) == 0, "
 ERROR(startup): a `link_section` names a region, but not a section that start-up initialises.

@@ -18,13 +18,72 @@ pub trait Word:
     fn truncate(bits: u64) -> Self;
 }
 
-mod sealed {
-    pub trait Sealed {}
+pub(crate) mod sealed {
+    /// What the operators and the pointers' methods do, without the calls that an unoptimised build
+    /// makes of those. Code in RAM must not call into flash.
+    pub trait Sealed: Copy {
+        fn and(self, other: Self) -> Self;
+        fn or(self, other: Self) -> Self;
+        fn xor(self, other: Self) -> Self;
+        fn without(self, other: Self) -> Self;
+        fn is_within(self, other: Self) -> bool;
+        unsafe fn load(address: usize) -> Self;
+        unsafe fn store(self, address: usize);
+    }
 }
 
 macro_rules! words {
-    ($($word:ty),*) => {$(
-        impl sealed::Sealed for $word {}
+    ($($word:ty, $load:literal, $store:literal;)*) => {$(
+        impl sealed::Sealed for $word {
+            #[inline(always)]
+            fn and(self, other: Self) -> Self {
+                self & other
+            }
+
+            #[inline(always)]
+            fn or(self, other: Self) -> Self {
+                self | other
+            }
+
+            #[inline(always)]
+            fn xor(self, other: Self) -> Self {
+                self ^ other
+            }
+
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                self & !other
+            }
+
+            #[inline(always)]
+            fn is_within(self, other: Self) -> bool {
+                self & !other == 0
+            }
+
+            #[inline(always)]
+            unsafe fn load(address: usize) -> Self {
+                #[cfg(all(target_arch = "arm", debug_assertions))]
+                if const { size_of::<Self>() <= 4 } {
+                    let bits: u32;
+                    // SAFETY: the caller vouches for the address.
+                    unsafe { core::arch::asm!($load, lateout(reg) bits, in(reg) address, options(nostack, preserves_flags)) };
+                    return bits as Self;
+                }
+                // SAFETY: likewise.
+                unsafe { (address as *const Self).read_volatile() }
+            }
+
+            #[inline(always)]
+            unsafe fn store(self, address: usize) {
+                #[cfg(all(target_arch = "arm", debug_assertions))]
+                if const { size_of::<Self>() <= 4 } {
+                    // SAFETY: the caller vouches for the address.
+                    return unsafe { core::arch::asm!($store, in(reg) self as u32, in(reg) address, options(nostack, preserves_flags)) };
+                }
+                // SAFETY: likewise.
+                unsafe { (address as *mut Self).write_volatile(self) }
+            }
+        }
 
         impl Word for $word {
             const ZERO: Self = 0;
@@ -37,7 +96,13 @@ macro_rules! words {
     )*};
 }
 
-words!(u8, u16, u32, u64);
+words! {
+    u8, "ldrb {}, [{}]", "strb {}, [{}]";
+    u16, "ldrh {}, [{}]", "strh {}, [{}]";
+    u32, "ldr {}, [{}]", "str {}, [{}]";
+    // No one instruction of every core moves these, so they never use the two.
+    u64, "udf #0 /* {} {} */", "udf #0 /* {} {} */";
+}
 
 #[cfg(feature = "mock")]
 pub(crate) use crate::mock::{load, store};
@@ -51,7 +116,7 @@ pub(crate) use crate::mock::{load, store};
 #[inline(always)]
 pub(crate) unsafe fn load<W: Word>(address: usize) -> W {
     // SAFETY: the caller vouches for the address.
-    unsafe { (address as *const W).read_volatile() }
+    unsafe { W::load(address) }
 }
 
 /// Writes a register.
@@ -63,5 +128,5 @@ pub(crate) unsafe fn load<W: Word>(address: usize) -> W {
 #[inline(always)]
 pub(crate) unsafe fn store<W: Word>(address: usize, bits: W) {
     // SAFETY: the caller vouches for the address.
-    unsafe { (address as *mut W).write_volatile(bits) }
+    unsafe { bits.store(address) }
 }

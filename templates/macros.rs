@@ -98,7 +98,7 @@ macro_rules! enum_bits {
     ($name:ident, $bits:ty $(, $other:ident)?) => {
         impl $name {
             /// The field's bits.
-            #[inline]
+            #[inline(always)]
             pub const fn bits(self) -> $bits {
                 $(if let Self::$other(bits) = self {
                     return bits;

@@ -1233,7 +1233,7 @@ impl Adch {
     #[allow(non_upper_case_globals, reason = "it stands for a variant")]
     pub const Reserved26: Self = Self::from_bits(26);
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x1f {
             0 => Self::External0,
@@ -1286,7 +1286,7 @@ pub enum Adiclk {
 enum_bits!(Adiclk, u8);
 impl Adiclk {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Alternate1,
@@ -1315,7 +1315,7 @@ pub enum Mode {
 enum_bits!(Mode, u8, Reserved);
 impl Mode {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Bits8,
@@ -1344,7 +1344,7 @@ pub enum Adiv {
 enum_bits!(Adiv, u8);
 impl Adiv {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::DivideBy1,
@@ -1371,7 +1371,7 @@ pub enum Refsel {
 enum_bits!(Refsel, u8, Reserved);
 impl Refsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Default,
@@ -1399,7 +1399,7 @@ pub enum Avgs {
 enum_bits!(Avgs, u8);
 impl Avgs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Samples4,

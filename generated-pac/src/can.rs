@@ -3056,7 +3056,7 @@ pub enum Idam {
 enum_bits!(Idam, u8);
 impl Idam {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::FormatA,
@@ -3084,7 +3084,7 @@ pub enum Fltconf {
 enum_bits!(Fltconf, u8);
 impl Fltconf {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::ErrorActive,
@@ -3112,7 +3112,7 @@ pub enum Fcs {
 enum_bits!(Fcs, u8);
 impl Fcs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Id,
@@ -3141,7 +3141,7 @@ pub enum Idfs {
 enum_bits!(Idfs, u8);
 impl Idfs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Equal,
@@ -3170,7 +3170,7 @@ pub enum Mbdsr0 {
 enum_bits!(Mbdsr0, u8);
 impl Mbdsr0 {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Bytes8,

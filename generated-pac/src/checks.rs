@@ -35,7 +35,7 @@ macro_rules! fitters {
     ($($fit:ident $within:ident $integer:ty),*) => {$(
         /// `value`, cut to the field's `mask` so that it never spills into a neighbour.
         #[allow(dead_code, reason = "a chip need not have fields of every width")]
-        #[inline]
+        #[inline(always)]
         #[track_caller]
         pub(crate) const fn $fit(value: $integer, mask: $integer) -> $integer {
             if value > mask {
@@ -46,7 +46,7 @@ macro_rules! fitters {
 
         /// `value`, checked against the range that the vendor allows for the field.
         #[allow(dead_code, reason = "a chip need not have fields of every width")]
-        #[inline]
+        #[inline(always)]
         #[track_caller]
         pub(crate) const fn $within(value: $integer, min: $integer, max: $integer) -> $integer {
             if value < min || value > max {

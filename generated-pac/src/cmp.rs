@@ -738,7 +738,7 @@ pub enum Hystctr {
 enum_bits!(Hystctr, u8);
 impl Hystctr {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Level0,
@@ -775,7 +775,7 @@ pub enum FilterCnt {
 enum_bits!(FilterCnt, u8);
 impl FilterCnt {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -816,7 +816,7 @@ pub enum Msel {
 enum_bits!(Msel, u8);
 impl Msel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::In0,
@@ -847,7 +847,7 @@ pub enum Innsel {
 enum_bits!(Innsel, u8, Reserved);
 impl Innsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Dac,
@@ -875,7 +875,7 @@ pub enum Nsam {
 enum_bits!(Nsam, u8);
 impl Nsam {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Wait0Cycles,
@@ -912,7 +912,7 @@ pub enum Fxmxch {
 enum_bits!(Fxmxch, u8);
 impl Fxmxch {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Channel0,

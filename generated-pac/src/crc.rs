@@ -443,7 +443,7 @@ pub enum Totr {
 enum_bits!(Totr, u8);
 impl Totr {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Unchanged,

@@ -3050,7 +3050,7 @@ pub enum Dsize {
 enum_bits!(Dsize, u8, Reserved);
 impl Dsize {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Bits8,
@@ -3081,7 +3081,7 @@ pub enum Bwc {
 enum_bits!(Bwc, u8, Reserved);
 impl Bwc {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::NoStall,

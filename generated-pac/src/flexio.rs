@@ -1385,7 +1385,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             0 => Self::Standard,
@@ -1417,7 +1417,7 @@ pub enum Smod {
 enum_bits!(Smod, u8, Reserved);
 impl Smod {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -1456,7 +1456,7 @@ pub enum Pincfg {
 enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -1485,7 +1485,7 @@ pub enum Sstart {
 enum_bits!(Sstart, u8);
 impl Sstart {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::DisabledLoadOnEnable,
@@ -1514,7 +1514,7 @@ pub enum Sstop {
 enum_bits!(Sstop, u8);
 impl Sstop {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -1543,7 +1543,7 @@ pub enum Timod {
 enum_bits!(Timod, u8);
 impl Timod {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -1572,7 +1572,7 @@ pub enum Tstop {
 enum_bits!(Tstop, u8);
 impl Tstop {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -1609,7 +1609,7 @@ pub enum Timena {
 enum_bits!(Timena, u8);
 impl Timena {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Always,
@@ -1650,7 +1650,7 @@ pub enum Timdis {
 enum_bits!(Timdis, u8, Reserved);
 impl Timdis {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Never,
@@ -1689,7 +1689,7 @@ pub enum Timrst {
 enum_bits!(Timrst, u8, Reserved);
 impl Timrst {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Never,
@@ -1721,7 +1721,7 @@ pub enum Timdec {
 enum_bits!(Timdec, u8);
 impl Timdec {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::FlexioClock,
@@ -1750,7 +1750,7 @@ pub enum Timout {
 enum_bits!(Timout, u8);
 impl Timout {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::HighOnEnable,

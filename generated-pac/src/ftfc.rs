@@ -643,7 +643,7 @@ pub enum Sec {
 enum_bits!(Sec, u8);
 impl Sec {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Secure,
@@ -676,7 +676,7 @@ impl Fslacc {
     #[allow(non_upper_case_globals, reason = "it stands for a variant")]
     pub const DeniedValue2: Self = Self::from_bits(2);
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Granted,
@@ -704,7 +704,7 @@ pub enum Meen {
 enum_bits!(Meen, u8);
 impl Meen {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Enabled,
@@ -733,7 +733,7 @@ pub enum Keyen {
 enum_bits!(Keyen, u8);
 impl Keyen {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,

@@ -3523,7 +3523,7 @@ pub enum Ps {
 enum_bits!(Ps, u8);
 impl Ps {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,
@@ -3556,7 +3556,7 @@ pub enum Clks {
 enum_bits!(Clks, u8);
 impl Clks {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::NoClock,
@@ -3609,7 +3609,7 @@ pub enum Fltps {
 enum_bits!(Fltps, u8);
 impl Fltps {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::DivideBy1,
@@ -3650,7 +3650,7 @@ pub enum Faultm {
 enum_bits!(Faultm, u8);
 impl Faultm {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -3678,7 +3678,7 @@ pub enum Dtps {
 enum_bits!(Dtps, u8);
 impl Dtps {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             2 => Self::DivideBy4,

@@ -28,6 +28,7 @@
 //! - `vector-table-in-ram`: Start-up copies the vector table to RAM, for `startup::set_handler`.
 //! - `keep-watchdog`: Start-up leaves the watchdog running, so `main` must refresh or configure it soon.
 //! - `custom-flash-config`: The program gives its own flash configuration field, with `flash_config!`.
+//! - `own-startup`: No warning about `rt` without `startup`: the program places what the chip reads from flash itself.
 //! - `mock`: A model of the chip in place of the hardware, for tests on the host.
 //! - `debug`: `Debug` for register values, field by field, and for enums.
 //! - `defmt`: `defmt::Format` for the same types as `debug`.

@@ -617,7 +617,7 @@ pub enum Lcmd {
 enum_bits!(Lcmd, u8);
 impl Lcmd {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Search,
@@ -646,7 +646,7 @@ pub enum R15 {
 enum_bits!(R15, u8);
 impl R15 {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::NonCacheable,

@@ -2104,7 +2104,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             2 => Self::MasterOnly,
@@ -2140,7 +2140,7 @@ pub enum Prescale {
 enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,
@@ -2181,7 +2181,7 @@ pub enum Matcfg {
 enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -2222,7 +2222,7 @@ pub enum Pincfg {
 enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::OpenDrain,
@@ -2263,7 +2263,7 @@ pub enum Cmd {
 enum_bits!(Cmd, u8);
 impl Cmd {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Transmit,
@@ -2304,7 +2304,7 @@ pub enum Addrcfg {
 enum_bits!(Addrcfg, u8);
 impl Addrcfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Single7Bit,

@@ -801,7 +801,7 @@ pub enum Mode {
 enum_bits!(Mode, u8);
 impl Mode {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Periodic,

@@ -1266,7 +1266,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             4 => Self::Standard,
@@ -1301,7 +1301,7 @@ pub enum Matcfg {
 enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -1334,7 +1334,7 @@ pub enum Pincfg {
 enum_bits!(Pincfg, u8);
 impl Pincfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::InSinOutSout,
@@ -1363,7 +1363,7 @@ pub enum Width {
 enum_bits!(Width, u8, Reserved);
 impl Width {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Bits1,
@@ -1392,7 +1392,7 @@ pub enum Pcs {
 enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Pcs0,
@@ -1429,7 +1429,7 @@ pub enum Prescale {
 enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,

@@ -299,7 +299,7 @@ pub enum Tps {
 enum_bits!(Tps, u8);
 impl Tps {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Input0,
@@ -328,7 +328,7 @@ pub enum Pcs {
 enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Clock0,
@@ -381,7 +381,7 @@ pub enum Prescale {
 enum_bits!(Prescale, u8);
 impl Prescale {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::DivideBy2,

@@ -1571,7 +1571,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             1 => Self::Standard,
@@ -1599,7 +1599,7 @@ pub enum Trgsel {
 enum_bits!(Trgsel, u8);
 impl Trgsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -1628,7 +1628,7 @@ pub enum Matcfg {
 enum_bits!(Matcfg, u8, Reserved);
 impl Matcfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::AddressMatchWakeup,
@@ -1711,7 +1711,7 @@ pub enum Osr {
 enum_bits!(Osr, u8, Reserved);
 impl Osr {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x1f {
             0 => Self::DefaultRatio16,
@@ -1775,7 +1775,7 @@ pub enum Idlecfg {
 enum_bits!(Idlecfg, u8);
 impl Idlecfg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Characters1,
@@ -1808,7 +1808,7 @@ pub enum Tnp {
 enum_bits!(Tnp, u8);
 impl Tnp {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Samples1,
@@ -1847,7 +1847,7 @@ pub enum Rxfifosize {
 enum_bits!(Rxfifosize, u8);
 impl Rxfifosize {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Words1,
@@ -1888,7 +1888,7 @@ pub enum Rxiden {
 enum_bits!(Rxiden, u8);
 impl Rxiden {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,

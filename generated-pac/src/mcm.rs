@@ -938,7 +938,7 @@ pub enum HltFsmSt {
 enum_bits!(HltFsmSt, u8);
 impl HltFsmSt {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::WaitingForRequest,
@@ -967,7 +967,7 @@ pub enum Sramuap {
 enum_bits!(Sramuap, u8);
 impl Sramuap {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::RoundRobin,
@@ -994,7 +994,7 @@ pub enum Mt {
 enum_bits!(Mt, u8, Reserved);
 impl Mt {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::SramL,
@@ -1020,7 +1020,7 @@ pub enum Dpw {
 enum_bits!(Dpw, u8, Reserved);
 impl Dpw {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             2 => Self::Bits32,
@@ -1048,7 +1048,7 @@ pub enum Wy {
 enum_bits!(Wy, u8, Reserved);
 impl Wy {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::NoCache,
@@ -1101,7 +1101,7 @@ pub enum Lmsz {
 enum_bits!(Lmsz, u8);
 impl Lmsz {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::Absent,
@@ -1138,7 +1138,7 @@ pub enum Lmdr2Mt {
 enum_bits!(Lmdr2Mt, u8, Reserved);
 impl Lmdr2Mt {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             2 => Self::PcCache,
@@ -1161,7 +1161,7 @@ pub enum Lmdr2Lmsz {
 enum_bits!(Lmdr2Lmsz, u8, Reserved);
 impl Lmdr2Lmsz {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             4 => Self::Kb4,
@@ -1186,7 +1186,7 @@ pub enum Peeloc {
 enum_bits!(Peeloc, u8, Reserved);
 impl Peeloc {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x1f {
             0 => Self::UncorrectableInSramL,
@@ -1216,7 +1216,7 @@ pub enum Pefsize {
 enum_bits!(Pefsize, u8, Reserved);
 impl Pefsize {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Bits8,

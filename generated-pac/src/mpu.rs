@@ -1071,7 +1071,7 @@ pub enum Nrgd {
 enum_bits!(Nrgd, u8, Reserved);
 impl Nrgd {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::Regions8,
@@ -1102,7 +1102,7 @@ pub enum Eattr {
 enum_bits!(Eattr, u8, Reserved);
 impl Eattr {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::UserInstruction,
@@ -1132,7 +1132,7 @@ pub enum M0sm {
 enum_bits!(M0sm, u8);
 impl M0sm {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::ReadWriteExecute,

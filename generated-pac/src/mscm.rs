@@ -713,7 +713,7 @@ pub enum Ocmt {
 enum_bits!(Ocmt, u8, Reserved);
 impl Ocmt {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             4 => Self::ProgramFlash,
@@ -744,7 +744,7 @@ pub enum Ocmw {
 enum_bits!(Ocmw, u8, Reserved);
 impl Ocmw {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             2 => Self::Bits32,
@@ -798,7 +798,7 @@ pub enum Ocmsz {
 enum_bits!(Ocmsz, u8);
 impl Ocmsz {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::Absent,

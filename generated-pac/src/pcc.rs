@@ -643,7 +643,7 @@ pub enum Pcs {
 enum_bits!(Pcs, u8);
 impl Pcs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Off,
@@ -684,7 +684,7 @@ pub enum Pcd {
 enum_bits!(Pcd, u8);
 impl Pcd {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,

@@ -626,7 +626,7 @@ pub enum Mult {
 enum_bits!(Mult, u8);
 impl Mult {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Times1,
@@ -679,7 +679,7 @@ pub enum Trgsel {
 enum_bits!(Trgsel, u8);
 impl Trgsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::Input0,
@@ -728,7 +728,7 @@ pub enum Prescaler {
 enum_bits!(Prescaler, u8);
 impl Prescaler {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,
@@ -761,7 +761,7 @@ pub enum Ldmod {
 enum_bits!(Ldmod, u8);
 impl Ldmod {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Immediately,

@@ -446,7 +446,7 @@ pub enum Mux {
 enum_bits!(Mux, u8);
 impl Mux {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -491,7 +491,7 @@ pub enum Irqc {
 enum_bits!(Irqc, u8, Reserved);
 impl Irqc {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::Disabled,

@@ -770,7 +770,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             3 => Self::Standard,
@@ -797,7 +797,7 @@ pub enum Rstfltsrw {
 enum_bits!(Rstfltsrw, u8, Reserved);
 impl Rstfltsrw {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -826,7 +826,7 @@ pub enum Delay {
 enum_bits!(Delay, u8);
 impl Delay {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::LpoCycles10,

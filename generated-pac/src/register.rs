@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use core::ops::BitOr;
 
 pub use crate::access::Word;
+use crate::access::sealed::Sealed;
 use crate::access::{load, store};
 
 /// What `load` and `store` get: the address, or for the mock the register, whose type tells it
@@ -205,7 +206,7 @@ impl<T: Value> Reg<T> {
             T::IDLE
         };
         // SAFETY: as in `read`.
-        unsafe { store(place!(self), harmless ^ flags.into().0) }
+        unsafe { store(place!(self), harmless.xor(flags.into().0)) }
     }
 }
 
@@ -213,7 +214,7 @@ impl<T: Value> Reg<T> {
 #[inline(always)]
 pub fn without_effects<T: Value>(value: T) -> T {
     // The test is constant, so even an unoptimised build masks only where it must.
-    if T::HAS_ACTIVE { T::from_word((value.to_word() & !T::ACTIVE) | T::IDLE) } else { value }
+    if T::HAS_ACTIVE { T::from_word(value.to_word().without(T::ACTIVE).or(T::IDLE)) } else { value }
 }
 
 /// A set of the flags of the register value `T`, for [`Reg::clear`]. Join sets with `|`.
@@ -229,7 +230,7 @@ impl<T: HasFlags> Flags<T> {
     /// A flag whose clearing starts an action is left out, as in [`ALL`](Self::ALL).
     #[inline(always)]
     pub fn set_in(value: T) -> Self {
-        Self(value.to_word() & T::PLAIN_FLAGS)
+        Self(value.to_word().and(T::PLAIN_FLAGS))
     }
 
     /// The flags at these bits of the register, even one whose clearing starts an action.
@@ -238,8 +239,8 @@ impl<T: HasFlags> Flags<T> {
     #[inline(always)]
     #[track_caller]
     pub fn from_bits(mask: T::Bits) -> Self {
-        debug_assert!(mask & T::FLAGS == mask, "the mask has a bit that is not a flag");
-        Self(mask & T::FLAGS)
+        debug_assert!(mask.is_within(T::FLAGS), "the mask has a bit that is not a flag");
+        Self(mask.and(T::FLAGS))
     }
 
     /// The flags' bits in the register.
@@ -254,7 +255,7 @@ impl<T: Value> BitOr for Flags<T> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(self.0.or(other.0))
     }
 }
 

@@ -518,7 +518,7 @@ pub enum Tsic {
 enum_bits!(Tsic, u8);
 impl Tsic {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Hz1,

@@ -1814,7 +1814,7 @@ pub enum Cp10 {
 enum_bits!(Cp10, u8);
 impl Cp10 {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Denied,
@@ -1843,7 +1843,7 @@ pub enum Rmode {
 enum_bits!(Rmode, u8);
 impl Rmode {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::ToNearest,

@@ -1196,7 +1196,7 @@ pub enum Divslow {
 enum_bits!(Divslow, u8, Reserved);
 impl Divslow {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::DivideBy1,
@@ -1254,7 +1254,7 @@ pub enum Divbus {
 enum_bits!(Divbus, u8);
 impl Divbus {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::DivideBy1,
@@ -1297,7 +1297,7 @@ pub enum Scs {
 enum_bits!(Scs, u8, Reserved);
 impl Scs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             1 => Self::SystemOsc,
@@ -1323,7 +1323,7 @@ pub enum VccrScs {
 enum_bits!(VccrScs, u8, Reserved);
 impl VccrScs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             2 => Self::SlowIrc,
@@ -1348,7 +1348,7 @@ pub enum HccrScs {
 enum_bits!(HccrScs, u8, Reserved);
 impl HccrScs {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             3 => Self::FastIrc,
@@ -1380,7 +1380,7 @@ pub enum Clkoutsel {
 enum_bits!(Clkoutsel, u8, Reserved);
 impl Clkoutsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::SlowClock,
@@ -1425,7 +1425,7 @@ pub enum Soscdiv1 {
 enum_bits!(Soscdiv1, u8);
 impl Soscdiv1 {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -1458,7 +1458,7 @@ pub enum Range {
 enum_bits!(Range, u8, Reserved);
 impl Range {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             1 => Self::Low,
@@ -1483,7 +1483,7 @@ pub enum FirccfgRange {
 enum_bits!(FirccfgRange, u8, Reserved);
 impl FirccfgRange {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Mhz48,

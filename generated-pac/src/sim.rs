@@ -1185,7 +1185,7 @@ pub enum Clkoutsel {
 enum_bits!(Clkoutsel, u8, Reserved);
 impl Clkoutsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             0 => Self::ScgClkout,
@@ -1233,7 +1233,7 @@ pub enum Clkoutdiv {
 enum_bits!(Clkoutdiv, u8);
 impl Clkoutdiv {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::DivideBy1,
@@ -1272,7 +1272,7 @@ pub enum AdcSupply {
 enum_bits!(AdcSupply, u8, Reserved);
 impl AdcSupply {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Vdd,
@@ -1304,7 +1304,7 @@ pub enum Ftm0clksel {
 enum_bits!(Ftm0clksel, u8);
 impl Ftm0clksel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Tclk0,
@@ -1333,7 +1333,7 @@ pub enum Lpoclksel {
 enum_bits!(Lpoclksel, u8);
 impl Lpoclksel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Lpo128k,
@@ -1362,7 +1362,7 @@ pub enum Rtcclksel {
 enum_bits!(Rtcclksel, u8);
 impl Rtcclksel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::SoscDiv1,
@@ -1403,7 +1403,7 @@ pub enum Adc0swpretrg {
 enum_bits!(Adc0swpretrg, u8);
 impl Adc0swpretrg {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Disabled,
@@ -1436,7 +1436,7 @@ pub enum Adc0pretrgsel {
 enum_bits!(Adc0pretrgsel, u8, Reserved);
 impl Adc0pretrgsel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Pdb,
@@ -1463,7 +1463,7 @@ pub enum Ftm1ch0sel {
 enum_bits!(Ftm1ch0sel, u8, Reserved);
 impl Ftm1ch0sel {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::ChannelInput,
@@ -1497,7 +1497,7 @@ pub enum Package {
 enum_bits!(Package, u8, Reserved);
 impl Package {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             2 => Self::Lqfp48,
@@ -1541,7 +1541,7 @@ pub enum Eeeramsize {
 enum_bits!(Eeeramsize, u8, Reserved);
 impl Eeeramsize {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0xf {
             2 => Self::Kb4,

@@ -283,7 +283,7 @@ pub enum Feature {
 enum_bits!(Feature, u16, Reserved);
 impl Feature {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u16) -> Self {
         match bits {
             0 => Self::Standard,
@@ -310,7 +310,7 @@ pub enum Stopm {
 enum_bits!(Stopm, u8, Reserved);
 impl Stopm {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x7 {
             0 => Self::Stop,
@@ -339,7 +339,7 @@ pub enum Runm {
 enum_bits!(Runm, u8, Reserved);
 impl Runm {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Run,
@@ -366,7 +366,7 @@ pub enum Stopo {
 enum_bits!(Stopo, u8, Reserved);
 impl Stopo {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             1 => Self::Stop1,

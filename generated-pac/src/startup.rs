@@ -36,6 +36,39 @@ unsafe extern "C" {
     pub fn init_data_bss();
 }
 
+/// Runs the constructors of the program's C and C++ code. Use it once, first in `main`: a program
+/// that has constructors does not link without it.
+///
+/// # Safety
+///
+/// The constructors must be sound to run at that point, and must not run twice.
+#[cfg(feature = "startup")]
+#[macro_export]
+macro_rules! run_c_constructors {
+    () => {{
+        #[unsafe(no_mangle)]
+        static __c_constructors_are_run: u8 = 0;
+        $crate::startup::run_constructors()
+    }};
+}
+
+#[cfg(feature = "startup")]
+#[doc(hidden)]
+pub unsafe fn run_constructors() {
+    unsafe extern "C" {
+        static __constructors_start: [unsafe extern "C" fn(); 0];
+        static __constructors_end: [unsafe extern "C" fn(); 0];
+    }
+    let mut next = (&raw const __constructors_start).cast::<unsafe extern "C" fn()>();
+    while next < (&raw const __constructors_end).cast() {
+        // SAFETY: startup.x puts only constructors between the two, and the caller vouches for them.
+        unsafe {
+            next.read_volatile()();
+            next = next.add(1);
+        }
+    }
+}
+
 /// Replaces an interrupt's handler in the vector table in RAM.
 ///
 /// # Safety
@@ -51,4 +84,58 @@ pub unsafe fn set_handler(interrupt: crate::Interrupt, handler: unsafe extern "C
     // SAFETY: the table has the core's 16 slots, and then one for every `Interrupt`.
     unsafe { table.add(16 + usize::from(interrupt.number())).write_volatile(handler) };
     cortex_m::asm::dsb();
+}
+
+/// Starts another program, as a reset would: the one whose vector table is at `vector_table`.
+///
+/// Every interrupt is disabled and unpended, SysTick is stopped, and no mask stays set. Then VTOR
+/// and the stack pointer are set, and the program's reset handler runs. Peripherals, clocks and the
+/// watchdog stay as they are, so stop whatever the other program does not expect, DMA above all.
+///
+/// # Safety
+///
+/// A whole program must lie there. The caller must be privileged, and not in a handler.
+#[cfg(all(target_arch = "arm", target_os = "none"))]
+pub unsafe fn jump(vector_table: usize) -> ! {
+    // SAFETY: the caller vouches for the table. This uses no stack, and never returns.
+    unsafe {
+        core::arch::asm!(
+            "cpsid i",
+            // SYST_CSR.
+            "ldr r1, =0xE000E010",
+            "movs r2, #0",
+            "str r2, [r1]",
+            "msr BASEPRI, r2",
+            "cpsie f",
+            // ICER and ICPR, from their last word down.
+            "mvns r2, r2",
+            "ldr r3, =0xE000E180",
+            "ldr r1, =0xE000E180 + {last}",
+            "2: str r2, [r1]",
+            "adds r1, #128",
+            "adds r1, #128",
+            "str r2, [r1]",
+            "subs r1, #128",
+            "subs r1, #132",
+            "cmp r1, r3",
+            "bhs 2b",
+            // PENDSVCLR and PENDSTCLR in ICSR, and VTOR.
+            "ldr r1, =0xE000ED04",
+            "ldr r2, =0x0A000000",
+            "str r2, [r1]",
+            "str r0, [r1, #4]",
+            "ldm r0!, {{r1, r2}}",
+            "msr MSP, r1",
+            "movs r1, #0",
+            "msr CONTROL, r1",
+            "dsb sy",
+            "isb sy",
+            "cpsie i",
+            "bx r2",
+            ".ltorg",
+            last = const 12,
+            in("r0") vector_table,
+            options(noreturn),
+        )
+    }
 }

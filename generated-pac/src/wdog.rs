@@ -372,7 +372,7 @@ pub enum Tst {
 enum_bits!(Tst, u8);
 impl Tst {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Disabled,
@@ -409,7 +409,7 @@ impl Clk {
     #[allow(non_upper_case_globals, reason = "it stands for a variant")]
     pub const Sirc: Self = Self::from_bits(3);
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u8) -> Self {
         match bits & 0x3 {
             0 => Self::Bus,
@@ -444,7 +444,7 @@ pub enum Key {
 enum_bits!(Key, u32, Reserved);
 impl Key {
     /// What the field's bits mean. Bits above the field are ignored.
-    #[inline]
+    #[inline(always)]
     pub const fn from_bits(bits: u32) -> Self {
         match bits {
             42498 => Self::RefreshFirstHalf,

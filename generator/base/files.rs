@@ -13,9 +13,15 @@ pub type Files = BTreeMap<String, String>;
 
 /// The bytes of a file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_all(File::open(path).map_err(|error| Error::io("read", path, error))?, path, limit)
+}
+
+/// The same for a stream that messages call `path`.
+pub fn read_all(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+    stream
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
         .map_err(|error| Error::io("read", path, error))?;
     if bytes.len() as u64 > limit {
         return Err(limits::too_large("the file", limit).in_file(path));

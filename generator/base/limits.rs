@@ -31,6 +31,7 @@ pub const COPIED_ENUM_VALUES: u64 = 500_000;
 
 pub const CONFIG_BYTES: u64 = 4 * MIB;
 pub const FIX_FILE_BYTES: u64 = 32 * MIB;
+pub const DUMP_BYTES: u64 = 16 * MIB;
 /// A table of documented values, or of excuses.
 pub const TABLE_BYTES: u64 = 256 * MIB;
 

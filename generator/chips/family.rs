@@ -78,6 +78,9 @@ struct FamilyRegion {
 pub struct Member {
     data_region: Option<String>,
     vector_alignment: Option<u64>,
+    erase_sector: Option<Bytes>,
+    /// A name that probe-rs has for it, and for no other chip.
+    pub probe_rs: Option<String>,
     pub fixes: Vec<String>,
     pub table: Option<String>,
     pub svd: Option<PublishedSvd>,
@@ -116,6 +119,10 @@ impl Family {
     pub fn data_region(&self, chip: Option<&str>) -> &String {
         let own = chip.and_then(|name| self.chips.get(name)?.data_region.as_ref());
         own.unwrap_or(&self.data_region)
+    }
+
+    pub fn erase_sector(&self, chip: Option<&str>) -> u64 {
+        chip.and_then(|name| self.chips.get(name)?.erase_sector).unwrap_or(self.erase_sector).0
     }
 
     /// What VTOR needs of a whole vector table: of one chip's, or else of the family's smallest.

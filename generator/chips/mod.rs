@@ -114,6 +114,19 @@ impl Chip {
         self.family.registers.as_ref().map(RegisterSource::BuiltIn).or(published)
     }
 
+    pub fn probe_rs(self) -> Option<&'static str> {
+        self.family.chips[self.name].probe_rs.as_deref()
+    }
+
+    /// Each interrupt's name in the vendor's C headers, and its number.
+    pub fn c_interrupts(self) -> impl Iterator<Item = (&'static str, u32)> {
+        let rows =
+            self.table().unwrap_or_default().lines().filter_map(|row| row.strip_prefix("irq,,,"));
+        rows.filter_map(|row| {
+            row.split_once(',').and_then(|(name, number)| Some((name, number.parse().ok()?)))
+        })
+    }
+
     pub fn table(self) -> Option<&'static str> {
         self.family.chips[self.name].table.as_ref().map(|file| text(&DOCUMENTED, file))
     }

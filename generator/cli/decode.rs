@@ -1,8 +1,12 @@
 //! `pacsmith decode`.
 
+use std::path::{Path, PathBuf};
+
 use super::input::Input;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Level, Result};
+use crate::base::source::Source;
 use crate::base::timings::Timings;
+use crate::base::{files, limits, text};
 use crate::pipeline::load;
 use crate::report::{self, Format, Outcome};
 use crate::tools::decode;
@@ -11,18 +15,22 @@ const AFTER_HELP: &str = "\
 Examples:
   pacsmith decode {CHIP}.svd --register LPUART1.STAT --value 0x00C80000
   pacsmith decode --register 'PORTD->PCR[15]' --value 256
-  pacsmith decode --register 0x40064010 --value 0x06010001 --format json";
+  pacsmith decode --register 0x40064010 --value 0x06010001 --format json
+  pacsmith decode --chip {CHIP} --dump registers.txt";
 
 /// Show a register's value as named fields, and mark what differs from reset
 #[derive(clap::Args)]
 #[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
     /// The register: PORTD.PCR15, PORTD_PCR15 or 0x4004C03C
-    #[arg(long, value_name = "NAME|ADDRESS")]
-    register: String,
+    #[arg(long, value_name = "NAME|ADDRESS", required_unless_present = "dump")]
+    register: Option<String>,
     /// Its value: 0x1F, 0b11111 or 31
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    value: String,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present = "dump")]
+    value: Option<String>,
+    /// Decode every register in a dump of GDB, probe-rs or J-Link; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "value")]
+    dump: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -30,12 +38,25 @@ pub struct Args {
     input: Input,
 }
 
-pub fn run(Args { register, value, format, input }: Args) -> Result<Outcome> {
+pub fn run(Args { register, value, dump, format, input }: Args) -> Result<Outcome> {
     let device = load::load(&input.config()?, &mut Timings::default())?.device;
-    for text in [&register, &value] {
-        super::note_doubt(text);
-    }
-    let views = decode::decode(&device, &register, &value)?;
+    register.iter().chain(&value).for_each(|text| super::note_doubt(text));
+    let views = match dump {
+        Some(path) => {
+            let source = Source::new(&path, read(&path)?);
+            let (views, unread) = decode::decode_dump(&device, &source, register.as_deref())?;
+            if let Some(first) = unread.first() {
+                let lines = text::count(unread.len(), "line");
+                let note = format!(
+                    "{}:{first}: left out, as no line of a dump ({lines} in all)",
+                    path.display()
+                );
+                report::message(Level::Note, &note);
+            }
+            views
+        }
+        None => decode::decode(&device, &register.unwrap_or_default(), &value.unwrap_or_default())?,
+    };
     match format {
         Format::Text => report::print(&report::decode::text(&views))?,
         Format::Json => {
@@ -43,4 +64,13 @@ pub fn run(Args { register, value, format, input }: Args) -> Result<Outcome> {
         }
     }
     Ok(Outcome::Clean)
+}
+
+/// A column of text in a legacy encoding does no harm, since only the numbers are read.
+fn read(path: &Path) -> Result<String> {
+    let bytes = match path == Path::new("-") {
+        true => files::read_all(std::io::stdin(), path, limits::DUMP_BYTES)?,
+        false => files::read(path, limits::DUMP_BYTES)?,
+    };
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

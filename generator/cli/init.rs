@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::input::Input;
 use super::{progress, signals};
 use crate::base::Files;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Level, Result};
 use crate::base::rules::NO_FLASH_CONFIG;
 use crate::config::FILE_NAME;
 use crate::output;
@@ -68,6 +68,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     report::generate::messages(&generated, &written, &config);
     report::print(&format!("Generated {}\n", package.name))?;
     create(&skeleton)?;
+    init::runner(&loaded.device).1.inspect(|note| report::message(Level::Note, note));
     report::print(&format!("Next: cd {} && cargo build\n", init::FIRMWARE))?;
     Ok(Outcome::Clean)
 }

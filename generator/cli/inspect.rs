@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use super::input::DeviceOptions;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Error, Result};
 use crate::base::number::Number;
 use crate::base::timings::Timings;
 use crate::pipeline::load;
 use crate::report::{self, Format, Outcome};
-use crate::tools::inspect::{self, Image, Target};
+use crate::tools::inspect::{self, FileFormat, Image, Target};
 
 const AFTER_HELP: &str = "\
 Examples:
   pacsmith inspect target/thumbv7em-none-eabihf/release/blink --svd {CHIP}.svd
   pacsmith inspect firmware.hex --chip {CHIP}
   pacsmith inspect application.bin --chip {CHIP} --base 0x8000
+  pacsmith inspect bootloader.elf application.elf --chip {CHIP}
 
 Exit status: 0 no fault found, 1 the image has a fault, 2 it could not be read.";
 
@@ -22,14 +23,15 @@ Exit status: 0 no fault found, 1 the image has a fault, 2 it could not be read."
 #[derive(clap::Args)]
 #[command(after_help = super::with_chip(AFTER_HELP))]
 pub struct Args {
-    /// An ELF, Intel HEX, S-record or raw binary file
-    firmware: PathBuf,
+    /// An ELF, Intel HEX, S-record or raw binary file; or several that share one chip
+    #[arg(required = true)]
+    firmware: Vec<PathBuf>,
     /// Take the memory map from this SVD or pack [default: `svd` in the config]
     #[arg(long, short_alias = 'i', value_name = "SVD")]
     svd: Option<PathBuf>,
-    /// Where a raw binary will be flashed [default: the start of flash]
+    /// Where a raw binary will be flashed; one for each, in their order [default: the start of flash]
     #[arg(long, value_name = "ADDRESS", value_parser = address)]
-    base: Option<u64>,
+    base: Vec<u64>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -50,17 +52,34 @@ pub fn run(Args { firmware, svd, base, format, options }: Args) -> Result<Outcom
         (None, None) => Target::unnamed(&config)?,
         _ => vec![Target::of_device(&load::load(&config, &mut Timings::default())?.device)],
     };
-    let image = Image::read(&firmware, base, |bytes| Target::usual_base(&candidates, bytes))?;
-    let target = Target::likeliest(&candidates, image.start());
-    let inspection = inspect::inspect(&image, target);
-    match format {
-        Format::Text => {
-            report::print(&report::inspect::text(&firmware, &image, target, &inspection))?;
+    let (mut images, mut bases) = (Vec::new(), base.into_iter().peekable());
+    for path in &firmware {
+        let image = Image::read(path, bases.peek().copied(), |bytes| {
+            Target::usual_base(&candidates, bytes)
+        })?;
+        bases.next_if(|_| image.format == FileFormat::Binary);
+        images.push((path.as_path(), image));
+    }
+    if let Some((path, _)) = images.last().filter(|_| bases.peek().is_some()) {
+        let error = Error::new("this file has addresses of its own, or has its `--base` already");
+        return Err(error
+            .in_file(path)
+            .help("`--base` is for raw binaries, one for each in their order"));
+    }
+    let target = Target::likeliest(&candidates, images[0].1.start());
+    let target = &target.with_kept_ram(images.iter().map(|(_, image)| image));
+    let ensemble = inspect::inspect_together(&images, target);
+    match (format, &images[..], &ensemble.inspections[0]) {
+        (Format::Text, [(path, image)], only) => {
+            report::print(&report::inspect::text(path, image, target, only))?
         }
-        Format::Json => {
-            let json = report::inspect::json(&firmware, &image, target, &inspection);
-            report::print_json("inspect", &json)?;
+        (Format::Json, [(path, image)], only) => {
+            report::print_json("inspect", &report::inspect::json(path, image, target, only))?;
+        }
+        (Format::Text, ..) => report::print(&report::ensemble::text(&images, target, &ensemble))?,
+        (Format::Json, ..) => {
+            report::print_json("inspect", &report::ensemble::json(&images, target, &ensemble))?
         }
     }
-    Ok(Outcome::found_if(inspection.faults() > 0))
+    Ok(Outcome::found_if(ensemble.faults() > 0))
 }

@@ -27,6 +27,12 @@ pub struct RegionConfig {
     pub fill: Option<bool>,
 }
 
+impl RegionConfig {
+    pub fn keeps(&self, kind: RegionKind) -> bool {
+        kind == RegionKind::Ram && self.fill == Some(false)
+    }
+}
+
 /// Takes only a table: the derived code would also read an array, as the keys in their order.
 impl<'de> Deserialize<'de> for RegionConfig {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -57,8 +63,28 @@ pub struct StartupConfig {
     pub code_region: Option<Spanned<String>>,
     pub data_region: Option<Spanned<String>>,
     pub ramfunc_region: Option<Spanned<String>>,
+    pub noinit_region: Option<Spanned<String>>,
     pub flash_config: Option<Spanned<Bytes>>,
     pub watchdog: Option<Spanned<Bytes>>,
+}
+
+/// `[images.NAME]`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ImageConfig {
+    pub flash: FlashRange,
+    #[serde(default)]
+    pub keep_watchdog: bool,
+    #[serde(default)]
+    pub skip_ram_fill: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FlashRange {
+    pub start: Bytes,
+    /// Without it, the image reaches to the end of the code region.
+    pub size: Option<Bytes>,
 }
 
 /// An error at the place of `setting` in the config file.

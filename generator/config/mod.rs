@@ -3,14 +3,16 @@
 mod lint;
 mod memory;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::{limits, paths, text};
 pub use lint::LintConfig;
-pub use memory::{MemoryConfig, RegionConfig, StartupConfig, error_at};
+pub use memory::{ImageConfig, MemoryConfig, RegionConfig, StartupConfig, error_at};
 
 pub const FILE_NAME: &str = "pacsmith.toml";
 
@@ -77,6 +79,7 @@ pub struct Config {
     pub peripheral_features: bool,
     pub memory: MemoryConfig,
     pub startup: StartupConfig,
+    pub images: BTreeMap<Spanned<String>, ImageConfig>,
     pub lint: LintConfig,
     pub verify: VerifyConfig,
 }

@@ -19,6 +19,22 @@ pub struct Boot {
     /// The stores that fill RAM: the widest that any region needs.
     pub stores: Stores,
     pub wake_up: Option<WakeUp>,
+    /// The programs that share the code region, by address; empty where one has it all.
+    pub images: Vec<Image>,
+    pub erase_sector: Option<u64>,
+    /// Whether a profile vouches for the core, which a vendor's file often gets wrong.
+    pub is_core_known: bool,
+    /// Whether the chip reads a block from flash, or seems to.
+    pub needs_block: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// In lower case, and fit for an identifier.
+    pub name: String,
+    pub flash: Range<u64>,
+    pub keeps_watchdog: bool,
+    pub skips_fill: bool,
 }
 
 /// How start-up tells a wake-up from a reset, and the RAM that it must then not fill.
@@ -112,6 +128,7 @@ pub struct Placement {
     /// `.data`, `.bss`, the heap and the stack.
     pub data: String,
     pub ramfunc: String,
+    pub noinit: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,6 +139,8 @@ pub struct Region {
     pub size: u64,
     /// Whether start-up writes all of it at reset, as RAM with ECC needs.
     pub fill: bool,
+    /// Whether the user has said not to, so that it keeps its contents.
+    pub is_kept: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -136,6 +155,30 @@ impl Boot {
     pub fn code(&self) -> Option<&Region> {
         let name = &self.placement.as_ref()?.code;
         self.regions.iter().find(|region| region.name == *name)
+    }
+
+    /// The same, with a code region that is only the image's share.
+    pub fn for_image(&self, image: &Image) -> Self {
+        let mut boot = self.clone();
+        let code = self.code().map(|code| &code.name);
+        for region in boot.regions.iter_mut().filter(|region| Some(&region.name) == code) {
+            (region.start, region.size) = (image.flash.start, image.flash.end - image.flash.start);
+        }
+        boot
+    }
+
+    /// Where the vector table of a program lies whose flash begins at `start`.
+    pub fn vectors_from(&self, start: u64) -> u64 {
+        self.blocks
+            .values()
+            .find(|block| block.address == start)
+            .map_or(start, |block| block.vectors)
+    }
+
+    /// The RAM that nothing but its own sections may touch.
+    pub fn kept(&self) -> impl Iterator<Item = &Region> {
+        let data = self.placement.as_ref().map(|placement| &placement.data);
+        self.regions.iter().filter(move |region| region.is_kept && Some(&region.name) != data)
     }
 }
 
@@ -152,6 +195,13 @@ impl Block {
 }
 
 impl BlockKind {
+    pub const fn id(self) -> &'static str {
+        match self {
+            Self::FlashConfig => "flash-config",
+            Self::BootHeader => "boot-header",
+        }
+    }
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::FlashConfig => "flash configuration field",
@@ -168,7 +218,7 @@ impl Step {
 
 impl Region {
     pub fn new(name: &str, kind: RegionKind, start: u64, size: u64) -> Self {
-        Self { name: name.to_owned(), kind, start, size, fill: false }
+        Self { name: name.to_owned(), kind, start, size, fill: false, is_kept: false }
     }
 
     /// The first address past the region.

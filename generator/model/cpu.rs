@@ -27,6 +27,14 @@ pub enum Architecture {
 }
 
 impl Architecture {
+    /// Whether it has all the instructions of `other`. Armv8-M Mainline may have the DSP's.
+    pub fn runs(self, other: Self) -> bool {
+        other == self
+            || other == Self::V6M
+            || self == Self::V8MMainline
+            || (self, other) == (Self::V7EM, Self::V7M)
+    }
+
     /// Whether the core has priority grouping and byte access to priorities.
     pub fn is_mainline(self) -> bool {
         !matches!(self, Self::V6M | Self::V8MBaseline)

@@ -45,7 +45,7 @@ impl FlashConfig {
     pub fn security(&self) -> Security {
         if Self::unsecures(self.fsec) {
             Security::Unsecured
-        } else if self.mass_erase() || self.backdoor() {
+        } else if self.mass_erase() || (self.backdoor() && self.has_backdoor_key()) {
             Security::Secured
         } else {
             Security::Locked

@@ -168,4 +168,6 @@ pub struct Interrupt {
     pub number: u32,
     /// The peripheral that lists it; empty for one that a fix added.
     pub peripheral: Text,
+    /// Its name in the vendor's C headers, where those are known and have another.
+    pub c_name: Option<Text>,
 }

@@ -11,7 +11,7 @@ use crate::base::timings::Timings;
 use crate::chips::{self, Chip, PublishedSvd, RegisterSource};
 use crate::config::Config;
 use crate::input::{builtin, headers, svd};
-use crate::model::{Device, Format};
+use crate::model::{Cpu, Device, Format, Info};
 use crate::passes::{boot, core, fix, settle};
 
 /// A device, with where it came from and what was noticed on the way.
@@ -81,9 +81,7 @@ impl Loaded {
     pub fn apply_fixes(&mut self, config: &Config) -> Result<()> {
         let Self { device, findings, .. } = self;
         if !config.no_profile {
-            for (name, text) in chips::files(device) {
-                fix::apply_profile(device, &Source::new(name, text), findings)?;
-            }
+            apply_profile(device, findings)?;
         }
         let files = config
             .fixes
@@ -109,4 +107,26 @@ impl Loaded {
 
 fn marks_flags(device: &Device) -> bool {
     device.registers().any(|it| it.register.fields.iter().any(|field| field.write_effect.is_flag()))
+}
+
+fn apply_profile(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
+    for (name, text) in chips::files(device) {
+        fix::apply_profile(device, &Source::new(name, text), findings)?;
+    }
+    for (name, number) in Chip::of(device).into_iter().flat_map(Chip::c_interrupts) {
+        let others =
+            device.interrupts.iter_mut().filter(|it| it.number == number && *it.info.name != *name);
+        others.for_each(|interrupt| interrupt.c_name = Some(name.into()));
+    }
+    Ok(())
+}
+
+/// A built-in chip's core, for which no SVD is needed.
+pub fn cpu_of(chip: Chip) -> Result<Cpu> {
+    if let Some(RegisterSource::BuiltIn(data)) = chip.source() {
+        return Ok(builtin::cpu(data));
+    }
+    let mut device = Device { info: Info::new(chip.name, ""), ..Device::default() };
+    apply_profile(&mut device, &mut Vec::new())?;
+    Ok(device.cpu)
 }

@@ -9,11 +9,17 @@ use super::label;
 use crate::base::text::{count, one_line};
 use crate::model::{BootHeader, FlashConfig, Security};
 use crate::tools::inspect::{
-    CopyRange, FileFormat, Image, Inspection, Span, Table, Tables, Target, Usage, Vector,
-    VectorTable, show,
+    CopyRange, FileFormat, Finding, Image, Inspection, Span, Table, Tables, Target, Unchecked,
+    Usage, Vector, VectorTable, show,
 };
 
 pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> String {
+    let verdict = verdict(inspection.faults(), inspection.unchecked.len(), "this image");
+    details(path, image, target, inspection) + "\n" + &verdict
+}
+
+/// All but the verdict.
+pub fn details(path: &Path, image: &Image, target: &Target, inspection: &Inspection) -> String {
     let format = match image.format {
         FileFormat::Elf => "ELF",
         FileFormat::Binary => "raw binary",
@@ -22,11 +28,6 @@ pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection
     };
     let chip = target.chip.as_deref().unwrap_or("no chip named");
     let title = one_line(&format!("{} ({format}, {chip})", path.display()));
-    let unchecked = inspection.unchecked.iter().map(|it| [it.check.to_owned(), it.reason.clone()]);
-    let findings = inspection.findings.iter().map(|finding| {
-        let text = one_line(&format!("{}: {}", finding.subject, finding.message));
-        format!("{}[{}]: {text}\n", label(finding.level), finding.rule)
-    });
     let parts = [
         format!("{title}\n"),
         inspection.flash_config.as_ref().map(flash_config_text).unwrap_or_default(),
@@ -34,15 +35,26 @@ pub fn text(path: &Path, image: &Image, target: &Target, inspection: &Inspection
         vectors_text(&inspection.vectors),
         tables_text(&inspection.tables),
         section("Memory", inspection.usage.iter().map(usage_row)),
-        section("Not checked", unchecked),
-        findings.collect(),
-        verdict(inspection),
+        findings_text(&inspection.findings, &inspection.unchecked),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
+pub fn findings_text(findings: &[Finding], unchecked: &[Unchecked]) -> String {
+    let unchecked = unchecked.iter().map(|it| [it.check.to_owned(), it.reason.clone()]);
+    let findings = findings.iter().map(|finding| {
+        let text = one_line(&format!("{}: {}", finding.subject, finding.message));
+        format!("{}[{}]: {text}\n", label(finding.level), finding.rule)
+    });
+    let parts = [section("Not checked", unchecked), findings.collect()];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
 /// A heading and its rows, or nothing if there are no rows.
-fn section<const N: usize>(heading: &str, rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn section<const N: usize>(
+    heading: &str,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let rows = Vec::from_iter(rows);
     if rows.is_empty() {
         return String::new();
@@ -50,11 +62,11 @@ fn section<const N: usize>(heading: &str, rows: impl IntoIterator<Item = [String
     format!("{BOLD}{heading}{BOLD:#}\n{}", table("  ", &rows))
 }
 
-fn verdict(inspection: &Inspection) -> String {
-    let verdict = match (inspection.faults(), inspection.unchecked.len()) {
+pub fn verdict(faults: usize, unchecked: usize, what: &str) -> String {
+    let verdict = match (faults, unchecked) {
         (0, 0) => "No fault found.".to_owned(),
         (0, open) => format!("No fault found, but {} could not be checked.", count(open, "point")),
-        (faults, _) => format!("Do not flash this image: {}.", count(faults, "fault")),
+        (faults, _) => format!("Do not flash {what}: {}.", count(faults, "fault")),
     };
     format!("{BOLD}{verdict}{BOLD:#}\n")
 }

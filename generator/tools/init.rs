@@ -4,8 +4,11 @@ use std::path::Path;
 
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::text::one_line;
+use crate::chips::Chip;
 use crate::config::Config;
 use crate::model::{Device, Region, RegionKind};
+use crate::plan::boot::image_script;
 
 /// The folder of the firmware skeleton.
 pub const FIRMWARE: &str = "firmware";
@@ -73,11 +76,36 @@ pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Resul
         .replace("@PATH@", &quoted_path(&Path::new("..").join(crate_folder)));
     let cargo_config = include_str!("../../templates/init/cargo-config.toml")
         .replace("@TARGET@", target)
-        .replace("@CHIP@", &quoted(&crate::base::text::one_line(&device.info.name)));
+        .replace("@RUNNER@", &runner(device).0);
+    let script = device.boot.images.first().map_or("link.x".to_owned(), image_script);
+    let cargo_config = cargo_config.replace("@SCRIPT@", &script);
     let files = [
         ("Cargo.toml", manifest),
         (".cargo/config.toml", cargo_config),
         ("src/main.rs", include_str!("../../templates/init/main.rs").to_owned()),
     ];
     Ok(files.into_iter().map(|(path, text)| (format!("{FIRMWARE}/{path}"), text)).collect())
+}
+
+/// The lines that make `cargo run` flash with probe-rs, and what the user must know about them.
+pub fn runner(device: &Device) -> (String, Option<String>) {
+    let line =
+        |name: &str| format!("runner = [\"probe-rs\", \"run\", \"--chip\", {}]", quoted(name));
+    let name = one_line(&device.info.name);
+    match Chip::meant_by(&name).map(Chip::probe_rs) {
+        Some(Some(known)) => (line(known), None),
+        Some(None) => {
+            let note = format!(
+                "probe-rs 0.32 does not know the {name}, so `cargo run` has no runner; \
+                 {FIRMWARE}/.cargo/config.toml says how to add one"
+            );
+            let line = line("NAME")
+                .replace("\"--chip\"", "\"--chip-description-path\", \"chip.yaml\", \"--chip\"");
+            (format!("# probe-rs 0.32 does not know this chip.\n# {line}"), Some(note))
+        }
+        None => (
+            line(&name),
+            Some(format!("check with `probe-rs chip list` that probe-rs calls the chip {name}")),
+        ),
+    }
 }

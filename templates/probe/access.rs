@@ -6,6 +6,7 @@
 mod own;
 
 pub use own::Word;
+pub(crate) use own::sealed;
 
 unsafe extern "Rust" {
     safe fn pacsmith_probe_load(address: usize, bits: usize) -> u64;

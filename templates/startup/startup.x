@@ -5,6 +5,9 @@ EXTERN(__startup);
 __is_first_image = ORIGIN(FLASH) == 0;
 PROVIDE(__early_init = __default_early_init);
 
+/* An exception goes to its handler in C, if it has one. */
+@HANDLERS@
+
 /* cortex-m-rt's `zero-init-ram` feature wipes RAM from here up, after .data has been copied. */
 PROVIDE(_ram_start = __sbss);
 
@@ -40,6 +43,15 @@ SECTIONS
    * so that such code and constants stay in FLASH. */
   .startup_code : { *(.startup_code); } > FLASH
 
+  .constructors : ALIGN(4)
+  {
+    __constructors_start = .;
+    KEEP(*(.preinit_array));
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)));
+    KEEP(*(.init_array));
+    __constructors_end = .;
+  } > FLASH
+
   .startup_tables : ALIGN(4)
   {
     *(.startup_anchor);
@@ -55,6 +67,10 @@ Add `use NAME_OF_THE_CRATE as _;`.");
 
 ASSERT(SIZEOF(.ram_vector_table) == 0 || SIZEOF(.ram_vector_table) == SIZEOF(.vector_table), "
 ERROR(startup): the vector table is not this crate's, so its copy in RAM has the wrong size.");
+
+ASSERT(SIZEOF(.constructors) == 0 || DEFINED(__c_constructors_are_run), "
+ERROR(startup): the program has C or C++ constructors, and nothing would run them.
+Start-up cannot, since .bss is zeroed after it. Begin `main` with the crate's `run_c_constructors!()`.");
 
 ASSERT(SIZEOF(.misnamed) == 0, "
 ERROR(startup): a `link_section` names a region, but not a section that start-up initialises.

@@ -107,9 +107,8 @@ fn it_stays_inside_docs_manifest_and_linker_script() {
     assert!(manifest["package"]["description"].as_str().unwrap().contains("evil = \"1\""));
 
     let script = read(&pac.join("device.x"));
-    let symbols = script.lines().filter(|line| !line.starts_with("/*")).map(|line| {
-        line.strip_prefix("PROVIDE(").and_then(|rest| rest.strip_suffix(" = DefaultHandler);"))
-    });
+    let symbols =
+        script.split("PROVIDE(").skip(1).map(|rest| Some(rest.split_once(" = DEFINED(")?.0));
     let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     assert_eq!(
         symbols.map(|name| name.is_some_and(is_plain)).collect::<Vec<_>>(),

@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use crate::fixture;
 
-/// Builds fixtures/firmware.c with these macros, as an ELF file.
+/// Builds fixtures/firmware.c with these macros and options, as an ELF file.
 pub fn build(name: &str, macros: &[&str]) -> PathBuf {
     let elf = scratch("reports/firmware").join(format!("{name}.elf"));
     let script = elf.with_extension("ld");
+    let (options, macros): (Vec<&str>, Vec<&str>) =
+        macros.iter().partition(|it| it.starts_with('-'));
     let gcc = || {
         let mut command = Command::new("arm-none-eabi-gcc");
         command.args(macros.iter().map(|definition| format!("-D{definition}")));
@@ -22,7 +24,7 @@ pub fn build(name: &str, macros: &[&str]) -> PathBuf {
         .succeeded();
     let mut link = gcc();
     link.args(["-mcpu=cortex-m4", "-mthumb", "-nostdlib", "-Wl,--nmagic", "-T"]).arg(script);
-    run(link.arg(fixture("firmware.c")).arg("-o").arg(&elf)).succeeded();
+    run(link.args(options).arg(fixture("firmware.c")).arg("-o").arg(&elf)).succeeded();
     elf
 }
 

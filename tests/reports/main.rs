@@ -1,10 +1,12 @@
 //! The commands that report on a device or an image: map, decode, lint and inspect.
 
 mod decode;
+mod decode_dump;
 mod firmware;
 mod inspect;
 mod inspect_files;
 mod inspect_rust;
+mod inspect_together;
 mod lint;
 mod lint_rules;
 mod map;

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use pacsmith_test_support::{
@@ -18,8 +18,9 @@ const RED: u32 = 1 << 15;
 const GREEN: u32 = 1 << 16;
 
 /// Each example has a test below.
-const EXAMPLES: [&str; 8] = [
+const EXAMPLES: [&str; 9] = [
     "blinky",
+    "bootloader",
     "drivers",
     "flexcan-frame",
     "lpit-interrupt",
@@ -32,7 +33,7 @@ const EXAMPLES: [&str; 8] = [
 static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
     let copy = scratch("startup/examples");
     for example in EXAMPLES {
-        for part in [".cargo", "src"] {
+        for part in [".cargo", "src", "bootloader", "application"] {
             copy_all(
                 &root().join("examples").join(example).join(part),
                 &copy.join(example).join(part),
@@ -41,7 +42,7 @@ static COPY: LazyLock<PathBuf> = LazyLock::new(|| {
         let manifest = read(&root().join("examples").join(example).join("Cargo.toml"))
             .replace("path = \"../../generated-pac\"", &format!("path = {:?}", *S32K144))
             .replace("118-pac = { path = \"pac\"", &format!("118-pac = {{ path = {:?}", *S32K118))
-            .replace("path = \"pac\"", &format!("path = {:?}", *S32K344));
+            .replace("344-pac = { path = \"pac\"", &format!("344-pac = {{ path = {:?}", *S32K344));
         write(&copy.join(example).join("Cargo.toml"), manifest);
     }
     copy
@@ -157,24 +158,28 @@ fn flexcan_frame_fills_a_mailbox_and_then_sends_it() {
     assert_eq!(writes[writes.len() - 4..], frame);
 }
 
-/// QEMU has no GPIO at that address, and logs each write to it.
-#[test]
-fn the_rtic_tasks_run_on_qemu_in_the_order_of_their_priorities() {
-    let image = built("rtic-tasks", "S32K144");
-    boot("S32K144", &image, &[]).ended("asleep");
-    let mut command = qemu(QEMU_M4, &image);
+/// The first values that are written to a pin's register. QEMU has no GPIO there, and logs them.
+fn written_on_qemu(mut command: Command, address: u32, count: usize) -> Vec<u32> {
     // Time then passes by the instruction, so a busy host cannot bring two ticks together.
     command.args(["-d", "unimp", "-icount", "shift=0,sleep=off"]).stderr(Stdio::piped());
     let mut emulator = command.spawn().expect("qemu-system-arm is installed");
     let log = BufReader::new(emulator.stderr.take().unwrap()).lines().map_while(Result::ok);
-    let toggles = log.filter_map(|line| {
-        let value = line.split_once("offset 0x0cf0cc, value 0x")?.1;
+    let values = log.filter_map(|line| {
+        let value = line.split_once(&format!("offset {:#08x}, value 0x", address - 0x4003_0000))?.1;
         u32::from_str_radix(value.trim_end_matches(')'), 16).ok()
     });
-    let toggles: Vec<u32> = toggles.take(6).collect();
+    let values: Vec<u32> = values.take(count).collect();
     // `timeout` passes this signal on to QEMU.
-    run(std::process::Command::new("sh").args(["-c", &format!("kill {}", emulator.id())]));
+    run(Command::new("sh").args(["-c", &format!("kill {}", emulator.id())]));
     emulator.wait().unwrap();
+    values
+}
+
+#[test]
+fn the_rtic_tasks_run_on_qemu_in_the_order_of_their_priorities() {
+    let image = built("rtic-tasks", "S32K144");
+    boot("S32K144", &image, &[]).ended("asleep");
+    let toggles = written_on_qemu(qemu(QEMU_M4, &image), PTD_PTOR, 6);
     assert_eq!(toggles, [RED, GREEN, BLUE, RED, GREEN, BLUE]);
 }
 
@@ -203,4 +208,21 @@ fn the_s32k344_examples_drive_a_pin_a_uart_and_a_timer() {
     let timer = run_example("s32k344-timer", &[]).ended("asleep");
     assert_eq!(timer.written_to(0x400B_010C), [1, 1]);
     assert_eq!(timer.written_to(GPDO29), [1, 0]);
+}
+
+#[test]
+fn the_bootloader_starts_the_application_whose_handler_reads_its_word() {
+    const PTD_PDDR: u32 = 0x400F_F0D4;
+    let config = root().join("examples/bootloader/pacsmith.toml");
+    run(pacsmith!("generate", "--config", &config, "--force", "-o", COPY.join("bootloader/pac")))
+        .succeeded();
+    let package = linted("bootloader", &[]);
+    let folder = package.build(&["--release", "--workspace"]).parent().unwrap().to_owned();
+    let [bootloader, application] = ["bootloader", "application"].map(|name| folder.join(name));
+    run(pacsmith!("inspect", &bootloader, &application, "--config", config))
+        .succeeded()
+        .printed("No fault found.");
+    let mut both = qemu(QEMU_M4, &bootloader);
+    both.args(["-device", &format!("loader,file={}", application.display())]);
+    assert_eq!(written_on_qemu(both, PTD_PDDR, 1), [BLUE]);
 }

@@ -90,7 +90,7 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         impl #name {
             #(#constants)*
             #[doc = " What the field's bits mean. Bits above the field are ignored."]
-            #[inline]
+            #[inline(always)]
             pub const fn from_bits(bits: #bits) -> Self { #from_bits }
         }
     }

@@ -2,6 +2,7 @@
 
 mod block;
 mod boot;
+mod c_handlers;
 mod cortex_m;
 mod debug;
 mod docs;

@@ -20,19 +20,23 @@ pub fn load(chip: Chip, data: &Registers) -> Result<Device> {
         format: Format::BuiltIn,
         vendor: data.vendor.as_str().into(),
         license: data.credit.as_str().into(),
-        cpu: Cpu {
-            name: data.core.as_str().into(),
-            priority_bits: Some(data.priority_bits),
-            fpu: Some(data.fpu),
-            mpu: Some(data.mpu),
-            ..Cpu::default()
-        },
+        cpu: cpu(data),
         ..Device::default()
     };
     for (path, text) in chip.family.files_in(&data.folder) {
         read_file(chip.name, path, text, &mut device)?;
     }
     Ok(device)
+}
+
+pub fn cpu(data: &Registers) -> Cpu {
+    Cpu {
+        name: data.core.as_str().into(),
+        priority_bits: Some(data.priority_bits),
+        fpu: Some(data.fpu),
+        mpu: Some(data.mpu),
+        ..Cpu::default()
+    }
 }
 
 /// Adds what a file says of the chip. Its name is that of its instances' type.

@@ -2,6 +2,7 @@
 //!
 //! The facts are those of Arm's CMSIS 6 core headers.
 
+pub mod cmsis;
 pub mod layout;
 pub mod mpu;
 

@@ -1,6 +1,8 @@
 //! The memory map and the other facts that start-up needs, from the built-in data, the pack and
 //! the user's settings.
 
+mod blocks;
+mod images;
 mod placement;
 mod regions;
 mod steps;
@@ -35,6 +37,9 @@ pub fn settle(
             .map_or(Step::COMMON.into(), |family| steps::resolve(&family.steps, known, &regions)),
         stores,
         wake_up: family.and_then(|family| family.wake_up.clone()),
+        erase_sector: family.map(|family| family.erase_sector(chip)),
+        is_core_known: family.is_some() && config.core.is_none(),
+        ..Boot::default()
     };
     boot.regions.sort_by_key(|region| region.start);
     findings.extend(boot.placement.as_ref().and_then(|placement| map.stack_choice(placement)));
@@ -50,12 +55,10 @@ pub fn settle(
         let address = address(config, setting, 4 * usual.registers.len())?;
         boot.watchdog = Some(Watchdog { address, ..usual });
     }
-    for (kind, block) in &boot.blocks {
-        match kind {
-            BlockKind::FlashConfig => check_room_for_flash_config(&boot, block, &map)?,
-            BlockKind::BootHeader => check_room_for_boot_header(&boot, block, &map)?,
-        }
+    if let (Some((fault, help)), Some(code)) = (blocks::fault(&boot), boot.code()) {
+        return Err(map.error_about(&code.name, fault).help(help));
     }
+    boot.images = images::settle(&boot, config)?;
     Ok(boot)
 }
 
@@ -73,7 +76,10 @@ pub fn configure(device: &mut Device, config: &Config, findings: &mut Vec<Findin
     let name = &*device.info.name;
     if device.boot.placement.is_none() {
         findings.push(rules::NO_MEMORY_MAP.finding(name, missing_map(family)));
-    } else if lacks_flash_config(device) {
+    }
+    let lacks_field = lacks_flash_config(device);
+    device.boot.needs_block = lacks_field || !device.boot.blocks.is_empty();
+    if lacks_field {
         let message = "the chip has an FSEC register, so it probably reads a flash configuration \
                        field at reset, but `startup` would link code over that field; set \
                        `flash-config` in [startup], or place the field yourself";
@@ -94,53 +100,6 @@ fn address(config: &Config, setting: &Spanned<Bytes>, size: usize) -> Result<u64
         return Err(error_at(config, setting, message));
     }
     Ok(address)
-}
-
-/// The code region must hold the vector table and then the whole field, or leave the field's
-/// sector alone.
-fn check_room_for_flash_config(boot: &Boot, block: &Block, map: &Map) -> Result<()> {
-    let Some(code) = boot.code() else { return Ok(()) };
-    let (field, end, sector) = (block.address, block.span().end, block.sector());
-    let touches_field = code.overlaps(&block.span());
-    if touches_field && (code.start >= field || code.end() <= end) {
-        let message = format!(
-            "{} begins or ends in the flash configuration field at {field:#X}..{end:#X}",
-            code.name
-        );
-        return Err(map.error_about(&code.name, message));
-    }
-    if code.overlaps(&sector) && (code.start > block.vectors || !touches_field) {
-        let lost =
-            if touches_field { "the boot vectors" } else { "that field, and secure the chip" };
-        let message = format!(
-            "{} has only a part of the sector {:#X}..{:#X}, which holds the flash configuration \
-             field: flashing a program would erase {lost}",
-            code.name, sector.start, sector.end
-        );
-        let help = format!(
-            "let it cover {:#X}..{end:#X} and more, or start it at {:#X} or above, after a bootloader",
-            block.vectors, sector.end
-        );
-        return Err(map.error_about(&code.name, message).help(help));
-    }
-    Ok(())
-}
-
-/// The code region must hold the header and the vector table, or leave their sector alone.
-fn check_room_for_boot_header(boot: &Boot, block: &Block, map: &Map) -> Result<()> {
-    let Some(code) = boot.code().filter(|code| code.overlaps(&block.sector())) else {
-        return Ok(());
-    };
-    if code.start == block.address && code.end() > block.vectors {
-        return Ok(());
-    }
-    let message = format!(
-        "{} has only a part of the sector that holds the boot header, which flashing a program would erase",
-        code.name
-    );
-    let (start, above) = (block.address, block.sector().end);
-    let help = format!("start it at {start:#X}, or at {above:#X} or above, after a bootloader");
-    Err(map.error_about(&code.name, message).help(help))
 }
 
 fn missing_map(family: Option<&Family>) -> String {

@@ -30,7 +30,8 @@ impl Map<'_> {
             None => self.usual(RegionKind::Ram)?,
         };
         let ramfunc = startup.ramfunc_region.as_ref().map(|name| self.named(name, RegionKind::Ram));
-        let ramfunc = ramfunc.transpose()?;
+        let noinit = startup.noinit_region.as_ref().map(|name| self.named(name, RegionKind::Ram));
+        let (ramfunc, noinit) = (ramfunc.transpose()?, noinit.transpose()?);
         let (Some(code), Some(data)) = (code, data) else { return Ok(None) };
         self.require_sole_use_of("FLASH", code, "code-region")?;
         self.require_sole_use_of("RAM", data, "data-region")?;
@@ -43,6 +44,7 @@ impl Map<'_> {
             code: code.name.clone(),
             data: data.name.clone(),
             ramfunc: ramfunc.unwrap_or(data).name.clone(),
+            noinit: noinit.unwrap_or(data).name.clone(),
         }))
     }
 

@@ -117,7 +117,7 @@ fn resized(known: &KnownRegion, wanted: &RegionConfig) -> Result<Region, &'stati
     };
     let kind = wanted.kind.unwrap_or(old.kind);
     let fill = wanted.fill.unwrap_or(old.fill && kind == RegionKind::Ram);
-    Ok(Region { fill, ..Region::new(&old.name, kind, start, size) })
+    Ok(Region { fill, is_kept: wanted.keeps(kind), ..Region::new(&old.name, kind, start, size) })
 }
 
 fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
@@ -132,7 +132,7 @@ fn added(name: &str, wanted: &RegionConfig) -> Result<Region, &'static str> {
     let kind =
         kind.ok_or("is not in the chip's map, so it needs `kind = \"flash\"` or `kind = \"ram\"`")?;
     let fill = wanted.fill.unwrap_or(kind == RegionKind::Ram);
-    Ok(Region { fill, ..Region::new(name, kind, start.0, size.0) })
+    Ok(Region { fill, is_kept: wanted.keeps(kind), ..Region::new(name, kind, start.0, size.0) })
 }
 
 fn fault_of(region: &Region, stores: Stores) -> Option<String> {

@@ -26,7 +26,7 @@ pub fn settle(interrupts: &mut Vec<Interrupt>, log: &mut Log) {
 
 /// Sorts by number, and within one number puts first the entry that stays.
 fn rank(interrupt: &Interrupt) -> impl Ord {
-    let Interrupt { info, number, peripheral } = interrupt;
+    let Interrupt { info, number, peripheral, .. } = interrupt;
     let is_vendors = info.notes.is_empty() && info.vendor_name.is_none();
     let name = (Reverse(info.name.len()), &info.name);
     (number, is_vendors, name, info.description.is_empty(), peripheral, &info.description)
@@ -35,7 +35,8 @@ fn rank(interrupt: &Interrupt) -> impl Ord {
 /// Reports the entries of one number that give way to the first.
 fn report_merged(entries: &[Interrupt], log: &mut Log) {
     let kept = &entries[0].info.name;
-    for (previous, Interrupt { info, number, peripheral }) in entries.iter().zip(&entries[1..]) {
+    for (previous, Interrupt { info, number, peripheral, .. }) in entries.iter().zip(&entries[1..])
+    {
         if info.name != previous.info.name && info.name != *kept {
             let message =
                 format!("interrupt {number} is also named {kept}; only that name is kept");

@@ -4,6 +4,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::names::{run_together, underscored};
 use crate::base::number::{Number, without_spaces};
 use crate::base::text;
+use crate::model::arm::cmsis;
 use crate::model::{Device, Located};
 use crate::view::map::spelling::spellings;
 use crate::view::map::{RustPaths, covers, refuse_unclear_index};
@@ -30,6 +31,11 @@ pub fn find<'a>(device: &'a Device, target: &str) -> Result<(Located<'a>, Vec<Lo
     }
     if found.is_empty() && target.contains('[') {
         found = by_path();
+    }
+    let core = device.cpu.architecture();
+    let in_cmsis = core.and_then(|core| cmsis::address(target, core.is_mainline()));
+    if let Some(address) = in_cmsis.filter(|_| found.is_empty()) {
+        return by_address(registers, address);
     }
     match found.as_slice() {
         [] => match Number::parse(target).ok().and_then(|number| number.in_bits(64)) {

@@ -1,9 +1,13 @@
 //! A register's value as named fields.
 
+mod dump;
 mod lookup;
+
+use std::sync::Arc;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::number::Number;
+use crate::base::source::Source;
 use crate::model::{Device, Field, Info, Located, Reset};
 use crate::plan::{self, Variants, getter_values};
 
@@ -34,17 +38,74 @@ pub struct DecodedField<'a> {
 
 /// Decodes `value` for the register that `target` names, or for each one at that address.
 pub fn decode<'a>(device: &'a Device, target: &str, value: &str) -> Result<Vec<View<'a>>> {
+    named(device, target, value, &plan::plan(device, &mut Vec::new()).variants())
+}
+
+/// Every register that a dump holds whole, and the numbers of the lines that were not understood.
+/// `first` names the register at which values without an address begin.
+pub fn decode_dump<'a>(
+    device: &'a Device,
+    source: &Arc<Source>,
+    first: Option<&str>,
+) -> Result<(Vec<View<'a>>, Vec<u32>)> {
+    let start = first.map(|name| lookup::find(device, name)).transpose()?.map(|(it, _)| it.address);
+    let dump = dump::parse(source, start, device.cpu.big_endian)?;
+    let variants = plan::plan(device, &mut Vec::new()).variants();
+    let mut registers =
+        Vec::from_iter(device.registers().filter(|it| it.register.access.readable()));
+    registers.sort_by_key(|it| it.address);
+    let mut views = Vec::new();
+    for (entry, origin) in &dump.entries {
+        match entry {
+            dump::Entry::Named { register, value } => {
+                views
+                    .extend(named(device, register, value, &variants).map_err(|it| it.at(origin))?);
+            }
+            dump::Entry::Bytes { address, bytes } => {
+                let from = &registers[registers.partition_point(|it| it.address < *address)..];
+                for located in
+                    from.iter().take_while(|it| it.address - address < bytes.len() as u64)
+                {
+                    let (at, size) =
+                        ((located.address - address) as usize, located.register.size as usize / 8);
+                    let Some(mut own) = bytes.get(at..at + size).map(<[u8]>::to_vec) else {
+                        continue;
+                    };
+                    if !device.cpu.big_endian {
+                        own.reverse();
+                    }
+                    let value = own.iter().fold(0, |value, &byte| value << 8 | u64::from(byte));
+                    views.push(view(located.clone(), value, &variants));
+                }
+            }
+        }
+    }
+    if views.is_empty() {
+        let error = Error::new(format!("this dump holds no register of {}", device.info.name));
+        return Err(error
+            .in_file(&source.path)
+            .help("give the output of GDB's `x`, `probe-rs read` or J-Link's `mem32`"));
+    }
+    Ok((views, dump.unread))
+}
+
+fn named<'a>(
+    device: &'a Device,
+    target: &str,
+    value: &str,
+    variants: &Variants,
+) -> Result<Vec<View<'a>>> {
     let number = Number::parse(value)?;
     let (widest, others) = lookup::find(device, target)?;
     let size = widest.register.size;
     let value = number.in_bits(size).ok_or_else(|| {
         Error::new(format!("{} does not fit the {size} bits of {}", value.trim(), widest.path()))
     })?;
-    let (start, variants) = (widest.address, plan::plan(device, &mut Vec::new()).variants());
+    let start = widest.address;
     let views = [widest].into_iter().chain(others).map(|located| {
         let before = 8 * (located.address - start) as u32;
         let after = size - before - located.register.size;
-        view(located, value >> if device.cpu.big_endian { after } else { before }, &variants)
+        view(located, value >> if device.cpu.big_endian { after } else { before }, variants)
     });
     Ok(views.collect())
 }

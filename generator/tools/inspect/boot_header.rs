@@ -20,7 +20,7 @@ pub fn check(audit: &mut Audit, block: &Block) -> Option<BootHeader> {
         super::flash_config::check_padding(audit, &block.sector());
         let reason = "the image leaves the first flash sector alone, so the header that counts is \
             the one on the chip, such as its bootloader's";
-        audit.skip("boot-header", reason);
+        audit.skip(BlockKind::BootHeader.id(), reason);
         return None;
     }
     let Some(header) = headers.into_iter().find(|header| header.address == block.address) else {
@@ -31,7 +31,10 @@ pub fn check(audit: &mut Audit, block: &Block) -> Option<BootHeader> {
             block.address
         );
         match audit.target.is_family_assumed {
-            true => audit.skip("boot-header", format!("if this chip needs a header, {message}")),
+            true => audit.skip(
+                BlockKind::BootHeader.id(),
+                format!("if this chip needs a header, {message}"),
+            ),
             false => audit.error("missing-boot-header", SUBJECT, message),
         }
         return None;

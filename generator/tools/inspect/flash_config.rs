@@ -14,7 +14,7 @@ pub fn check(audit: &mut Audit, block: &Block) -> Option<FlashConfig> {
         check_padding(audit, &sector);
         let reason = "the image leaves the first flash sector alone, so the field that counts is \
             the one on the chip, such as its bootloader's";
-        audit.skip("flash-config", reason);
+        audit.skip(BlockKind::FlashConfig.id(), reason);
         return None;
     }
     let fsec = field.start + FlashConfig::FSEC_OFFSET;
@@ -58,7 +58,7 @@ fn check_other_layout(audit: &mut Audit, address: u64, block: &Block) {
     let usual = &chips::default_family().name;
     let reason =
         format!("the field is not in the {usual}'s layout, so only FSEC's SEC bits were read");
-    audit.skip("flash-config", reason);
+    audit.skip(BlockKind::FlashConfig.id(), reason);
 }
 
 fn check_intruder(audit: &mut Audit, block: &Block) {
@@ -78,15 +78,15 @@ fn judge(audit: &mut Audit, config: &FlashConfig) {
         Security::Locked => {
             let message = format!(
                 "{fsec}: the chip would be locked for good, secured with neither mass erase nor \
-                backdoor"
+                {}",
+                if config.backdoor() { "a backdoor, since its key is blank" } else { "backdoor" }
             );
             audit.error("locks-chip", SUBJECT, message);
         }
         Security::Secured => {
-            let way_out = match (config.mass_erase(), config.has_backdoor_key()) {
-                (true, _) => "a mass erase would open it",
-                (false, true) => "only the backdoor key would open it",
-                (false, false) => "only the backdoor could open it, and its key is blank",
+            let way_out = match config.mass_erase() {
+                true => "a mass erase would open it",
+                false => "only the backdoor key would open it",
             };
             let message = format!("{fsec}: the chip would be secured, and {way_out}");
             audit.error("secures-chip", SUBJECT, message);
@@ -95,6 +95,11 @@ fn judge(audit: &mut Audit, config: &FlashConfig) {
             audit.warn("mass-erase-disabled", SUBJECT, format!("{fsec}: mass erase is disabled"));
         }
         Security::Unsecured => {}
+    }
+    if config.security() != Security::Unsecured {
+        let message = "once CSEc is enabled it blocks the mass erase, whatever FSEC says, so securing \
+            such a chip can lock it for good";
+        audit.warn("csec-blocks-mass-erase", SUBJECT, message);
     }
     if !config.reset_pin() {
         let message = format!("FOPT is 0x{:02X}: the reset pin is disabled", config.fopt);

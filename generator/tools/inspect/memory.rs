@@ -47,18 +47,11 @@ pub fn check(audit: &mut Audit) -> Vec<Usage> {
         let is_known = region.kind != RegionKind::Ram || !sections.is_empty();
         let span = match target.chip {
             Some(_) => Some(region.span()),
-            None => linked_region(audit, &region.name),
+            None => image.elf.as_ref().and_then(|elf| elf.linked_region(&region.name)),
         };
         Usage { name: region.name.clone(), span, used: is_known.then_some(used) }
     };
     target.boot.regions.iter().map(usage).collect()
-}
-
-/// A region as the program was linked for it, which the `startup` feature records in symbols.
-fn linked_region(audit: &Audit, name: &str) -> Option<Span> {
-    let elf = audit.image.elf.as_ref()?;
-    let bound = |which: &str| elf.symbol(&format!("__region_{which}_{name}"));
-    Some(bound("start")?..bound("end")?).filter(|span| !span.is_empty())
 }
 
 fn check_part(audit: &mut Audit, name: &str, part: &Span) {

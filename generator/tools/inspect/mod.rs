@@ -1,13 +1,17 @@
 //! Is this image safe to flash? Each check decodes one thing, and says what it could not check.
 
 mod boot_header;
+mod core;
 mod coverage;
 mod flash_config;
 mod image;
+mod kept_ram;
 mod memory;
+mod ram_code;
 mod span;
 mod tables;
 mod target;
+mod together;
 mod vectors;
 
 use serde::Serialize;
@@ -20,6 +24,7 @@ pub use memory::Usage;
 pub use span::{Span, show};
 pub use tables::{CopyRange, Table, Tables};
 pub use target::Target;
+pub use together::{Ensemble, inspect_together};
 pub use vectors::{Vector, VectorTable};
 
 pub struct Inspection {
@@ -100,6 +105,9 @@ pub fn inspect(image: &Image, target: &Target) -> Inspection {
     let vectors = vectors::check(&mut audit, boot_header.as_ref());
     let tables = tables::check(&mut audit, vectors.reset);
     coverage::check(&mut audit, &tables);
+    core::check(&mut audit);
+    kept_ram::check(&mut audit, vectors.stack_pointer);
+    ram_code::check(&mut audit);
     let usage = memory::check(&mut audit);
     let Audit { mut findings, unchecked, .. } = audit;
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));

@@ -4,9 +4,9 @@ use super::Audit;
 use super::image::{Elf, Image};
 use super::span::{self, Span};
 
-/// The spellings in NXP's linker files, the first of which generated crates use too.
-const INIT_SYMBOLS: [&str; 3] = ["__INIT_TABLE", "__init_table", "__COPY_TABLE"];
-const ZERO_SYMBOLS: [&str; 2] = ["__ZERO_TABLE", "__zero_table"];
+/// The names in generated crates.
+const INIT_SYMBOL: &str = "__INIT_TABLE";
+const ZERO_SYMBOL: &str = "__ZERO_TABLE";
 /// Far more than any real table has. A larger count is some other word.
 const MOST_ENTRIES: u64 = 256;
 
@@ -43,16 +43,13 @@ pub fn check(audit: &mut Audit, reset: Option<u64>) -> Tables {
         audit.skip("startup-tables", reason);
         return Tables::default();
     };
-    let find = |symbols: &[&str], section: &str| {
-        let by_symbol = symbols.iter().find_map(|name| elf.symbol(name));
-        by_symbol.or_else(|| Some(elf.section(section)?.span.start))
-    };
-    let init = find(&INIT_SYMBOLS, ".init_table").and_then(|address| {
+    let init = elf.symbol(INIT_SYMBOL).and_then(|address| {
         let entry = |[ram_start, start, end]: [u64; 3]| CopyRange { ram_start, rom: start..end };
-        read(audit, INIT_SYMBOLS[0], address, entry)
+        read(audit, INIT_SYMBOL, address, entry)
     });
-    let zero = find(&ZERO_SYMBOLS, ".zero_table")
-        .and_then(|address| read(audit, ZERO_SYMBOLS[0], address, |[start, end]| start..end));
+    let zero = elf
+        .symbol(ZERO_SYMBOL)
+        .and_then(|address| read(audit, ZERO_SYMBOL, address, |[start, end]| start..end));
     let tables = Tables {
         init,
         zero,
@@ -113,14 +110,14 @@ fn runtime_copy(image: &Image, elf: &Elf, reset: u64) -> Option<CopyRange> {
 fn check_entries(audit: &mut Audit, tables: &Tables) {
     let mut written: Vec<(String, Span)> = Vec::new();
     for (index, copy) in tables.init.iter().flat_map(|table| &table.entries).enumerate() {
-        let name = format!("{}[{index}]", INIT_SYMBOLS[0]);
+        let name = format!("{INIT_SYMBOL}[{index}]");
         if has_bytes(audit, &name, &copy.rom) {
             check_source(audit, &name, &copy.rom);
             written.push((name, copy.ram()));
         }
     }
     for (index, range) in tables.zero.iter().flat_map(|table| &table.entries).enumerate() {
-        let name = format!("{}[{index}]", ZERO_SYMBOLS[0]);
+        let name = format!("{ZERO_SYMBOL}[{index}]");
         if has_bytes(audit, &name, range) {
             written.push((name, range.clone()));
         }

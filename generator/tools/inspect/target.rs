@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::span::{self, Span};
+use super::{Image, kept_ram};
 use crate::base::diagnostic::Result;
 use crate::chips::{self, Chip, Family};
 use crate::config::{self, Config};
-use crate::model::{BlockKind, Boot, Device, Region, RegionKind};
+use crate::model::{BlockKind, Boot, Cpu, Device, Region, RegionKind};
 use crate::passes::boot;
+use crate::pipeline::load;
 use crate::plan::boot::{LEAST_ALIGNMENT, vectors};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Target {
     /// `None` where no chip was named. Each region is then as large as on any chip of one family.
     pub chip: Option<String>,
@@ -18,6 +20,9 @@ pub struct Target {
     /// Whether only the addresses of a configured map suggest the family whose blocks these are.
     pub is_family_assumed: bool,
     pub vector_alignment: u64,
+    pub cpu: Cpu,
+    /// The RAM with `fill = false`, by name.
+    pub kept: Vec<(String, Span)>,
     /// Where in the flash configuration field the SVD says that FSEC is.
     pub fsec: Option<u64>,
     /// Names by IRQ number; only an SVD gives them.
@@ -42,6 +47,8 @@ impl Target {
             boot,
             is_family_assumed: false,
             vector_alignment: vectors(device).map_or(LEAST_ALIGNMENT, |it| it.alignment),
+            cpu: device.cpu.clone(),
+            kept: Vec::new(),
             fsec,
             interrupts: names.collect(),
         }
@@ -49,7 +56,7 @@ impl Target {
 
     /// A built-in map, with the config's changes to it.
     pub fn of_chip(name: &str, config: &Config) -> Result<Self> {
-        let Chip { name, family } = Chip::named(name)?;
+        let chip @ Chip { name, family } = Chip::named(name)?;
         let boot = boot::settle(
             Some(family),
             Some(name),
@@ -61,6 +68,7 @@ impl Target {
             chip: Some(name.to_owned()),
             boot,
             vector_alignment: family.vector_alignment(Some(name)),
+            cpu: load::cpu_of(chip)?,
             ..Self::default()
         })
     }
@@ -72,6 +80,8 @@ impl Target {
 
     /// The config's map if it gives one, or else the family's largest.
     fn in_family(family: &Family, config: &Config) -> Result<Self> {
+        // Without a chip, the images have no flash to lie in.
+        let config = &Config { images: Default::default(), ..config.clone() };
         let mut boot = boot::settle(None, None, &[], config, &mut vec![])?;
         let chip = (!boot.regions.is_empty()).then(|| "the configured chip".to_owned());
         if chip.is_none() {
@@ -85,7 +95,10 @@ impl Target {
                 boot.blocks.entry(kind).or_insert_with(|| block.clone());
             }
         }
-        let (is_family_assumed, vector_alignment) = (chip.is_some(), family.vector_alignment(None));
+        let (is_family_assumed, vector_alignment) = (
+            chip.is_some(),
+            if chip.is_some() { LEAST_ALIGNMENT } else { family.vector_alignment(None) },
+        );
         Ok(Self { chip, boot, is_family_assumed, vector_alignment, ..Self::default() })
     }
 
@@ -96,6 +109,15 @@ impl Target {
             (lacks(RegionKind::Flash), lacks(RegionKind::Ram), target.boot.blocks.is_empty())
         };
         candidates.iter().min_by_key(misfit).expect("there is a candidate")
+    }
+
+    /// The same, knowing the RAM that the config or one of the images wants kept.
+    pub fn with_kept_ram<'a>(&self, images: impl Iterator<Item = &'a Image>) -> Self {
+        let mut kept = Vec::from_iter(self.boot.kept().map(|it| (it.name.clone(), it.span())));
+        for recorded in images.flat_map(kept_ram::recorded) {
+            kept.extend((!kept.contains(&recorded)).then_some(recorded));
+        }
+        Self { kept, ..self.clone() }
     }
 
     /// Where a raw binary belongs: at the block whose marker it begins with, or else in the flash

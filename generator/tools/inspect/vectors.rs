@@ -7,19 +7,11 @@ use super::span::{self, Span};
 use super::{Audit, FileFormat};
 use crate::model::arm::FIRST_IRQ;
 use crate::model::{BlockKind, BootHeader};
+use crate::plan::boot::LEAST_ALIGNMENT;
 
-/// What cortex-m-rt, NXP's SDK and RTD, CMSIS, IAR and Keil call the table's section.
-const SECTIONS: [&str; 9] = [
-    ".vector_table",
-    ".interrupts",
-    ".flash_interrupts",
-    ".intc_vector",
-    ".isr_vector",
-    ".vectors",
-    ".intvec",
-    "VECTOR_ROM",
-    "RESET",
-];
+/// The names of the table's section; docs/inspect.md has the source of each.
+const SECTIONS: [&str; 7] =
+    [".vector_table", ".interrupts", ".isr_vector", ".vectors", ".intvec", "VECTOR_ROM", "RESET"];
 const MOST_VECTORS: u64 = 512;
 const ERASED: u64 = 0xFFFF_FFFF;
 
@@ -54,8 +46,16 @@ pub fn check(audit: &mut Audit, header: Option<&BootHeader>) -> VectorTable {
     if let Some(fault) = reset.map_or(Some(absent(4)), |to| reset_fault(audit, to, &table)) {
         audit.error("bad-reset-vector", "reset vector", fault);
     }
+    let slots = length.or(vectors.last().map(|last| last.index + 1)).unwrap_or(0);
+    let needed = audit.target.vector_alignment.max((4 * slots).next_power_of_two());
+    if !address.is_multiple_of(needed) {
+        let message = format!(
+            "it lies at 0x{address:08X}, but VTOR needs a multiple of {needed}: interrupts would take the wrong vectors"
+        );
+        audit.error("misaligned-vector-table", "vector table", message);
+    }
     // VTOR has no bits below this.
-    if address % 128 != 0 {
+    if !address.is_multiple_of(LEAST_ALIGNMENT) {
         let message = format!("no vector table can be at 0x{address:08X}, where the image begins");
         audit.error("bad-reset-vector", "vector table", message);
     }

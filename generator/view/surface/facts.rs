@@ -54,5 +54,15 @@ fn start_up(boot: &Boot) -> impl Iterator<Item = (&'static str, Option<String>)>
     let watchdog = boot.watchdog.as_ref().map(|it| Number(it.address).into());
     let blocks =
         boot.blocks.iter().map(|(kind, it)| (kind.name(), Some(Number(it.address).into())));
-    blocks.chain([("placement", placement), ("watchdog", watchdog)])
+    let images = boot
+        .images
+        .iter()
+        .map(|it| {
+            let choices =
+                [(it.keeps_watchdog, " keep-watchdog"), (it.skips_fill, " skip-ram-fill")];
+            let choices = String::from_iter(choices.iter().filter(|it| it.0).map(|it| it.1));
+            format!("{} {:#X}..{:#X}{choices}", it.name, it.flash.start, it.flash.end)
+        })
+        .reduce(|a, b| a + ", " + &b);
+    blocks.chain([("placement", placement), ("watchdog", watchdog), ("images", images)])
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSymbol};
@@ -34,6 +34,8 @@ pub struct Options {
     /// Registers' values at the start, by address.
     pub presets: Vec<(u32, u32)>,
     pub serial_input: String,
+    /// A second program in flash.
+    pub other_image: Option<PathBuf>,
     /// The function whose calls are counted.
     pub watched: Option<String>,
     /// The instructions after which `main` is stopped.
@@ -132,7 +134,10 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
     });
     let unicorn = Unicorn::new(chip.core, &watcher);
     let cpu = unicorn.cpu;
-    program(cpu, chip, &elf)?;
+    let other = options.other_image.iter().map(std::fs::read).collect::<Result<Vec<_>, _>>()?;
+    let other =
+        other.iter().map(|bytes| ElfFile32::parse(&**bytes)).collect::<Result<Vec<_>, _>>()?;
+    program(cpu, chip, other.iter().chain([&elf]))?;
     let vectors = match chip.header.filter(|_| options.vectors == 0) {
         Some(header) => vectors_by_header(cpu, header)?,
         None => options.vectors,
@@ -166,11 +171,17 @@ fn vectors_by_header(cpu: Cpu, header: u32) -> Result<u32, String> {
 }
 
 /// Does what a flash programmer does: it can write only flash, and RAM stays as power-on left it.
-fn program(cpu: Cpu, chip: &Chip, elf: &ElfFile32<LittleEndian>) -> Result<(), Box<dyn Error>> {
+fn program<'a>(
+    cpu: Cpu,
+    chip: &Chip,
+    images: impl Iterator<Item = &'a ElfFile32<'a, LittleEndian>>,
+) -> Result<(), Box<dyn Error>> {
     for &(start, size, _) in chip.memory.iter().filter(|(_, _, kind)| *kind == Kind::Flash) {
         cpu.map(start, size, false, ERASED);
     }
-    for segment in elf.elf_program_headers() {
+    for (elf, segment) in
+        images.flat_map(|elf| elf.elf_program_headers().iter().map(move |it| (elf, it)))
+    {
         let data = segment.data(LittleEndian, elf.data()).map_err(|()| "the ELF is truncated")?;
         if segment.p_type(LittleEndian) == object::elf::PT_LOAD && !data.is_empty() {
             let address = segment.p_paddr(LittleEndian);

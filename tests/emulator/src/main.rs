@@ -11,7 +11,7 @@ use std::error::Error;
 use std::path::Path;
 
 const USAGE: &str = "usage: emulator count, or emulator boot CHIP IMAGE [--vectors HEX] \
-                     [--set HEX=HEX]... [--serial TEXT] [--limit INSTRUCTIONS]";
+                     [--set HEX=HEX]... [--with IMAGE] [--serial TEXT] [--limit INSTRUCTIONS]";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -34,6 +34,7 @@ fn options(flags: &[&str]) -> Result<boot::Options, Box<dyn Error>> {
     for flag in flags.chunks(2) {
         match *flag {
             ["--vectors", address] => options.vectors = hex(address)?,
+            ["--with", image] => options.other_image = Some(image.into()),
             ["--serial", text] => options.serial_input = text.to_owned(),
             ["--limit", instructions] => options.limit = instructions.parse()?,
             ["--set", preset] => {

@@ -1,26 +1,21 @@
 //! The linker scripts of the `startup` feature.
 
 use super::template;
-use crate::model::{BlockKind, Boot, Placement, Region, RegionKind};
-use crate::plan::boot::Vectors;
+use crate::emit::rust::c_handlers;
+use crate::model::{BlockKind, Boot, BootHeader, Image, Placement, Region, RegionKind};
+use crate::plan::boot::{Vectors, image_script};
 
 /// Each script's name and text.
-pub fn scripts(boot: &Boot, vectors: &Vectors) -> Vec<(&'static str, String)> {
+pub fn scripts(boot: &Boot, vectors: &Vectors) -> Vec<(String, String)> {
     let map = boot.placement.as_ref().map(|placement| Map { boot, placement });
-    let mut startup = map.as_ref().map_or_else(|| startup_without_map(boot), Map::startup);
     // A core without VTOR reads its table from where it is.
     let alignment = if vectors.has_vtor { vectors.alignment } else { 4 };
-    startup = startup.replace("@ALIGNMENT@", &alignment.to_string());
-    let (mut scripts, mut includes) = (Vec::new(), String::new());
-    for (kind, block) in &boot.blocks {
-        let (name, places_it, guards_it) = match kind {
-            BlockKind::FlashConfig => {
-                ("flash_config.x", template!("flash_config.x"), template!("no_flash_config.x"))
-            }
-            BlockKind::BootHeader => {
-                ("boot_header.x", template!("boot_header.x"), template!("no_boot_header.x"))
-            }
-        };
+    let mut startup = (map.as_ref().map_or_else(|| startup_without_map(boot), Map::startup))
+        .replace("@ALIGNMENT@", &alignment.to_string())
+        .replace("@HANDLERS@\n", &c_handlers::exceptions());
+    let mut scripts = Vec::new();
+    for (&kind, block) in &boot.blocks {
+        let [name, places_it, guards_it] = block_scripts(kind);
         let at_block = |script: &str| {
             script
                 .replace("@FIELD@", &format!("{:#X}", block.address))
@@ -29,22 +24,48 @@ pub fn scripts(boot: &Boot, vectors: &Vectors) -> Vec<(&'static str, String)> {
                 .replace("@SECTOR@", &format!("{:#X}", block.sector().start))
                 .replace("@SECTOR_END@", &format!("{:#X}", block.sector().end))
         };
-        scripts.push((name, at_block(places_it)));
+        scripts.push((name.to_owned(), at_block(places_it)));
         startup = startup + "\n" + &at_block(guards_it);
-        // An application above a bootloader does not hold the block.
-        if boot.code().is_some_and(|code| code.overlaps(&block.span())) {
-            includes += &format!("INCLUDE {name}\n");
+    }
+    let memory = match map {
+        None => template!("no_memory.x").to_owned(),
+        Some(map) if boot.images.is_empty() => OWN_MAP.to_owned() + &map.memory(),
+        Some(map) => {
+            scripts.extend(boot.images.iter().map(|image| (image_script(image), map.image(image))));
+            let choices = boot.images.iter().map(|image| format!("-T{}", image_script(image)));
+            template!("images.x").replace("@CHOICES@", &Vec::from_iter(choices).join(" or "))
+        }
+    };
+    [vec![("memory.x".into(), memory)], scripts, vec![("startup.x".into(), startup)]].concat()
+}
+
+const OWN_MAP: &str = "\
+/* The memory map. To change it, set [memory] in pacsmith.toml, or copy this file into
+ * your program's package and edit the copy. */
+";
+
+/// The name of a block's script, that script, and the guard for the programs without it.
+fn block_scripts(kind: BlockKind) -> [&'static str; 3] {
+    match kind {
+        BlockKind::FlashConfig => {
+            ["flash_config.x", template!("flash_config.x"), template!("no_flash_config.x")]
+        }
+        BlockKind::BootHeader => {
+            ["boot_header.x", template!("boot_header.x"), template!("no_boot_header.x")]
         }
     }
-    let memory = map.map_or(template!("no_memory.x").to_owned(), |map| map.memory(&includes));
-    [vec![("memory.x", memory)], scripts, vec![("startup.x", startup)]].concat()
 }
 
 /// A script for the two regions that any `memory.x` has, so that users can still bring their own.
 fn startup_without_map(boot: &Boot) -> String {
     let ram = Region { fill: true, ..Region::new("RAM", RegionKind::Ram, 0, 0) };
     let regions = vec![Region::new("FLASH", RegionKind::Flash, 0, 0), ram];
-    let placement = Placement { code: "FLASH".into(), data: "RAM".into(), ramfunc: "RAM".into() };
+    let placement = Placement {
+        code: "FLASH".into(),
+        data: "RAM".into(),
+        ramfunc: "RAM".into(),
+        noinit: "RAM".into(),
+    };
     Map { boot: &Boot { regions, ..boot.clone() }, placement: &placement }.startup()
 }
 
@@ -67,7 +88,7 @@ impl Map<'_> {
         self.boot.regions.iter().filter(|region| region.kind == RegionKind::Ram)
     }
 
-    fn memory(&self, includes: &str) -> String {
+    fn memory(&self) -> String {
         let mut regions: Vec<&Region> = self.boot.regions.iter().collect();
         // flip-link takes the first region whose name begins with RAM.
         regions.sort_by_key(|region| {
@@ -77,9 +98,8 @@ impl Map<'_> {
         for region @ Region { name, .. } in regions {
             let linked = self.linker_name(name);
             // cortex-m-rt begins FLASH with the vector table, so a block before that stays outside.
-            let mut blocks = self.boot.blocks.values().filter(|_| linked == "FLASH");
-            let first = blocks.find(|block| block.address == region.start);
-            let start = first.map_or(region.start, |block| block.vectors);
+            let start =
+                if linked == "FLASH" { self.boot.vectors_from(region.start) } else { region.start };
             let size = region.end() - start;
             let size =
                 if size % 1024 == 0 { format!("{}K", size / 1024) } else { size.to_string() };
@@ -88,10 +108,26 @@ impl Map<'_> {
                 aliases += &format!("REGION_ALIAS(\"{name}\", {linked});\n");
             }
         }
+        // An application above a bootloader holds no block.
+        let held =
+            self.boot.blocks.iter().filter(|(_, block)| {
+                self.boot.code().is_some_and(|code| code.overlaps(&block.span()))
+            });
+        let includes = String::from_iter(
+            held.map(|(&kind, _)| format!("INCLUDE {}\n", block_scripts(kind)[0])),
+        );
+        format!("MEMORY\n{{\n{entries}}}\n{aliases}\n{includes}INCLUDE startup.x\n")
+    }
+
+    /// The reset code reads the two symbols. The first is the boot header's bit for the watchdog.
+    fn image(&self, image: &Image) -> String {
         format!(
-            "/* The memory map. To change it, set [memory] in pacsmith.toml, or copy this file into\n \
-             * your program's package and edit the copy. */\n\
-             MEMORY\n{{\n{entries}}}\n{aliases}\n{includes}INCLUDE startup.x\n"
+            "/* The image `{}`. Link with this script in place of link.x. */\n\
+             __image_keeps_watchdog = {:#X};\n__image_skips_fill = {};\n\n{}INCLUDE link.x\n",
+            image.name,
+            u64::from(image.keeps_watchdog) * BootHeader::STARTS_WATCHDOG,
+            u8::from(image.skips_fill),
+            Map { boot: &self.boot.for_image(image), ..*self }.memory()
         )
     }
 
@@ -114,7 +150,8 @@ impl Map<'_> {
             };
             format!("{start} = ABSOLUTE({origin});\n{end} = ORIGIN({linked}) + LENGTH({linked});")
         });
-        symbols.collect()
+        let kept = self.boot.kept().map(|region| format!("__region_kept_{} = 1;", region.name));
+        symbols.chain(kept).collect()
     }
 
     fn tables(&self) -> [String; 3] {
@@ -154,6 +191,12 @@ impl Map<'_> {
         ]
     }
 
+    /// The patterns of a section of C's, unless a region of the user's has its name.
+    fn c_section(&self, name: &str) -> String {
+        let is_taken = self.boot.regions.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        if is_taken { String::new() } else { format!(" .{name} .{name}.*") }
+    }
+
     fn sections(&self) -> Vec<String> {
         let ramfunc = self.linker_name(&self.placement.ramfunc);
         let at_zero = self.ram().filter(|it| it.start == 0 && it.size > 0).map(|region| {
@@ -163,13 +206,16 @@ impl Map<'_> {
                  .null_guard (NOLOAD) : {{ . += 8; }} > {linked} AT> {linked}"
             )
         });
-        let mut sections = Vec::from_iter(at_zero.chain([ram_section(".ramfunc", ramfunc, true)]));
+        let mut sections = Vec::from_iter(at_zero);
+        sections.push(ram_section(".ramfunc", &self.c_section("code_ram"), ramfunc, true));
         for region in self.ram() {
             let linked = self.linker_name(&region.name);
             for (kind, is_loaded) in [("data", true), ("bss", false), ("uninit", false)] {
-                sections.push(ram_section(&section_of(region, kind), linked, is_loaded));
+                sections.push(ram_section(&section_of(region, kind), "", linked, is_loaded));
             }
         }
+        let noinit = self.linker_name(&self.placement.noinit);
+        sections.push(ram_section(".c_noinit", &self.c_section("noinit"), noinit, false));
         let others = || self.boot.regions.iter().filter(|it| it.name != self.placement.code);
         // Constants in a bootloader's region would erase its blocks.
         let erases_block =
@@ -195,10 +241,10 @@ fn section_of(region: &Region, kind: &str) -> String {
     format!(".{}.{kind}", region.name.to_ascii_lowercase())
 }
 
-fn ram_section(name: &str, region: &str, is_loaded: bool) -> String {
+fn ram_section(name: &str, also: &str, region: &str, is_loaded: bool) -> String {
     let (attribute, load_region) = if is_loaded { ("", "FLASH") } else { (" (NOLOAD)", region) };
     format!(
-        "  {name}{attribute} : ALIGN(4)\n  {{\n    *({name} {name}.*);\n    . = ALIGN(4);\n  \
+        "  {name}{attribute} : ALIGN(4)\n  {{\n    *({name} {name}.*{also});\n    . = ALIGN(4);\n  \
          }} > {region} AT> {load_region}"
     )
 }

@@ -6,7 +6,10 @@ mod reset;
 use quote::quote;
 
 use super::part::{Content, Feature, Part};
-use crate::model::{Block, BlockKind, Boot, FlashConfig, Watchdog, WatchdogKind};
+use crate::model::arm::FIRST_IRQ;
+use crate::model::{
+    Architecture, Block, BlockKind, Boot, Device, FlashConfig, Watchdog, WatchdogKind,
+};
 use crate::plan::Plan;
 use crate::plan::boot::{Vectors, vectors};
 
@@ -20,7 +23,7 @@ use template;
 pub fn part(plan: &Plan) -> Part {
     let (boot, mut part) = (&plan.device.boot, Part::default());
     let Some(vectors) = vectors(plan.device) else { return part };
-    add_startup(&mut part, boot, &vectors);
+    add_startup(&mut part, plan.device, &vectors);
     if let Some(watchdog) = &boot.watchdog {
         add_watchdog(&mut part, watchdog);
     }
@@ -38,7 +41,10 @@ pub fn part(plan: &Plan) -> Part {
         }
     };
     for (name, script) in scripts {
-        add_file(&mut part, name, script);
+        add_file(&mut part, &name, script);
+    }
+    if boot.needs_block {
+        add_warning_about_rt(&mut part);
     }
     part
 }
@@ -52,7 +58,7 @@ fn add_option(part: &mut Part, name: &str, about: &str) {
     part.features.push(Feature::new(name, about, &["startup"]));
 }
 
-fn add_startup(part: &mut Part, boot: &Boot, vectors: &Vectors) {
+fn add_startup(part: &mut Part, Device { boot, cpu, .. }: &Device, vectors: &Vectors) {
     part.root.extend(quote! {
         pub mod startup;
 
@@ -67,16 +73,63 @@ fn add_startup(part: &mut Part, boot: &Boot, vectors: &Vectors) {
         &enables,
     ));
     add_option(part, "skip-ram-fill", "Start-up does not fill RAM, so RAM outlives a reset.");
-    let mut module = template!("startup.rs").to_owned();
+    let mut module = [template!("startup.rs"), template!("constructors.rs")].join("\n");
     if vectors.has_vtor {
         let about = "Start-up copies the vector table to RAM, for `startup::set_handler`.";
         add_option(part, "vector-table-in-ram", about);
         module = module + "\n" + template!("set_handler.rs");
+        let is_mainline = cpu.architecture().is_some_and(Architecture::is_mainline);
+        let unmask = if is_mainline {
+            "            \"msr BASEPRI, r2\",\n            \"cpsie f\",\n"
+        } else {
+            ""
+        };
+        let last_irq = vectors.size / 4 - 1 - FIRST_IRQ;
+        let jump = template!("jump.rs").replace("            // @UNMASK@\n", unmask);
+        module = module + "\n" + &jump.replace("__LAST_WORD__", &(last_irq / 32 * 4).to_string());
     }
+    module += &images(boot);
     add_file(part, "src/startup.rs", module);
     add_file(part, "src/startup/init_data_bss.s", template!("init_data_bss.s"));
     add_file(part, "src/startup/reset.s", reset::code(boot));
     add_file(part, "src/startup/reset.rs", reset::module(boot.watchdog.is_some(), vectors));
+}
+
+/// The images' constants, and a guard against the features that cannot tell one from another.
+fn images(boot: &Boot) -> String {
+    if boot.images.is_empty() {
+        return String::new();
+    }
+    let constants = boot.images.iter().map(|image| {
+        let (name, vectors) =
+            (image.name.to_uppercase(), word(boot.vectors_from(image.flash.start)));
+        format!("    /// The image `{}`.\n    pub const {name}: usize = {vectors};\n", image.name)
+    });
+    let features =
+        ["skip-ram-fill"].into_iter().chain(boot.watchdog.as_ref().map(|_| "keep-watchdog"));
+    let guards = features.map(|name| {
+        format!(
+            "\n#[cfg(feature = \"{name}\")]\ncompile_error!(\"the feature `{name}` would reach \
+             every image: set `{name} = true` for one in pacsmith.toml\");\n"
+        )
+    });
+    format!(
+        "\n/// The address of each image's vector table.\npub mod images {{\n{}}}\n{}",
+        String::from_iter(constants),
+        String::from_iter(guards)
+    )
+}
+
+/// Only the build knows which features are on.
+fn add_warning_about_rt(part: &mut Part) {
+    let about = "No warning about `rt` without `startup`: the program places what the chip reads from flash itself.";
+    part.features.push(Feature::new("own-startup", about, &["rt"]));
+    part.build_script.extend(quote! {
+        let is_on = |name: &str| std::env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+        if is_on("RT") && !is_on("STARTUP") && !is_on("OWN_STARTUP") {
+            println!("cargo:warning=only `rt` is on, so the image has no flash configuration field or boot header, and can lock the chip or fail to start: turn on `startup`, or `own-startup` if you place it yourself");
+        }
+    });
 }
 
 fn word(value: u64) -> String {

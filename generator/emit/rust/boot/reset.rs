@@ -5,9 +5,18 @@ use crate::model::{Block, BlockKind, Boot, BootHeader, Step};
 use crate::plan::boot::Vectors;
 
 pub fn code(boot: &Boot) -> String {
+    // A feature decides while the crate is compiled, and an image when it is linked.
+    let call = |routine: &str, unless: &str| {
+        let call = format!("    bl __{routine}\n");
+        let by_image = format!("    ldr r0, ={unless}\n    cmp r0, #0\n    bne 1f\n{call}1:\n");
+        format!(
+            ".if {{{routine}}}\n{}.endif\n",
+            if boot.images.is_empty() { call } else { by_image }
+        )
+    };
     let steps = boot.steps.iter().map(|step| match *step {
-        Step::DisableWatchdog => ".if {disable_watchdog}\n    bl __disable_watchdog\n.endif\n".into(),
-        Step::Fill => ".if {fill_ram}\n    bl __fill_ram\n.endif\n".into(),
+        Step::DisableWatchdog => call("disable_watchdog", "__image_keeps_watchdog"),
+        Step::Fill => call("fill_ram", "__image_skips_fill"),
         Step::EarlyInit => "    bl __early_init\n".into(),
         Step::InitDataBss => "    bl init_data_bss\n".into(),
         Step::MoveVectors => template!("move_vectors.s").into(),
@@ -33,13 +42,20 @@ pub fn code(boot: &Boot) -> String {
         .replace("@REST@", &(64 - store).to_string())
         .replace("@ZEROS@", &["r2", "r3"][..store / 4].join(", "))
         .replace("@STORE@", &store.to_string())
-        + &boot.blocks.get(&BlockKind::BootHeader).map(boot_header).unwrap_or_default()
+        + &boot
+            .blocks
+            .get(&BlockKind::BootHeader)
+            .map(|block| boot_header(block, boot))
+            .unwrap_or_default()
 }
 
 /// The family's bytes, with this program's vector table and its choice about the watchdog.
-fn boot_header(block: &Block) -> String {
+fn boot_header(block: &Block, boot: &Boot) -> String {
     let words = block.bytes.as_chunks().0.iter().zip((0..).step_by(4));
     let words = words.map(|(bytes, offset)| match (offset, u32::from_le_bytes(*bytes)) {
+        (BootHeader::CONFIGURATION_OFFSET, bits) if !boot.images.is_empty() => {
+            format!("    .word __image_keeps_watchdog + {bits:#X}\n")
+        }
         (BootHeader::CONFIGURATION_OFFSET, bits) => {
             format!(
                 "    .word {bits:#X} | (1 - {{disable_watchdog}}) * {:#X}\n",

@@ -3,10 +3,11 @@
 mod accessors;
 mod vectors;
 
-use proc_macro2::Literal;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::part::{Content, Feature, Part};
+use crate::model::{Architecture, Cpu};
 use crate::plan::Plan;
 
 pub fn part(plan: &Plan) -> Part {
@@ -17,8 +18,10 @@ pub fn part(plan: &Plan) -> Part {
         ("src/nvic.rs", Content::Text(accessors::nvic(architecture, cpu.priority_bits))),
         ("src/scb.rs", Content::Text(accessors::scb(architecture, cpu.priority_bits))),
         ("src/nvic/vectors.rs", Content::Rust(vectors::table(plan))),
-        ("device.x", Content::Text(vectors::default_handlers(plan))),
+        ("device.x", Content::Text(super::c_handlers::device_script(plan))),
     ];
+    let refuse_other_cores =
+        plan.device.boot.is_core_known.then(|| refuse_other_cores(cpu, architecture));
     Part {
         files: files.map(|(path, content)| (path.to_owned(), content)).into(),
         root: quote! {
@@ -48,9 +51,31 @@ pub fn part(plan: &Plan) -> Part {
         ],
         build_script: quote! {
             if std::env::var_os("CARGO_FEATURE_RT").is_some() {
-                std::fs::write(out.join("device.x"), include_bytes!("device.x"))
-                    .expect("OUT_DIR is writable");
+                let script = include_str!("device.x");
+                #refuse_other_cores
+                std::fs::write(out.join("device.x"), script).expect("OUT_DIR is writable");
             }
         },
+    }
+}
+
+/// Statements that make the link fail for a target with instructions that the core lacks.
+fn refuse_other_cores(cpu: &Cpu, core: Architecture) -> TokenStream {
+    use Architecture::*;
+    let targets = [
+        (V7M, "thumbv7m"),
+        (V7EM, "thumbv7em"),
+        (V8MBaseline, "thumbv8m.base"),
+        (V8MMainline, "thumbv8m.main"),
+    ];
+    let wrong = targets.into_iter().filter(|&(other, _)| !core.runs(other)).map(|(_, name)| name);
+    let refusal = format!(
+        "ASSERT(0, \"ERROR(target): this chip's core cannot run the target's code. Build for {}.\");",
+        cpu.rust_target().unwrap_or_default()
+    );
+    quote! {
+        let target = std::env::var("TARGET").expect("cargo sets TARGET");
+        let is_wrong = [#(#wrong),*].iter().any(|name| target.starts_with(name));
+        let script = [script, if is_wrong { #refusal } else { "" }].concat();
     }
 }

@@ -3,7 +3,6 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::base::names::is_linker_keyword;
 use crate::plan::Plan;
 
 pub fn table(plan: &Plan) -> TokenStream {
@@ -31,15 +30,4 @@ pub fn table(plan: &Plan) -> TokenStream {
         #[unsafe(link_section = ".vector_table.interrupts")]
         static __INTERRUPTS: [Option<unsafe extern "C" fn()>; #length] = [#(#slots),*];
     }
-}
-
-/// `device.x`, which cortex-m-rt's linker script includes.
-pub fn default_handlers(plan: &Plan) -> String {
-    let mut script =
-        "/* An interrupt without a handler of its own goes to DefaultHandler. */\n".to_owned();
-    for planned in &plan.interrupts {
-        let quote = if is_linker_keyword(&planned.ident) { "\"" } else { "" };
-        script += &format!("PROVIDE({quote}{}{quote} = DefaultHandler);\n", planned.ident);
-    }
-    script
 }

@@ -5,6 +5,7 @@ use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, 
 use object::{LittleEndian, SectionIndex};
 
 use super::Chunk;
+use super::attributes::{self, BuiltFor};
 use crate::base::diagnostic::{Error, Result};
 use crate::tools::inspect::span::Span;
 
@@ -17,6 +18,7 @@ pub struct Elf {
     pub symbols: Vec<Symbol>,
     /// What the program headers load. A linker may put more there than the sections hold.
     pub segments: Vec<Span>,
+    pub built_for: Option<BuiltFor>,
 }
 
 pub struct Section {
@@ -41,6 +43,12 @@ pub struct Symbol {
 impl Elf {
     pub fn symbol(&self, name: &str) -> Option<u64> {
         self.symbols.iter().find(|symbol| symbol.name == name).map(|symbol| symbol.span.start)
+    }
+
+    /// A region as the program was linked for it, which the `startup` feature records in symbols.
+    pub fn linked_region(&self, name: &str) -> Option<Span> {
+        let bound = |which: &str| self.symbol(&format!("__region_{which}_{name}"));
+        Some(bound("start")?..bound("end")?).filter(|span| !span.is_empty())
     }
 
     pub fn section(&self, name: &str) -> Option<&Section> {
@@ -91,7 +99,9 @@ pub fn read(file: &[u8]) -> Result<(Vec<Chunk>, Elf)> {
     let chunks = chunks.into_iter().map(|(address, bytes)| Chunk { address, bytes: bytes.into() });
     let segments = segments.iter().map(|load| span(load.p_paddr(LE), load.p_filesz(LE))).collect();
     let symbols = symbols(&table, file).map_err(damaged)?;
-    Ok((chunks.collect(), Elf { sections, symbols, segments }))
+    let listed = table.iter().find(|section| section.sh_type(LE) == elf::SHT_ARM_ATTRIBUTES);
+    let built_for = listed.and_then(|section| attributes::read(section.attributes(LE, file).ok()?));
+    Ok((chunks.collect(), Elf { sections, symbols, segments, built_for }))
 }
 
 fn arm_executable(file: &[u8]) -> Result<&Header> {

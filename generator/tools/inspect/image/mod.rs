@@ -1,5 +1,6 @@
 //! A firmware file, as the bytes that a flash tool would write.
 
+mod attributes;
 mod elf;
 mod raw;
 mod records;
@@ -77,10 +78,6 @@ impl Image {
             raw::recognise(path, &bytes, base.is_some())?;
             (FileFormat::Binary, vec![Chunk { address: base.unwrap_or(default_base), bytes }])
         };
-        if base.is_some() && format != FileFormat::Binary {
-            return Err(Error::new("this file has addresses of its own")
-                .help("`--base` is for raw binaries; leave it out"));
-        }
         Ok(Self { format, chunks: join(chunks)?, elf })
     }
 

@@ -1,0 +1,33 @@
+//! Whether the code was built for the chip's core.
+
+use super::Audit;
+use crate::model::arm::name_of;
+
+pub fn check(audit: &mut Audit) {
+    let Some(core) = audit.target.cpu.architecture() else { return };
+    let built = audit.image.elf.as_ref().and_then(|elf| elf.built_for);
+    let Some(built) = built else {
+        // Code for a smaller core also runs on a larger one.
+        if !core.is_mainline() {
+            audit.skip(
+                "core",
+                "only an ELF file with Arm's attributes says which core its code is for",
+            );
+        }
+        return;
+    };
+    let remedy = format!("build it for `{}`", audit.target.cpu.rust_target().unwrap_or_default());
+    if !core.runs(built.architecture) {
+        let (built, core) = (name_of(built.architecture), name_of(core));
+        audit.error(
+            "wrong-core",
+            "code",
+            format!("it is built for {built}, but the chip's core is {core}; {remedy}"),
+        );
+    } else if built.has_double_precision && audit.target.boot.is_core_known {
+        let message = format!(
+            "it may use double-precision instructions, which the chip's FPU lacks; {remedy}, with no `target-cpu`"
+        );
+        audit.error("wrong-core", "code", message);
+    }
+}

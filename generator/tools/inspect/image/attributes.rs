@@ -1,0 +1,46 @@
+//! The core that an ELF file's code is built for, by Arm's build attributes.
+
+use object::LittleEndian;
+use object::elf::FileHeader32;
+use object::read::elf::AttributesSection;
+
+use crate::model::Architecture;
+
+#[derive(Clone, Copy)]
+pub struct BuiltFor {
+    pub architecture: Architecture,
+    pub has_double_precision: bool,
+}
+
+const CPU_ARCH: u64 = 6;
+const FP_ARCH: u64 = 10;
+const HARD_FP_USE: u64 = 27;
+const COMPATIBILITY: u64 = 32;
+
+/// `None` where they name no Cortex-M architecture, or cannot be read.
+pub fn read(section: AttributesSection<FileHeader32<LittleEndian>>) -> Option<BuiltFor> {
+    let mut subsections = section.subsections().ok()?.map_while(Result::ok);
+    let of_file =
+        subsections.find(|it| it.vendor() == b"aeabi")?.subsubsections().next().ok()??;
+    let (mut attributes, mut values) = (of_file.attributes(), std::collections::HashMap::new());
+    while let Some(tag) = attributes.read_tag().ok()? {
+        let is_text = matches!(tag, 4 | 5) || (tag > COMPATIBILITY && tag % 2 == 1);
+        if !is_text {
+            values.insert(tag, attributes.read_integer().ok()?);
+        }
+        if is_text || tag == COMPATIBILITY {
+            attributes.read_string().ok()?;
+        }
+    }
+    let value = |tag| values.get(&tag).copied().unwrap_or(0);
+    let architecture = match value(CPU_ARCH) {
+        10 => Architecture::V7M,
+        11 | 12 => Architecture::V6M,
+        13 => Architecture::V7EM,
+        16 => Architecture::V8MBaseline,
+        17 | 21 => Architecture::V8MMainline,
+        _ => return None,
+    };
+    let is_single_only = value(HARD_FP_USE) == 1;
+    Some(BuiltFor { architecture, has_double_precision: value(FP_ARCH) != 0 && !is_single_only })
+}

@@ -1,0 +1,59 @@
+//! Whether the program leaves alone the RAM that must keep its contents.
+
+use super::image::Elf;
+use super::span::{self, Span};
+use super::{Audit, Image};
+
+const RULE: &str = "overwrites-kept-ram";
+/// Far more than any chip has regions.
+const MOST_FILLS: usize = 256;
+
+/// The regions with `fill = false` that the `startup` feature has recorded in an image.
+pub fn recorded(image: &Image) -> Vec<(String, Span)> {
+    let Some(elf) = &image.elf else { return Vec::new() };
+    let names = elf.symbols.iter().filter_map(|symbol| symbol.name.strip_prefix("__region_kept_"));
+    names.filter_map(|name| Some((name.to_owned(), elf.linked_region(name)?))).collect()
+}
+
+pub fn check(audit: &mut Audit, stack_pointer: Option<u64>) {
+    let Audit { image, target, .. } = *audit;
+    if !target.kept.is_empty() && image.elf.is_none() {
+        audit.skip(
+            "kept-ram",
+            "only an ELF file shows whether a section or the fill covers RAM that must be kept",
+        );
+    }
+    let elf = image.elf.as_ref();
+    let stack = stack_pointer.map(|top| {
+        let bottom = elf.and_then(|elf| elf.symbol("_stack_end")).filter(|&end| end < top);
+        bottom.unwrap_or(top.saturating_sub(4))..top
+    });
+    let mut parts = Vec::from_iter(stack.map(|stack| ("the stack", stack)));
+    parts.extend(
+        elf.iter().flat_map(|elf| fills(image, elf)).map(|fill| ("the fill at reset", fill)),
+    );
+    for (name, region) in &target.kept {
+        let is_meant = |section: &str| {
+            let section = section.to_uppercase();
+            section.contains(name) || section.contains("NOINIT")
+        };
+        let sections = image.sections().iter().filter(|section| !is_meant(&section.name));
+        let sections = sections.map(|section| (&*section.name, section.span.clone()));
+        for (what, part) in parts.iter().cloned().chain(sections) {
+            if let Some(both) = span::common(&part, region) {
+                let message =
+                    format!("it covers {} of {name}, which has `fill = false`", span::show(&both));
+                audit.error(RULE, what, message);
+            }
+        }
+    }
+}
+
+/// The ranges that the `startup` feature fills, if this program does.
+fn fills(image: &Image, elf: &Elf) -> Vec<Span> {
+    let is_used = elf.symbol("__fill_ram").is_some() && elf.symbol("__image_skips_fill") != Some(1);
+    let table = elf.symbol("__FILL_TABLE").filter(|_| is_used);
+    let entries = table.zip(elf.symbol("__FILL_TABLE_END")).into_iter();
+    let entries = entries.flat_map(|(start, end)| (start + 4..end).step_by(8)).take(MOST_FILLS);
+    entries.filter_map(|entry| Some(image.word(entry)?..image.word(entry + 4)?)).collect()
+}

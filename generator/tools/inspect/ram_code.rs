@@ -1,0 +1,103 @@
+//! Code that is meant to run while flash cannot be read.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Audit;
+use super::image::{Section, Symbol};
+
+/// The generated crates' name, and that of NXP's S32K1xx cookbook.
+const SECTIONS: [&str; 2] = [".ramfunc", ".code_ram"];
+const MOST_WARNINGS: usize = 20;
+
+pub fn check(audit: &mut Audit) {
+    let Audit { image, target, .. } = *audit;
+    let Some(elf) = &image.elf else { return };
+    let in_ram = |address: u64| target.in_ram(&(address..address + 1));
+    for Section { name, span, .. } in &elf.sections {
+        let is_named = SECTIONS.iter().any(|it| {
+            name.strip_prefix(it).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        });
+        if is_named && in_ram(span.start) == Some(false) {
+            let message = "it runs from flash, and not from RAM; with a generated crate, turn on its `startup` feature";
+            audit.warn("ram-code-in-flash", name, message);
+        }
+    }
+    let functions = elf.symbols.iter().filter(|symbol| symbol.is_function);
+    let by_address = HashMap::<_, _>::from_iter(functions.clone().map(|it| (it.span.start, it)));
+    let callees = |function: &Symbol| {
+        let section = elf.sections.iter().find(|section| Some(section.index) == function.section);
+        let stored = section.and_then(|it| Some(it.stored_at?.wrapping_sub(it.span.start)));
+        let half = |address: u64| {
+            let at = address.wrapping_add(stored?);
+            Some(u32::from(u16::from_le_bytes([image.byte(at)?, image.byte(at.wrapping_add(1))?])))
+        };
+        // A linker's stub has no size, and is never longer than this.
+        let end = if is_stub(function) && function.span.is_empty() {
+            function.span.start + 12
+        } else {
+            function.span.end
+        };
+        let targets = targets(function.span.start, end, half).into_iter();
+        Vec::from_iter(targets.filter_map(|address| by_address.get(&address).copied()))
+    };
+    let mut calls = BTreeSet::new();
+    for caller in functions.filter(|it| in_ram(it.span.start) == Some(true) && !is_stub(it)) {
+        for direct in callees(caller) {
+            let reached =
+                if is_stub(direct) { callees(direct).into_iter().next() } else { Some(direct) };
+            // A panic does not return, wherever its code lies.
+            let reached = reached.filter(|it| {
+                in_ram(it.span.start) == Some(false) && !it.name.starts_with("core::panicking")
+            });
+            calls.extend(reached.map(|callee| (&caller.name, &callee.name)));
+        }
+    }
+    for (caller, callee) in calls.into_iter().take(MOST_WARNINGS) {
+        let message = format!(
+            "it runs from RAM but calls `{callee}` in flash, which fails while flash is being written"
+        );
+        audit.warn("ram-code-calls-flash", caller, message);
+    }
+}
+
+/// What LLD and GNU ld put between a call and a function that is out of its reach.
+fn is_stub(function: &Symbol) -> bool {
+    function.name.starts_with("__")
+        && (function.name.contains("Thunk_") || function.name.ends_with("_veneer"))
+}
+
+/// The addresses that Thumb code branches to, or loads as a function's.
+fn targets(start: u64, end: u64, half: impl Fn(u64) -> Option<u32>) -> Vec<u64> {
+    let (mut found, mut low_halves, mut at) = (Vec::new(), [0; 16], start);
+    let mut loaded = Vec::new();
+    while let Some(first) = half(at).filter(|_| at < end) {
+        let second = half(at + 2).unwrap_or(0);
+        let register = (second >> 8 & 0xF) as usize;
+        let immediate =
+            (first & 0xF) << 12 | (first & 0x400) << 1 | (second & 0x7000) >> 4 | second & 0xFF;
+        match (first & 0xFBF0, second & 0x8000) {
+            // MOVW, and MOVT.
+            (0xF240, 0) => low_halves[register] = immediate,
+            (0xF2C0, 0) => loaded.push(immediate << 16 | low_halves[register]),
+            // BL, and B.W.
+            _ if first >> 11 == 0x1E && second & 0x9000 == 0x9000 => {
+                let sign = first >> 10 & 1;
+                let [i1, i2] = [13, 11].map(|bit| !(second >> bit ^ sign) & 1);
+                let bits = sign << 24
+                    | i1 << 23
+                    | i2 << 22
+                    | (first & 0x3FF) << 12
+                    | (second & 0x7FF) << 1;
+                found.push((at + 4).wrapping_add_signed(((bits << 7) as i32 >> 7).into()));
+            }
+            _ => {}
+        }
+        at += if first >> 11 >= 0x1D { 4 } else { 2 };
+    }
+    let words = (start.next_multiple_of(4)..end).step_by(4);
+    loaded.extend(words.map_while(|at| Some(half(at)? | half(at + 2)? << 16)));
+    found.extend(
+        loaded.into_iter().filter(|value| value & 1 == 1).map(|value| u64::from(value - 1)),
+    );
+    found
+}
