@@ -18,9 +18,19 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// The default settings for an SVD file or a CMSIS pack.
+    /// The default settings for an SVD file, a CMSIS pack or a folder of C headers.
     pub fn new(svd: impl Into<PathBuf>) -> Self {
         Self { config: Config { svd: Some(svd.into()), ..Config::default() } }
+    }
+
+    /// The default settings for a built-in chip, as with `--chip`.
+    pub fn from_chip(name: impl Into<String>) -> Self {
+        Self { config: Config { chip: Some(name.into()), ..Config::default() } }
+    }
+
+    /// The default settings for an svdtools patch, and the SVD that its `_svd` names.
+    pub fn from_patch(path: impl Into<PathBuf>) -> Self {
+        Self { config: Config::default() }.patch(path)
     }
 
     /// The settings of a `pacsmith.toml`, which can say everything that the command line can.
@@ -30,6 +40,20 @@ impl Generator {
     /// If the file cannot be read, or holds a key or a value that is not known.
     pub fn from_config(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self { config: Config::read(path.as_ref())? })
+    }
+
+    /// Names the device to take from a pack or a folder of headers.
+    #[must_use]
+    pub fn device(mut self, name: impl Into<String>) -> Self {
+        self.config.device = Some(name.into());
+        self
+    }
+
+    /// Applies an svdtools patch, after those named earlier and before any fix.
+    #[must_use]
+    pub fn patch(mut self, path: impl Into<PathBuf>) -> Self {
+        self.config.patches.push(path.into());
+        self
     }
 
     /// Applies a fix file, after the built-in profile and the files named earlier.
@@ -56,7 +80,8 @@ impl Generator {
         let Crate { loaded, files, .. } =
             threads::run(|| generate::generate(config, &mut Timings::default()))?;
         let warnings = warnings(&loaded, config, usize::MAX).into_iter().map(|(_, line)| line);
-        let inputs = config.path.iter().chain(&config.svd).chain(&config.fixes).cloned().collect();
+        let inputs =
+            config.path.iter().chain(&loaded.inputs).chain(&config.fixes).cloned().collect();
         Ok(Generated { files, warnings: warnings.collect(), inputs })
     }
 }

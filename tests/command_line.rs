@@ -111,3 +111,16 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!(ended.stderr, "");
     }
 }
+
+#[test]
+fn init_names_the_chip_as_probe_rs_does_or_says_that_it_cannot() {
+    let started = |chip: &str| {
+        let project = tempfile::tempdir().unwrap();
+        let run = pacsmith_in(project.path(), &["init", "--chip", chip, "--firmware"]).succeeded();
+        (run, std::fs::read_to_string(project.path().join("firmware/.cargo/config.toml")).unwrap())
+    };
+    assert!(started("S32K144").1.contains("\"--chip\", \"S32K144HFxxxLLx\"]"));
+    let (run, config) = started("S32K118");
+    run.said("probe-rs 0.32 does not know the S32K118");
+    assert!(!config.contains("\nrunner"), "{config}");
+}

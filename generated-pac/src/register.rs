@@ -199,6 +199,15 @@ impl<T: Value> Reg<T> {
     where
         T: HasFlags,
     {
+        self.clear_flags(flags.into());
+    }
+
+    /// [`clear`](Self::clear) for code in RAM: an unoptimised build calls that one's `into` in flash.
+    #[inline(always)]
+    pub fn clear_flags(self, flags: Flags<T>)
+    where
+        T: HasFlags,
+    {
         let harmless = if T::READS_FIRST {
             // SAFETY: as in `read`.
             without_effects(T::from_word(unsafe { load(place!(self)) })).to_word()
@@ -206,7 +215,7 @@ impl<T: Value> Reg<T> {
             T::IDLE
         };
         // SAFETY: as in `read`.
-        unsafe { store(place!(self), harmless.xor(flags.into().0)) }
+        unsafe { store(place!(self), harmless.xor(flags.0)) }
     }
 }
 

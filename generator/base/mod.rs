@@ -5,6 +5,7 @@ pub mod files;
 pub mod limits;
 pub mod names;
 pub mod number;
+pub mod panics;
 pub mod paths;
 pub mod rules;
 pub mod source;

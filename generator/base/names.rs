@@ -29,6 +29,12 @@ pub fn without_final_number(name: &str) -> &str {
     name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
+/// `A` to `Z`, then `AA`, `AB`, ...
+pub fn letters(position: u32) -> String {
+    let before = (position / 26).checked_sub(1).map(letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (position % 26) as u8))
+}
+
 /// The name without the characters that `is_dropped`. Two numbers stay apart, with a `_` between.
 fn without(name: &str, is_dropped: impl Fn(char) -> bool) -> String {
     let mut kept = String::with_capacity(name.len());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::input::DeviceOptions;
 use super::progress;
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Level, Result};
 use crate::base::timings::Timings;
 use crate::config::Config;
 use crate::pipeline::load::load;
@@ -14,6 +14,7 @@ use crate::tools::diff::{Class, Diff, Side};
 const AFTER_HELP: &str = "\
 Examples:
   pacsmith diff old/{CHIP}.svd new/{CHIP}.svd
+  pacsmith diff --old-crate {chip}-pac new/{CHIP}.svd --fail-on version
   pacsmith diff {CHIP}.svd --old-fix before.toml --new-fix after.toml
   pacsmith diff --old-config base/pacsmith.toml --new-config pacsmith.toml --format markdown
 
@@ -27,6 +28,9 @@ pub struct Args {
     old: Option<PathBuf>,
     /// The later one [default: OLD]
     new: Option<PathBuf>,
+    /// Take this generated crate as the earlier side; a lone SVD is then the later one
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["new", "old_config", "old_fix"])]
+    old_crate: Option<PathBuf>,
     /// Exit 1 on a change of this class or a worse one
     #[arg(long, value_enum, value_name = "CLASS", default_value_t)]
     fail_on: FailOn,
@@ -57,6 +61,8 @@ enum FailOn {
     Additive,
     Documentation,
     Never,
+    /// Only if the later side's `crate-version` is too small for the changes
+    Version,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -70,7 +76,10 @@ enum Format {
 pub fn run(args: Args) -> Result<Outcome> {
     let (old, new) = args.configs()?;
     progress::show("diff");
-    let (old, new) = rayon::join(|| side(&old), || side(&new));
+    let (old, new) = rayon::join(
+        || args.old_crate.as_deref().map_or_else(|| side(&old), Side::read),
+        || side(&new),
+    );
     let diff = Diff::between(&old?, &new?);
     progress::end();
     match args.format {
@@ -83,6 +92,13 @@ pub fn run(args: Args) -> Result<Outcome> {
         FailOn::Breaking => Class::Breaking,
         FailOn::Additive => Class::Additive,
         FailOn::Documentation => Class::Documentation,
+        FailOn::Version if diff.version_suffices() => return Ok(Outcome::Clean),
+        FailOn::Version => {
+            let message =
+                format!("set `crate-version = \"{}\"`, or a later one", diff.next_version());
+            report::message(Level::Note, &message);
+            return Ok(Outcome::Found);
+        }
         FailOn::Never => return Ok(Outcome::Clean),
     };
     Ok(Outcome::found_if(diff.worst().is_some_and(|worst| worst <= mildest)))
@@ -96,13 +112,13 @@ fn side(config: &Config) -> Result<Side> {
 impl Args {
     fn configs(&self) -> Result<(Config, Config)> {
         const SIDES: &str =
-            "name two SVDs, or use --old-fix, --new-fix, --old-config or --new-config";
+            "name two SVDs, or use --old-crate, --old-fix, --new-fix, --old-config or --new-config";
         let mut svds = self.old.iter().chain(&self.new);
         if let Some(path) = svds.find(|path| path.extension().is_some_and(|it| it == "toml")) {
             return Err(Error::new("this is not an SVD").in_file(path).help(SIDES));
         }
         let mut files = (self.new.iter().chain(&self.old_config).chain(&self.new_config))
-            .chain(self.old_fix.iter().chain(&self.new_fix));
+            .chain(self.old_fix.iter().chain(&self.new_fix).chain(&self.old_crate));
         if files.next().is_none() {
             return Err(Error::new("there is nothing to compare").help(SIDES));
         }

@@ -18,6 +18,9 @@ pub struct DeviceOptions {
     /// The device to take from a .pack archive or a folder of headers
     #[arg(long, value_name = "NAME")]
     pub device: Option<String>,
+    /// Apply this svdtools patch, whose `_svd` is the default SVD; can be repeated
+    #[arg(long = "patch", value_name = "FILE")]
+    pub patches: Vec<PathBuf>,
     /// Apply this fix file, after those of the config; can be repeated
     #[arg(long = "fix", value_name = "FILE")]
     pub fixes: Vec<PathBuf>,
@@ -50,6 +53,7 @@ impl DeviceOptions {
             named => (config.svd, config.chip) = named,
         }
         config.device = self.device.or(config.device);
+        config.patches.extend(self.patches);
         config.fixes.extend(self.fixes);
         config.no_profile |= self.no_profile;
         config.core = self.core.or(config.core);

@@ -8,14 +8,15 @@ use super::input::Input;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::timings::Timings;
 use crate::pipeline::load;
-use crate::plan;
 use crate::report::{self, Outcome};
 use crate::view::map::Map;
+use crate::{emit, plan};
 
 const AFTER_HELP: &str = "\
 Examples:
   pacsmith map {CHIP}.svd LPUART1.STAT
   pacsmith map {CHIP}.svd --format csv > {chip}.csv
+  pacsmith map --chip {CHIP} --format html > {chip}.html
   pacsmith map 'PORT?.PCR5'      with the SVD that pacsmith.toml names
   pacsmith map 0x4006B014";
 
@@ -41,6 +42,10 @@ enum Format {
     Text,
     Json,
     Csv,
+    /// The whole device, for debuggers and other tools
+    Svd,
+    /// One page that works offline
+    Html,
 }
 
 pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
@@ -53,7 +58,7 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         );
     }
     let config = input.config()?;
-    if let (None, None, Some(word)) = (&config.svd, &config.chip, &filter) {
+    if let Some(word) = filter.as_ref().filter(|_| !config.names_a_device()) {
         let message = format!("there is no file `{word}`, and no config names an SVD to filter");
         return Err(Error::new(message).help("run `pacsmith map SVD [FILTER]`"));
     }
@@ -69,6 +74,15 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         }
         Format::Json => report::print_json("map", &report::map::json(&map, &variants()))?,
         Format::Csv => report::print(&report::map::csv(&map)?)?,
+        Format::Svd if filter.is_some() => {
+            return Err(
+                Error::new("an SVD describes the whole device").help("leave the filter out")
+            );
+        }
+        Format::Svd => report::print_exactly(&emit::svd::text(&device, &variants()))?,
+        Format::Html => {
+            report::print_exactly(&emit::page::text(&map, &plan::plan(&device, &mut Vec::new())))?
+        }
     }
     Ok(Outcome::Clean)
 }

@@ -12,7 +12,8 @@ use crate::tools::verify::verify;
 
 const AFTER_HELP: &str = "\
 This compiles the crate's source with rustc and runs it on this machine. The built-in tables come
-from NXP's C headers, not from the reference manual.
+from NXP's C headers, not from the reference manual. A chip without a table is compared with
+svd-parser's own reading of its SVD.
 
 Examples:
   pacsmith verify {CHIP}.svd -o {chip}-pac

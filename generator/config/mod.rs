@@ -67,6 +67,8 @@ pub struct Config {
     /// The device to take from a pack or from a folder of headers.
     pub device: Option<String>,
     pub output: Option<PathBuf>,
+    /// svdtools patches, which apply before the profile and the fixes.
+    pub patches: Vec<PathBuf>,
     pub fixes: Vec<PathBuf>,
     pub no_profile: bool,
     /// The core, where the SVD names none or the wrong one.
@@ -103,11 +105,16 @@ impl Config {
         }
         let folder = path.parent().unwrap_or(Path::new(""));
         let own = config.svd.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
+        let own = own.chain(&mut config.patches);
         for file in own.chain(&mut config.verify.against).chain(&mut config.verify.excuses) {
             *file = paths::from_config(folder, file);
         }
         config.path = Some(path.to_owned());
         Ok(config)
+    }
+
+    pub fn names_a_device(&self) -> bool {
+        self.svd.is_some() || self.chip.is_some() || !self.patches.is_empty()
     }
 
     pub fn svd(&self) -> Result<&Path> {

@@ -7,6 +7,8 @@ use crate::base::source::Origin;
 pub struct Cpu {
     /// The core's name as given (`CM4`, `RV32IMC`); empty where nothing says.
     pub name: Text,
+    /// `r1p2`; empty where nothing says.
+    pub revision: Text,
     pub priority_bits: Option<u32>,
     pub fpu: Option<bool>,
     pub mpu: Option<bool>,
@@ -42,7 +44,8 @@ impl Architecture {
 }
 
 impl Cpu {
-    fn short_name(&self) -> String {
+    /// `CM4` for `Cortex-M4`.
+    pub fn short_name(&self) -> String {
         let name = self.name.to_ascii_uppercase().replace(['-', '_', ' ', '.'], "");
         name.strip_prefix("ARM").unwrap_or(&name).replace("CORTEXM", "CM")
     }

@@ -12,9 +12,12 @@ mod flash_config;
 mod flaw;
 mod gating;
 mod register;
+mod supplement;
 mod walk;
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 pub use boot::*;
 pub use boot_header::*;
@@ -24,6 +27,7 @@ pub use flash_config::*;
 pub use flaw::*;
 pub use gating::*;
 pub use register::*;
+pub use supplement::*;
 pub use walk::*;
 
 use crate::base::source::Origin;
@@ -63,7 +67,7 @@ impl Info {
 }
 
 /// An item's place in an array that the SVD or a fix declared.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     /// The array's name with exactly one `%s` and no brackets: `CH%sC1`.
     pub template: Text,
@@ -81,7 +85,8 @@ impl Element {
 }
 
 /// Which of a C array's subscripts an element's position is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Subscript {
     /// The array is no C header's, or a fix has moved the element.
     None,
@@ -90,7 +95,8 @@ pub enum Subscript {
 }
 
 /// What a device was read from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Format {
     #[default]
     Svd,
@@ -102,6 +108,8 @@ pub enum Format {
 pub struct Device {
     pub info: Info,
     pub format: Format,
+    /// Whether the built-in fixes have been applied, here or before it was exported.
+    pub has_profile: bool,
     pub vendor: Text,
     pub version: Text,
     /// The SVD's licence notice, with real line breaks.

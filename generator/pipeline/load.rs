@@ -1,6 +1,6 @@
 //! The first half of the pipeline: from the settings to a fixed, consistent device.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
@@ -18,6 +18,8 @@ use crate::passes::{boot, core, fix, settle};
 #[derive(Clone, Debug)]
 pub struct Loaded {
     pub path: PathBuf,
+    /// The SVD, pack or folder, and the files of the patches.
+    pub inputs: Vec<PathBuf>,
     pub device: Device,
     pub findings: Vec<Finding>,
 }
@@ -32,48 +34,58 @@ pub fn load(config: &Config, timings: &mut Timings) -> Result<Loaded> {
     Ok(loaded)
 }
 
-/// The device as the vendor wrote it, mistakes included.
+/// The device as the vendor and the patches wrote it, mistakes included.
 pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
-    let Some(chip) = config.chip.as_deref().map(Chip::named).transpose()? else {
-        return from_path(config.svd()?, config.device.as_deref(), !config.no_profile, timings);
-    };
-    match chip.source() {
-        Some(RegisterSource::BuiltIn(data)) => {
-            let device = timings.measure("read", || builtin::load(chip, data))?;
-            Ok(Loaded { path: chip.name.into(), device, findings: Vec::new() })
-        }
-        Some(RegisterSource::Published(svd)) => {
-            let path = timings.measure("read", || svd.fetch()).map_err(|cause| {
-                let PublishedSvd { package, version, file, .. } = svd;
-                Error::new(format!("cannot get the SVD of the {}: {cause}", chip.name)).help(format!(
-                    "run this once where cargo reaches its registry; or take {file} from the vendor \
-                     or from the crate {package} {version}, and name it in place of `--chip`"
-                ))
-            })?;
-            from_path(&path, None, true, timings)
-        }
-        None => Err(Error::new(format!("no SVD of the {} is published", chip.name))
-            .help("name the vendor's SVD in place of `--chip`; the chip's profile then applies")),
-    }
-}
-
-/// The device of an SVD, a pack or a folder of C headers.
-pub fn from_path(
-    path: &Path,
-    name: Option<&str>,
-    heeds_remarks: bool,
-    timings: &mut Timings,
-) -> Result<Loaded> {
     let mut findings = Vec::new();
-    let device = match path.is_dir() {
-        true => {
-            timings.measure("read", || headers::load(path, name, heeds_remarks, &mut findings))?
-        }
-        false => svd::load(path, name, &mut findings, timings)?,
+    let patches = config.patches.iter().map(|path| svd::Patch::read(path, &mut findings));
+    let patches = timings.measure("read", || patches.collect::<Result<Vec<_>>>())?;
+    let mut inputs = Vec::from_iter(patches.iter().flat_map(|it| &it.named.inputs).cloned());
+    let path = match config.chip.as_deref().map(Chip::named).transpose()? {
+        Some(chip) => match chip.source() {
+            Some(RegisterSource::BuiltIn(data)) => {
+                refuse_patches(config)?;
+                let device = timings.measure("read", || builtin::load(chip, data))?;
+                return Ok(Loaded { path: chip.name.into(), inputs, device, findings });
+            }
+            _ => timings.measure("read", || published_svd(chip))?,
+        },
+        None => match patches.iter().find_map(|it| it.named.svd.clone()) {
+            Some(named) if config.svd.is_none() => named,
+            _ => config.svd()?.to_owned(),
+        },
+    };
+    let name = config.device.as_deref();
+    let device = if path.is_dir() {
+        refuse_patches(config)?;
+        timings.measure("read", || headers::load(&path, name, !config.no_profile, &mut findings))?
+    } else {
+        svd::load(&path, name, &patches, &mut findings, timings)?
     };
     // For a pack, the file to name is the SVD inside it.
-    let path = device.info.origin.path().unwrap_or(path).to_owned();
-    Ok(Loaded { path, device, findings })
+    let shown = device.info.origin.path().unwrap_or(&path).to_owned();
+    inputs.push(path);
+    Ok(Loaded { path: shown, inputs, device, findings })
+}
+
+fn published_svd(chip: Chip) -> Result<PathBuf> {
+    let Some(RegisterSource::Published(svd)) = chip.source() else {
+        return Err(Error::new(format!("no SVD of the {} is published", chip.name))
+            .help("name the vendor's SVD in place of `--chip`; the chip's profile then applies"));
+    };
+    svd.fetch().map_err(|cause| {
+        let PublishedSvd { package, version, file, .. } = svd;
+        Error::new(format!("cannot get the SVD of the {}: {cause}", chip.name)).help(format!(
+            "run this once where cargo reaches its registry; or take {file} from the vendor \
+             or from the crate {package} {version}, and name it in place of `--chip`"
+        ))
+    })
+}
+
+fn refuse_patches(config: &Config) -> Result<()> {
+    let Some(patch) = config.patches.first() else { return Ok(()) };
+    Err(Error::new("a patch edits an SVD, and this device comes from none")
+        .in_file(patch)
+        .help("use a fix file; or write an SVD with `pacsmith map --format svd`, and patch that"))
 }
 
 impl Loaded {
@@ -110,8 +122,10 @@ fn marks_flags(device: &Device) -> bool {
 }
 
 fn apply_profile(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
-    for (name, text) in chips::files(device) {
+    let files = if device.has_profile { Vec::new() } else { chips::files(device) };
+    for (name, text) in files {
         fix::apply_profile(device, &Source::new(name, text), findings)?;
+        device.has_profile = true;
     }
     for (name, number) in Chip::of(device).into_iter().flat_map(Chip::c_interrupts) {
         let others =

@@ -76,8 +76,7 @@ impl Bits {
         let unsparable = (on_one & on_zero) | others(|it| it.acts_on_any_write);
         let acting =
             Acting { mask: own.acting() | on_one | on_zero, idle: own.acts_on_zero | on_zero };
-        let reads_back = any_mode.settings | any_mode.bare;
-        let unreadable = own.unreadable | (any_mode.unreadable & open & !reads_back);
+        let unreadable = own.unreadable | (any_mode.unreadable & open & !any_mode.settings);
         let written_as_read = own.written_as_read | others(|it| it.written_as_read);
         let other_resets = same_mode.set_at_reset & open & !register.ones_at_reset();
         let lost = own.lost_by_reading
@@ -86,7 +85,7 @@ impl Bits {
         Self {
             acting,
             unreadable: if register.access.readable() { unreadable & !acting.mask } else { 0 },
-            kept: own.settings | (any_mode.settings & open),
+            kept: own.settings | (any_mode.settings & open) | (own.bare & unreadable),
             written_as_read,
             always_acts: unsparable | own.acts_on_any_write != 0,
             lacks_start: unsparable | written_as_read != 0

@@ -32,6 +32,7 @@ pub use groupings::{Grouping, groupings};
 pub use options::{Options, Package};
 pub use patterns::EnumLayout;
 pub use shape::*;
+pub use variant_names::variant_names;
 pub use variants::{Variants, getter_values};
 pub use walk::Route;
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::names;
 use super::shape::{Place, Slot, stride};
 use super::tree::{Body, MayLack, Node};
+use crate::base::names::letters;
 use crate::model::{Info, Text};
 
 /// Registers in a run this short keep their own names too. Manuals call them by those, and a
@@ -95,12 +96,6 @@ fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
     };
     (has_word(before) || has_word(after))
         .then(|| ((before.to_owned(), after.to_owned()), index.into()))
-}
-
-/// `A` to `Z`, then `AA`, `AB`, ...
-fn letters(position: u32) -> String {
-    let before = (position / 26).checked_sub(1).map(letters).unwrap_or_default();
-    format!("{before}{}", char::from(b'A' + (position % 26) as u8))
 }
 
 fn has_word(text: &str) -> bool {

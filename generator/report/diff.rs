@@ -74,14 +74,16 @@ pub fn json(diff: &Diff) -> Value {
         "bump": diff.bump(),
         "old_version": diff.old_version,
         "next_version": diff.next_version(),
+        "new_version": diff.new_version,
+        "version_suffices": diff.version_suffices(),
     })
 }
 
 pub fn changes_json(changes: &[Change]) -> Value {
     let listed = changes.iter().filter(|change| change.class != Class::Documentation);
     let object = |change: &Change| {
-        let Change { class, kind, items, .. } = change;
-        json!({ "class": class, "kind": kind, "summary": line(change, one_line), "items": items })
+        let Change { class, kind, items, reasons, .. } = change;
+        json!({ "class": class, "kind": kind, "summary": line(change, one_line), "items": items, "reasons": reasons })
     };
     listed.map(object).collect()
 }
@@ -115,7 +117,12 @@ fn bump(diff: &Diff) -> String {
         Bump::Patch => "patch",
         Bump::None => return "none".to_owned(),
     };
-    format!("{name} ({} → {})", diff.old_version, diff.next_version())
+    let chosen = match diff.version_suffices() {
+        _ if diff.new_version == diff.old_version => String::new(),
+        true => format!("; {} is enough", diff.new_version),
+        false => format!("; {} is too small", diff.new_version),
+    };
+    format!("{name} ({} → {}){chosen}", diff.old_version, diff.next_version())
 }
 
 fn more(rest: usize) -> String {
@@ -124,7 +131,7 @@ fn more(rest: usize) -> String {
 
 /// `subjects: message values: paths`.
 fn line(change: &Change, quote: Quote) -> String {
-    let subjects = abridge(change.items.iter().map(|item| item.subject.as_str()));
+    let subjects = abridge(change.items.iter().map(Item::abridgeable));
     let mut line = format!("{}: {}", list(subjects.iter().map(|it| quote(it))), change.message);
     let values = |item: &Item| {
         let [old, new] = [&item.old_value, &item.new_value].map(|it| it.as_deref().map(quote));
@@ -141,6 +148,7 @@ fn line(change: &Change, quote: Quote) -> String {
     if !paths.is_empty() && paths != list(subjects.iter().map(|it| quote(it))) {
         line += &format!(": {paths}");
     }
+    line.extend(change.reasons.iter().map(|reason| format!(" (fix: {})", quote(reason))));
     line
 }
 

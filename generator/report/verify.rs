@@ -8,7 +8,9 @@ use super::columns::Hex;
 use super::label;
 use crate::base::diagnostic::Level;
 use crate::base::text::{count, one_line};
-use crate::tools::verify::{Counts, Evidence, Excuse, Sighting, Status, Verdict, Verification};
+use crate::tools::verify::{
+    Counts, Evidence, Excuse, Sighting, Status, Verdict, Verification, Witness,
+};
 use crate::view::map::Kind;
 
 fn number(kind: Kind, value: u64) -> String {
@@ -44,13 +46,15 @@ fn detail(verdict: &Verdict) -> String {
 
 pub fn text(verification: &Verification) -> String {
     let Verification { folder, table, rows, core, stale, coverage } = verification;
+    let says =
+        if table.witness == Witness::SecondReading { "svd-parser reads" } else { "documented" };
     let mut text = String::new();
     let mut line =
         |level: Level, line: String| text += &format!("{}: {}\n", label(level), one_line(&line));
     for verdict in rows.iter().chain(core).filter(|verdict| verdict.fails()) {
         let row = &verdict.check.row;
         let place = match row.line {
-            _ if table.is_built_in || row.line == 0 => String::new(),
+            _ if table.witness != Witness::User || row.line == 0 => String::new(),
             line => format!("{}:{line}: ", table.name),
         };
         let status = if verdict.status == Status::Absent { "is absent" } else { "differs" };
@@ -59,7 +63,7 @@ pub fn text(verification: &Verification) -> String {
         let detail = detail(verdict);
         line(
             Level::Error,
-            format!("{place}{kind} {subject} {status}: documented {documented}, but {detail}"),
+            format!("{place}{kind} {subject} {status}: {says} {documented}, but {detail}"),
         );
     }
     for excuse @ Excuse { file, kind, subject, reason, .. } in stale {
@@ -82,9 +86,15 @@ pub fn text(verification: &Verification) -> String {
         rows.iter().filter(|it| it.status == Status::NotChecked).map(detail),
     );
 
-    let against = match table.is_built_in {
-        true => format!("the built-in table of the {}, which is from NXP's C headers", table.name),
-        false => table.name.clone(),
+    let against = match table.witness {
+        Witness::SecondReading => format!(
+            "svd-parser's own reading of {}. That shows that the crate follows the SVD, and not that the SVD is right",
+            table.name
+        ),
+        Witness::BuiltIn => {
+            format!("the built-in table of the {}, which is from NXP's C headers", table.name)
+        }
+        Witness::User => table.name.clone(),
     };
     text +=
         &one_line(&format!("Checked the compiled crate in {} against {against}", folder.display()));
@@ -145,7 +155,8 @@ pub fn json(verification: &Verification) -> Value {
         "passed": !verification.has_failed(),
         "output": Path::to_string_lossy(folder),
         "against": table.name,
-        "built_in": table.is_built_in,
+        "built_in": table.witness == Witness::BuiltIn,
+        "witness": table.witness,
         "table": section(rows),
         "core": section(core),
         "stale_excuses": Vec::from_iter(stale),

@@ -1,6 +1,6 @@
 //! The files that start a project: its config, and a firmware skeleton.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
@@ -25,13 +25,17 @@ fn quoted_path(path: &Path) -> String {
 /// A `pacsmith.toml` with these settings, and the others as comments.
 pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> String {
     let output = config.output.as_deref().unwrap_or(Path::new(crate_name));
-    let fixes: Vec<String> = config.fixes.iter().map(|fix| quoted_path(fix)).collect();
+    let list = |paths: &[PathBuf]| {
+        let paths = Vec::from_iter(paths.iter().map(|path| quoted_path(path)));
+        (!paths.is_empty()).then(|| format!("[{}]", paths.join(", ")))
+    };
     let settings = [
         ("svd", config.svd.as_deref().map(quoted_path)),
         ("chip", config.chip.as_deref().map(quoted)),
         ("device", config.device.as_deref().map(quoted)),
         ("output", Some(quoted_path(output))),
-        ("fixes", (!fixes.is_empty()).then(|| format!("[{}]", fixes.join(", ")))),
+        ("patches", list(&config.patches)),
+        ("fixes", list(&config.fixes)),
         ("no-profile", config.no_profile.then(|| true.to_string())),
         ("core", config.core.as_deref().map(quoted)),
         ("priority-bits", config.priority_bits.map(|bits| bits.to_string())),

@@ -6,7 +6,8 @@
 mod own;
 
 pub use own::Word;
-pub(crate) use own::sealed;
+// Whatever else this release's module has.
+pub(crate) use own::*;
 
 unsafe extern "Rust" {
     safe fn pacsmith_probe_load(address: usize, bits: usize) -> u64;

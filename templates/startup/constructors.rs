@@ -8,8 +8,7 @@
 #[macro_export]
 macro_rules! run_c_constructors {
     () => {{
-        #[unsafe(no_mangle)]
-        static __c_constructors_are_run: u8 = 0;
+        ::core::arch::asm!(".weak __c_constructors_are_run", ".set __c_constructors_are_run, 1");
         $crate::startup::run_constructors()
     }};
 }

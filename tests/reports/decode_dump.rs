@@ -45,7 +45,7 @@ fn every_debuggers_dump_gives_the_same_registers() {
 fn cmsis_names_lead_to_the_cores_registers() {
     let dump = "SCB->AIRCR = 0xFA050000\nSysTick->LOAD = 9\nNVIC->ISER[0] = 1\nhalted by request";
     let run = decoded("cmsis", dump, &[]).said("-:4: left out");
-    assert_eq!(values(run), "AIRCR=0xFA050000 RVR=0x00000009 ISER=0x00000001 ");
+    assert_eq!(values(run), "AIRCR=0xFA050000 RVR=0x00000009 ISER0=0x00000001 ");
 }
 
 #[test]

@@ -10,6 +10,7 @@ use pacsmith_test_support::{
 };
 
 use crate::emulators::{Boot, QEMU_M4, boot};
+use crate::image::Image;
 use crate::programs::{S32K118, S32K144, S32K344};
 
 const PTD_PTOR: u32 = 0x400F_F0CC;
@@ -223,6 +224,6 @@ fn the_bootloader_starts_the_application_whose_handler_reads_its_word() {
         .succeeded()
         .printed("No fault found.");
     let mut both = qemu(QEMU_M4, &bootloader);
-    both.args(["-device", &format!("loader,file={}", application.display())]);
+    both.args(Image::for_qemu(&application));
     assert_eq!(written_on_qemu(both, PTD_PDDR, 1), [BLUE]);
 }

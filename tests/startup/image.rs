@@ -38,6 +38,18 @@ impl Image {
             .collect()
     }
 
+    /// The arguments with which QEMU loads it beside another. Given both ELF files, it would refuse
+    /// the RAM that they share.
+    pub fn for_qemu(path: &Path) -> Vec<String> {
+        let image = Self::read(path);
+        let loader = |(address, bytes): (u32, &[u8])| {
+            let file = path.with_extension(format!("{address:x}.bin"));
+            std::fs::write(&file, bytes).unwrap();
+            ["-device".to_owned(), format!("loader,file={},addr={address}", file.display())]
+        };
+        image.segments().into_iter().flat_map(loader).collect()
+    }
+
     pub fn flash_config(&self) -> Option<&[u8]> {
         self.segments().into_iter().find_map(|(address, bytes)| {
             bytes.get(0x400_u32.checked_sub(address)? as usize..)?.get(..16)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use pacsmith_test_support::{Run, generate, pacsmith, qemu, run};
 
 use crate::emulators::{QEMU_M4, boot};
+use crate::image::Image;
 use crate::programs::{Profile, Program, config_file, firmware, fixture, tiny, tiny_config};
 
 const IMAGES: &str = "[images.boot]\nflash = { start = 0, size = '32K' }\n\
@@ -32,8 +33,7 @@ fn pair(name: &str, pac: &Path) -> [PathBuf; 2] {
 fn the_jump_leaves_nothing_pending_and_each_image_has_its_own_reset() {
     let pac = tiny("images", &(with_shared_ram() + IMAGES));
     let [bootloader, application] = pair("tiny", &pac);
-    let loader = format!("loader,file={}", application.display());
-    run(qemu(QEMU_M4, &bootloader).args(["-device", &loader])).succeeded();
+    run(qemu(QEMU_M4, &bootloader).args(Image::for_qemu(&application))).succeeded();
     run(pacsmith!(
         "inspect",
         &bootloader,

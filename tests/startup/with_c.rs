@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::process::Command;
 
-use pacsmith_test_support::{M4, chip_crate, pacsmith, qemu, read, run, scratch, write};
+use pacsmith_test_support::{M4, chip_crate, generate, pacsmith, qemu, read, run, scratch, write};
 
 use crate::emulators::QEMU_M4;
 use crate::image::Image;
 use crate::linking::PLAIN_MEMORY;
-use crate::programs::{PROFILES, Profile, Program, S32K118, S32K144, firmware, fixture};
+use crate::programs::{
+    PROFILES, Profile, Program, S32K118, S32K144, config_file, firmware, fixture,
+};
 
 /// Links the program with fixtures/driver.c, out of an archive as the `cc` crate makes one.
 fn with_c(name: &str, mut program: Program, handler: &str, cpu: &[&str]) -> Program {
@@ -51,12 +53,27 @@ fn cs_handlers_constructor_and_ram_function_run() {
         run(qemu(QEMU_M4, &image)).succeeded();
         let report =
             run(pacsmith!("inspect", &image, "--chip=S32K144", "--format=json")).succeeded().json();
-        assert_eq!(report["findings"], serde_json::json!([]));
+        let rules = report["findings"].as_array().unwrap().iter().map(|it| &it["rule"]);
+        assert_eq!(Vec::from_iter(rules), ["noinit-filled"]);
         let kept = Image::read(&image).symbol("c_kept").unwrap();
         let zeroed = ["__sbss", "__ebss", "__sdata", "__edata"]
             .map(|name| Image::read(&image).symbol(name).unwrap());
         assert!(zeroed.chunks(2).all(|range| !(range[0]..range[1]).contains(&kept)));
     }
+}
+
+#[test]
+fn noinit_can_lie_in_ram_that_is_not_filled() {
+    let config = "chip = 'S32K144'\n[startup]\nnoinit-region = 'kept'\n[memory]\n\
+                  sram_u = { size = '24K' }\n\
+                  kept = { kind = 'ram', start = 0x20006000, size = '4K', fill = false }";
+    let config = config_file("noinit", config);
+    let pac = generate!("startup/noinit", format!("--config={}", config.display()));
+    let program = Program::new("noinit", &pac, &["startup"], &firmware("with_c"));
+    let image = with_c("noinit", program, "DMA0", CORTEX_M4).build(Profile::Debug);
+    assert_eq!(Image::read(&image).symbol("c_kept"), Some(0x2000_6000));
+    let report = run(pacsmith!("inspect", &image, "--config", config, "--format=json"));
+    assert_eq!(report.succeeded().json()["findings"], serde_json::json!([]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `cargo xtask corpus`: generates and maps every SVD in a folder, and compiles and verifies the
+//! `cargo xtask corpus`: generates and exports every SVD in a folder, and compiles and verifies the
 //! crates of all, or of those on a list.
 
 use std::fs;
@@ -12,6 +12,7 @@ use crate::shell::{Result, output};
 use crate::suite;
 
 const USAGE: &str = "usage: cargo xtask corpus DIR [--compile LIST]";
+const REFUSAL: &str = "svd-parser, the second reader, refuses this file";
 const SHOWN_LINES: usize = 12;
 
 struct Runner {
@@ -47,11 +48,15 @@ pub fn run(arguments: &[String]) -> Result {
         folder: scratch(&format!("corpus/{}", std::process::id())),
         has_arm_target: has_target(M4)?,
     };
-    let mut failed = 0;
+    let (mut failed, mut unchecked) = (0, 0);
     for svd in &files {
         let name = svd.strip_prefix(corpus).unwrap_or(svd).display();
         match runner.check(&std::path::absolute(svd)?, compiled.contains(svd)) {
-            Ok(summary) => println!("ok      {name}: {summary}"),
+            Ok(Ok(summary)) => println!("ok      {name}: {summary}"),
+            Ok(Err(cause)) => {
+                unchecked += 1;
+                println!("not checked  {name}: {cause}");
+            }
             Err(error) => {
                 failed += 1;
                 println!("FAILED  {name}");
@@ -60,7 +65,10 @@ pub fn run(arguments: &[String]) -> Result {
         }
     }
     fs::remove_dir_all(&runner.folder)?;
-    println!("{} passed, {failed} failed", files.len() - failed);
+    println!(
+        "{} passed, {unchecked} not checked, {failed} failed",
+        files.len() - failed - unchecked
+    );
     if failed == 0 { Ok(()) } else { Err("not every file passed".into()) }
 }
 
@@ -87,10 +95,10 @@ fn find_svds(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
 }
 
 impl Runner {
-    /// How far the file was checked.
-    fn check(&self, svd: &Path, is_compiled: bool) -> Result<String> {
-        let (pac, map) = (self.folder.join("pac"), self.folder.join("map.csv"));
-        let pacsmith = |command: &str| {
+    /// How far the file was checked, or why its compiled crate could not be.
+    fn check(&self, svd: &Path, is_compiled: bool) -> Result<std::result::Result<String, &str>> {
+        let (pac, exported) = (self.folder.join("pac"), self.folder.join("exported.svd"));
+        let pacsmith = |command: &str, svd: &Path| {
             let mut pacsmith = Command::new(&self.pacsmith);
             // The folder has no pacsmith.toml.
             pacsmith.current_dir(&self.folder).env("CARGO_TARGET_DIR", scratch("target"));
@@ -99,16 +107,21 @@ impl Runner {
         };
         let _ = fs::remove_dir_all(&pac);
         // One name for all keeps the shared target folder from growing with every file.
-        output(pacsmith("generate").arg("-o").arg(&pac).arg("--crate-name=corpus-pac"))?;
-        let rows = output(pacsmith("map").arg("--format=csv"))?;
-        if !is_compiled {
-            return Ok("generated and mapped".to_owned());
+        output(pacsmith("generate", svd).arg("-o").arg(&pac).arg("--crate-name=corpus-pac"))?;
+        fs::write(&exported, output(pacsmith("map", svd).arg("--format=svd"))?)?;
+        let rows = |svd| output(pacsmith("map", svd).arg("--format=csv"));
+        if rows(svd)? != rows(&exported)? {
+            return Err("its exported SVD reads back as another map".into());
+        } else if !is_compiled {
+            return Ok(Ok("generated, exported and read back".to_owned()));
         }
         output(&mut self.compiler(&pac))?;
-        fs::write(&map, rows)?;
-        let report = output(pacsmith("verify").arg("-o").arg(&pac).arg("--against").arg(&map))?;
+        let report = match output(pacsmith("verify", svd).arg("-o").arg(&pac)) {
+            Err(error) if error.to_string().contains(REFUSAL) => return Ok(Err(REFUSAL)),
+            report => report?,
+        };
         let counts = report.lines().map(str::trim).find(|line| line.contains(" agreed, "));
-        Ok(counts.ok_or("`verify` printed no counts")?.to_owned())
+        Ok(Ok(counts.ok_or("`verify` printed no counts")?.to_owned()))
     }
 
     /// A Cortex-M's crate is built for Arm where that is installed, as the vector table needs.

@@ -11,6 +11,7 @@ use crate::base::text::one_line;
 use crate::config::Descriptions;
 use crate::model::Text;
 use crate::plan::Place;
+use crate::view::prose::FIX_LABEL;
 
 /// A doc comment, built from paragraphs of Markdown.
 #[derive(Default)]
@@ -42,7 +43,7 @@ impl Doc {
     /// Adds the reasons of fixes, each once.
     pub fn notes<'a>(&mut self, notes: impl IntoIterator<Item = &'a Text>) {
         for note in notes.into_iter().collect::<BTreeSet<_>>() {
-            self.paragraph(format!("SVD fix: {}", escape(note)));
+            self.paragraph(format!("{FIX_LABEL}{}", escape(note)));
         }
     }
 

@@ -1,5 +1,6 @@
 //! SVD files, alone or in a pack.
 
+mod patch;
 mod read;
 mod resolve;
 #[cfg(test)]
@@ -7,18 +8,23 @@ pub mod testing;
 
 use std::path::Path;
 
+pub use patch::Patch;
+
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::timings::Timings;
 use crate::model::Device;
+use read::Choice;
 
-/// The device of an SVD, or the one named `device` in a pack, as the vendor wrote it.
+/// The device of an SVD, or the one named `device` in a pack, as the vendor and the patches wrote it.
 pub fn load(
     path: &Path,
     device: Option<&str>,
+    patches: &[Patch],
     findings: &mut Vec<Finding>,
     timings: &mut Timings,
 ) -> Result<Device> {
-    let document = timings.measure("read", || read::read(path, device, findings));
+    let document =
+        timings.measure("read", || read::read(path, Choice { device, patches }, findings));
     let document = document.map_err(|error| error.in_file(path))?;
     timings.measure("resolve", || resolve::resolve(document, findings))
 }
@@ -27,6 +33,6 @@ pub fn load(
 #[cfg(any(test, fuzzing))]
 pub fn load_bytes(bytes: &[u8], findings: &mut Vec<Finding>) -> Result<Device> {
     let path = Path::new("input");
-    let document = read::read_bytes(bytes.to_vec(), path, None, findings);
+    let document = read::read_bytes(bytes.to_vec(), path, Choice::default(), findings);
     resolve::resolve(document.map_err(|error| error.in_file(path))?, findings)
 }

@@ -38,7 +38,7 @@ pub fn settle(
         stores,
         wake_up: family.and_then(|family| family.wake_up.clone()),
         erase_sector: family.map(|family| family.erase_sector(chip)),
-        is_core_known: family.is_some() && config.core.is_none(),
+        is_core_known: family.is_some(),
         ..Boot::default()
     };
     boot.regions.sort_by_key(|region| region.start);

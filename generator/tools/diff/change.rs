@@ -30,6 +30,8 @@ pub struct Change {
     /// What happened, in words that hold no vendor text.
     pub message: String,
     pub items: Vec<Item>,
+    /// Of the fixes that only one side has at these places.
+    pub reasons: Vec<String>,
 }
 
 /// One place where a change happened.
@@ -37,6 +39,9 @@ pub struct Change {
 pub struct Item {
     /// The vendor's dotted name: `LPUART0.STAT.OR`.
     pub subject: String,
+    /// The same for `abridge`, where it names an element of a lettered array.
+    #[serde(skip)]
+    pub numbered: Option<String>,
     pub old_path: Option<String>,
     pub new_path: Option<String>,
     pub old_value: Option<String>,
@@ -46,6 +51,10 @@ pub struct Item {
 impl Item {
     pub fn new(subject: impl Into<String>) -> Self {
         Self { subject: subject.into(), ..Self::default() }
+    }
+
+    pub fn abridgeable(&self) -> &str {
+        self.numbered.as_deref().unwrap_or(&self.subject)
     }
 
     /// Adds the Rust path in the old crate.
@@ -78,13 +87,26 @@ pub struct Log {
     changes: Vec<Change>,
     by_key: HashMap<(Class, &'static str, String, String), usize>,
     seen: HashSet<(usize, Item)>,
+    /// By the dotted name of each element of a lettered array, that name for `abridge`.
+    pub lettered: HashMap<String, String>,
 }
 
 impl Log {
+    fn numbered(&self, subject: &str) -> Option<String> {
+        let ends = [subject.len()].into_iter().chain(subject.rmatch_indices('.').map(|(at, _)| at));
+        ends.into_iter()
+            .find_map(|end| Some(self.lettered.get(&subject[..end])?.clone() + &subject[end..]))
+    }
+
+    /// What a subject has in common with its like in other instances and array elements.
+    pub fn shape(&self, subject: &str) -> String {
+        shape(self.numbered(subject).as_deref().unwrap_or(subject))
+    }
+
     /// Adds an item to the change that has its repeats in other instances and array elements.
     pub fn add(&mut self, class: Class, kind: &'static str, message: &str, item: Item) {
         let has_path = item.old_path.is_some() || item.new_path.is_some();
-        let place = if has_path { item.pattern() } else { shape(&item.subject) };
+        let place = if has_path { item.pattern() } else { self.shape(&item.subject) };
         let group = format!("{place} {:?} {:?}", item.old_value, item.new_value);
         self.add_to(&group, class, kind, message, item);
     }
@@ -101,9 +123,16 @@ impl Log {
         let key = (class, kind, message.to_owned(), group.to_owned());
         let at = *self.by_key.entry(key).or_insert_with(|| {
             let message = message.to_owned();
-            self.changes.push(Change { class, kind, message, items: Vec::new() });
+            self.changes.push(Change {
+                class,
+                kind,
+                message,
+                items: Vec::new(),
+                reasons: Vec::new(),
+            });
             self.changes.len() - 1
         });
+        let item = Item { numbered: self.numbered(&item.subject), ..item };
         if self.seen.insert((at, item.clone())) {
             self.changes[at].items.push(item);
         }
@@ -116,7 +145,7 @@ impl Log {
     /// The changes by class, and then by subject.
     pub fn finish(mut self) -> Vec<Change> {
         for change in &mut self.changes {
-            change.items.sort_by(|a, b| natural_order(&a.subject, &b.subject));
+            change.items.sort_by(|a, b| natural_order(a.abridgeable(), b.abridgeable()));
         }
         self.changes.sort_by(|a, b| {
             a.class

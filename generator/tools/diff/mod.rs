@@ -1,13 +1,15 @@
 //! What a change means: between two devices, and between a crate on disk and its inputs.
 //!
-//! Both compare [`Surface`]s: `diff` makes two from plans, and `check` reads the old one from the
-//! crate's record.
+//! Both compare [`Surface`]s: the new one comes from a plan, and the old one from a plan or
+//! from a crate's record.
 
 mod backstop;
 mod change;
 mod compare;
 pub mod drift;
 mod names;
+mod reasons;
+mod side;
 #[cfg(test)]
 mod tests;
 mod texts;
@@ -18,42 +20,16 @@ use serde::Serialize;
 pub use change::{Change, Class, Item, SPELLING};
 pub use names::{abridge, split_instance};
 
-use crate::base::Files;
-use crate::base::diagnostic::Result;
-use crate::base::timings::Timings;
-use crate::config::Config;
-use crate::emit;
-use crate::model::Device;
-use crate::plan::{self, Options};
-use crate::view::surface::Surface;
+pub use side::Side;
+
 use change::Log;
-use texts::Texts;
-
-/// One of the two crates that `diff` compares.
-pub struct Side {
-    surface: Surface,
-    texts: Texts,
-    files: Files,
-    version: Version,
-}
-
-impl Side {
-    pub fn of(device: &Device, config: &Config) -> Result<Self> {
-        let options = &Options::new(device, config);
-        let plan = plan::plan(device, &mut Vec::new());
-        Ok(Self {
-            surface: Surface::of(&plan, options),
-            texts: Texts::of(device, options),
-            files: emit::rust::emit(&plan, options, &mut Timings::default())?,
-            version: options.package.version.clone(),
-        })
-    }
-}
 
 pub struct Diff {
     /// Sorted by class.
     pub changes: Vec<Change>,
     pub old_version: Version,
+    /// The one that the new side's settings give.
+    pub new_version: Version,
 }
 
 /// The part of the crate's version that must go up, as semantic versioning names it.
@@ -72,7 +48,15 @@ impl Diff {
         compare::compare(&old.surface, &new.surface, &mut log);
         old.texts.compare(&new.texts, &mut log);
         backstop::compare(old, new, &mut log);
-        Self { changes: log.finish(), old_version: old.version.clone() }
+        let mut changes = log.finish();
+        reasons::explain(&mut changes, &old.reasons, &new.reasons);
+        Self { changes, old_version: old.version.clone(), new_version: new.version.clone() }
+    }
+
+    /// A pre-release counts as the version that it leads to.
+    pub fn version_suffices(&self) -> bool {
+        let numbers = |it: &Version| (it.major, it.minor, it.patch);
+        numbers(&self.new_version) >= numbers(&self.next_version())
     }
 
     pub fn worst(&self) -> Option<Class> {

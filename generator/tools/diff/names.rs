@@ -2,7 +2,42 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::names::{natural_order, pieces};
+use crate::base::names::{letters, natural_order, pieces, run_together};
+
+/// In a name that is to be abridged, a number between two of these stands for the letters of an array's element.
+const LETTERED: char = '\u{1}';
+
+/// `SC1C` with its letter as a number, if `path` shows that it is element 2 of an array.
+pub fn with_numbers_for_letters(name: &str, path: &str) -> Option<String> {
+    let parts = name.split('.').zip(path.split('.')).map(|(part, call)| {
+        let index = call.split(['(', ')']).nth(1).and_then(|index| index.parse().ok());
+        let lettered = index.and_then(|index: u32| {
+            let (label, stem) = (letters(index), call.split('(').next()?);
+            let splits =
+                part.rmatch_indices(&label).map(|(at, _)| (&part[..at], &part[at + label.len()..]));
+            let (before, after) = splits.into_iter().find(|(before, after)| {
+                run_together(&format!("{before}_{after}")) == run_together(stem)
+            })?;
+            Some(format!("{before}{LETTERED}{index}{LETTERED}{after}"))
+        });
+        lettered.unwrap_or_else(|| part.to_owned())
+    });
+    let marked = Vec::from_iter(parts).join(".");
+    (marked.contains(LETTERED) && name.matches('.').count() == path.matches('.').count())
+        .then_some(marked)
+}
+
+fn with_letters(name: String) -> String {
+    let lettered = |piece: &str| number(piece).map_or(piece.to_owned(), letters);
+    let parts = name.split(LETTERED).enumerate();
+    parts
+        .map(
+            |(at, part)| {
+                if at % 2 == 1 { pieces(part).map(lettered).collect() } else { part.to_owned() }
+            },
+        )
+        .collect()
+}
 
 /// A dotted name's instance, and the rest from its dot on. A type's path has no instance.
 pub fn split_instance(name: &str) -> (&str, &str) {
@@ -44,7 +79,7 @@ pub fn abridge<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         }
     }
     abridged.sort_by(|a, b| natural_order(a.trim_start_matches('{'), b.trim_start_matches('{')));
-    abridged
+    abridged.into_iter().map(with_letters).collect()
 }
 
 /// Joins the names that differ in one number, for each number from the last to the first.

@@ -107,7 +107,7 @@ impl Texts {
         }
         for (key @ (subject, _), text) in &self.texts {
             if new.texts.get(key).is_some_and(|new| new != text) {
-                let shape = super::names::shape(subject);
+                let shape = log.shape(subject);
                 let group = if shape.is_empty() { subject } else { &shape };
                 log.add_to(group, Class::Documentation, "description", "text", Item::new(subject));
             }

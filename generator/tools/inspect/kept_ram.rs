@@ -29,9 +29,15 @@ pub fn check(audit: &mut Audit, stack_pointer: Option<u64>) {
         bottom.unwrap_or(top.saturating_sub(4))..top
     });
     let mut parts = Vec::from_iter(stack.map(|stack| ("the stack", stack)));
-    parts.extend(
-        elf.iter().flat_map(|elf| fills(image, elf)).map(|fill| ("the fill at reset", fill)),
-    );
+    let fills = elf.map(|elf| fills(image, elf)).unwrap_or_default();
+    for section in image.sections().iter().filter(|section| section.name == ".c_noinit") {
+        if fills.iter().any(|fill| span::common(fill, &section.span).is_some()) {
+            let message = "reset fills it with zeros, for ECC; to keep its contents, set \
+                           `noinit-region` under [startup] to a region with `fill = false`";
+            audit.warn("noinit-filled", ".noinit", message);
+        }
+    }
+    parts.extend(fills.into_iter().map(|fill| ("the fill at reset", fill)));
     for (name, region) in &target.kept {
         let is_meant = |section: &str| {
             let section = section.to_uppercase();

@@ -7,6 +7,8 @@ use super::image::{Section, Symbol};
 
 /// The generated crates' name, and that of NXP's S32K1xx cookbook.
 const SECTIONS: [&str; 2] = [".ramfunc", ".code_ram"];
+/// What a panic calls. It does not return, wherever that lies.
+const PANIC: [&str; 2] = ["core::panicking", "core::fmt::Arguments"];
 const MOST_WARNINGS: usize = 20;
 
 pub fn check(audit: &mut Audit) {
@@ -45,9 +47,9 @@ pub fn check(audit: &mut Audit) {
         for direct in callees(caller) {
             let reached =
                 if is_stub(direct) { callees(direct).into_iter().next() } else { Some(direct) };
-            // A panic does not return, wherever its code lies.
             let reached = reached.filter(|it| {
-                in_ram(it.span.start) == Some(false) && !it.name.starts_with("core::panicking")
+                in_ram(it.span.start) == Some(false)
+                    && !PANIC.iter().any(|p| it.name.starts_with(p))
             });
             calls.extend(reached.map(|callee| (&caller.name, &callee.name)));
         }

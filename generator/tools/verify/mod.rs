@@ -9,6 +9,7 @@ mod excuses;
 mod pairing;
 mod probe;
 mod processor;
+mod second_reading;
 mod sheet;
 mod table;
 mod verdict;
@@ -18,15 +19,22 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::base::diagnostic::{Error, Result};
+use crate::base::source::Source;
 use crate::base::text;
+use crate::base::timings::Timings;
 use crate::chips::Chip;
 use crate::config::Config;
-use crate::model::Device;
-use crate::{config, plan};
+use crate::model::{Device, Format};
+use crate::pipeline::load;
+use crate::plan;
 pub use evidence::{Evidence, Sighting};
 pub use excuses::Excuse;
 use table::Table;
+pub use table::Witness;
 pub use verdict::{Counts, Status, Verdict};
+
+const GIVE_A_TABLE: &str = "give a table with `--against FILE.csv`, or with `against` under \
+    `[verify]` in the config; its columns are kind,peripheral,register,field,value";
 
 pub struct Verification {
     pub folder: PathBuf,
@@ -71,37 +79,44 @@ pub fn verify(device: &Device, folder: &Path, config: &Config) -> Result<Verific
             Table::of_headers(path, name.unwrap_or(&device.info.name), !config.no_profile)?
         }
         Some(path) => Table::read(path)?,
-        None => chip.and_then(Table::built_in).unwrap_or_else(|| Err(no_table(device)))?,
+        None => chip
+            .and_then(Table::built_in)
+            .unwrap_or_else(|| second_reading::table(svd_of(device)?))?,
     };
+    let is_built_in = table.witness == Witness::BuiltIn;
     let device_names = Vec::from_iter(chip.iter().map(|it| it.name).chain([&*device.info.name]));
     let mut excuses = Vec::new();
     for path in &config.verify.excuses {
         excuses.extend(Excuse::read(path, &device_names)?);
     }
-    excuses.extend(
-        chip.map(|it| Excuse::built_in(it, !table.is_built_in)).transpose()?.unwrap_or_default(),
-    );
+    excuses
+        .extend(chip.map(|it| Excuse::built_in(it, !is_built_in)).transpose()?.unwrap_or_default());
 
     let plan = plan::plan(device, &mut Vec::new());
     let routes = plan.routes();
     let observed = probe::observe(&plan, &routes, folder)?;
     let (checks, coverage) = compare::compare(&plan, &routes, &observed, &table);
-    let rows = verdict::judge(checks, &mut excuses);
+    let mut rows = verdict::judge(checks, &mut excuses);
+    if table.witness == Witness::SecondReading && rows.iter().any(Verdict::fails) {
+        let written = load::as_written(config, &mut Timings::default())?.device;
+        second_reading::excuse_departures(&mut rows, &written, device);
+    }
     if rows.iter().all(|row| row.status == verdict::Status::NotChecked) {
         let message = "no row of this table can be checked in the crate";
         return Err(Error::new(message).in_file(Path::new(&table.name)));
     }
     let core = verdict::judge(processor::checks(&device.cpu, &observed.calls)?, &mut []);
     // The built-in excuses were written for the built-in table, so another need not use them.
-    excuses.retain(|it| !it.unused().is_empty() && (it.file.is_some() || table.is_built_in));
+    excuses.retain(|it| !it.unused().is_empty() && (it.file.is_some() || is_built_in));
     Ok(Verification { folder: folder.to_owned(), table, rows, core, stale: excuses, coverage })
 }
 
-fn no_table(device: &Device) -> Error {
-    let name = text::one_line(&device.info.name);
-    Error::new(format!("there is no built-in table of documented values for the {name}")).help(format!(
-        "give one with `--against FILE.csv`, or with `against` under `[verify]` in {}; its columns \
-         are kind,peripheral,register,field,value",
-        config::FILE_NAME
-    ))
+/// The text that the device was read from, if it is an SVD's.
+fn svd_of(device: &Device) -> Result<&Source> {
+    let span = device.info.origin.span().filter(|_| device.format != Format::Headers);
+    span.map(|(source, _)| source).ok_or_else(|| {
+        let name = text::one_line(&device.info.name);
+        Error::new(format!("there is no built-in table of documented values for the {name}"))
+            .help(GIVE_A_TABLE)
+    })
 }

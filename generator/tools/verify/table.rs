@@ -13,8 +13,18 @@ use crate::view::map::{self, Kind, Map};
 pub struct Table {
     /// The file, or the chip of a built-in table.
     pub name: String,
-    pub is_built_in: bool,
+    pub witness: Witness,
     pub rows: Vec<Row>,
+}
+
+/// Who says what a table holds.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Witness {
+    BuiltIn,
+    User,
+    /// Another reader of the very SVD, and no documentation.
+    SecondReading,
 }
 
 #[derive(Clone)]
@@ -58,17 +68,21 @@ impl Table {
             Some(RegisterSource::BuiltIn(data)) => builtin::load(chip, data).map(|it| rows_of(&it)),
             _ => parse(chip.table()?),
         };
-        Some(rows.map(|rows| Self { name, is_built_in: true, rows }))
+        Some(rows.map(|rows| Self { name, witness: Witness::BuiltIn, rows }))
     }
 
     pub fn of_headers(folder: &Path, device: &str, heeds_remarks: bool) -> Result<Self> {
         let device = headers::load(folder, Some(device), heeds_remarks, &mut Vec::new())?;
-        Ok(Self { name: folder.display().to_string(), is_built_in: false, rows: rows_of(&device) })
+        Ok(Self {
+            name: folder.display().to_string(),
+            witness: Witness::User,
+            rows: rows_of(&device),
+        })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         let rows = parse(&sheet::read_file(path)?).map_err(|error| error.in_file(path))?;
-        Ok(Self { name: path.display().to_string(), is_built_in: false, rows })
+        Ok(Self { name: path.display().to_string(), witness: Witness::User, rows })
     }
 
     /// The registers. A row belongs to the last `address` row of its names or, in a table that

@@ -8,9 +8,9 @@ use pac::{FTFC, Flags, PORTD, SCG, ftfc, port, scg};
 #[unsafe(link_section = ".ramfunc")]
 #[inline(never)]
 fn launch(index: usize, byte: u8) -> bool {
-    FTFC.fstat().clear(ftfc::Fstat::ACCERR | ftfc::Fstat::FPVIOL);
-    FTFC.fstat().clear(Flags::set_in(FTFC.fstat().read()));
-    FTFC.fstat().clear(0x10);
+    FTFC.fstat().clear_flags(ftfc::Fstat::ACCERR | ftfc::Fstat::FPVIOL);
+    FTFC.fstat().clear_flags(Flags::set_in(FTFC.fstat().read()));
+    FTFC.fstat().clear_flags(Flags::from_bits(0x10));
     FTFC.fccob(index).write_value(ftfc::Fccob::from_bits(byte));
     let pcr = pac::register::without_effects(PORTD.pcr(index).read());
     PORTD.pcr(index).write_value(pcr.with_mux(port::Mux::Gpio));

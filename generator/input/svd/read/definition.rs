@@ -47,6 +47,7 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
         kind,
         origin: reader.origin(node),
         derived_from: source.map(values::unbroken),
+        supplement: reader.supplement(node)?,
         ..Definition::default()
     };
 
@@ -62,7 +63,7 @@ fn definition(reader: &mut Reader, node: Node) -> Result<Definition> {
     }
     let first_flaw = reader.flaws.len();
     match kind {
-        Kind::Enumeration => read_enumeration(reader, node, &mut item.settings),
+        Kind::Enumeration => read_enumeration(reader, node, &mut item),
         _ => read_body(reader, node, &mut item),
     }
     reader.path.truncate(outer_path);
@@ -246,7 +247,8 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
     Ok(())
 }
 
-fn read_enumeration(reader: &mut Reader, node: Node, settings: &mut Settings) {
+fn read_enumeration(reader: &mut Reader, node: Node, item: &mut Definition) {
+    let Definition { settings, supplement, .. } = item;
     let mut set = Enumeration::default();
     reader.each_child(node, |reader, name, child| match name {
         "enumeratedValue" => read_enum_value(reader, child, &mut set),
@@ -254,6 +256,7 @@ fn read_enumeration(reader: &mut Reader, node: Node, settings: &mut Settings) {
         _ => Ok(()),
     });
     set.usage = settings.usage.unwrap_or_default();
+    supplement.as_ref().inspect(|it| it.complete_enumeration(&mut set));
     set.values.shrink_to_fit();
     settings.values = (!set.values.is_empty() || set.default.is_some()).then(|| Arc::new(set));
 }

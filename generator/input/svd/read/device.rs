@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::definition::{read_default, read_list, take_flaws_of_defaults};
 use super::document::Document;
 use super::outline::outline;
-use super::reader::{Cut, Reader, tag};
+use super::reader::{Cut, Reader, tag, text_of};
 use super::values;
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::source::Source;
@@ -90,6 +90,7 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
     device.vendor = vendor.unwrap_or_default();
     device.version = version.unwrap_or_default();
     device.license = license.as_deref().map(with_line_breaks).unwrap_or_default();
+    reader.supplement(node)?.inspect(|supplement| supplement.complete_device(device));
     Ok(document)
 }
 
@@ -97,6 +98,10 @@ fn read_cpu(reader: &mut Reader, node: Node) -> Cpu {
     let (mut cpu, mut name, mut big_endian) = (Cpu::default(), None, None);
     reader.each_child(node, |reader, tag, child| match tag {
         "name" => reader.set(&mut name, child, values::name),
+        "revision" => {
+            cpu.revision = values::unbroken(&text_of(child));
+            Ok(())
+        }
         "endian" => reader.set(&mut big_endian, child, values::is_big_endian),
         "nvicPrioBits" => reader.set(&mut cpu.priority_bits, child, values::small_number),
         "fpuPresent" => reader.set(&mut cpu.fpu, child, values::boolean),

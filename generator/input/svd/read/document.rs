@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::base::source::Origin;
 use crate::model::{
-    Access, Aspect, Device, Enumeration, Flaws, Interrupt, ReadEffect, Text, Usage, WriteEffect,
+    Access, Aspect, Device, Enumeration, Flaws, Interrupt, ReadEffect, Supplement, Text, Usage,
+    WriteEffect,
 };
 
 #[derive(Debug, Default)]
@@ -46,6 +47,7 @@ pub struct Definition {
     /// These say where this very item lies, so one that derives from it does not take them.
     pub alternate_of: Option<Text>,
     pub alternate_group: Option<Text>,
+    pub supplement: Option<Box<Supplement>>,
 }
 
 /// What a derived item takes from its source unless it says otherwise.

@@ -21,19 +21,28 @@ use std::sync::Arc;
 
 pub use document::*;
 
+use super::Patch;
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
 use crate::base::source::Source;
 
-/// Reads an SVD, or the SVD of `device` in a pack.
-pub fn read(path: &Path, device: Option<&str>, findings: &mut Vec<Finding>) -> Result<Document> {
+/// What decides the text that is read, besides the file.
+#[derive(Clone, Copy, Default)]
+pub struct Choice<'a> {
+    /// The one to take from a pack.
+    pub device: Option<&'a str>,
+    pub patches: &'a [Patch],
+}
+
+/// Reads an SVD or a pack.
+pub fn read(path: &Path, choice: Choice, findings: &mut Vec<Finding>) -> Result<Document> {
     let failed = |error| Error::io("read", path, error);
     let file = File::open(path).map_err(failed)?;
     let metadata = file.metadata().map_err(failed)?;
     let mut bytes = Vec::new();
     (&file).take(4).read_to_end(&mut bytes).map_err(failed)?;
     if is_pack(&bytes) && metadata.is_file() {
-        return pack::read(file, path, device, findings);
+        return pack::read(file, path, choice, findings);
     }
 
     let limit = if metadata.is_file() { limits::FILE_BYTES } else { limits::STREAM_BYTES };
@@ -44,7 +53,7 @@ pub fn read(path: &Path, device: Option<&str>, findings: &mut Vec<Finding>) -> R
     if metadata.len().max(bytes.len() as u64) > limit {
         return Err(limits::too_large("the file", limit));
     }
-    read_bytes(bytes, path, device, findings)
+    read_bytes(bytes, path, choice, findings)
 }
 
 fn is_pack(bytes: &[u8]) -> bool {
@@ -55,13 +64,28 @@ fn is_pack(bytes: &[u8]) -> bool {
 pub fn read_bytes(
     bytes: Vec<u8>,
     path: &Path,
-    device: Option<&str>,
+    choice: Choice,
     findings: &mut Vec<Finding>,
 ) -> Result<Document> {
     if is_pack(&bytes) {
-        return pack::read(Cursor::new(bytes), path, device, findings);
+        return pack::read(Cursor::new(bytes), path, choice, findings);
     }
-    device::parse(&xml_source(bytes, path, findings)?, findings)
+    parse(bytes, path, choice.patches, findings)
+}
+
+fn parse(
+    bytes: Vec<u8>,
+    path: &Path,
+    patches: &[Patch],
+    findings: &mut Vec<Finding>,
+) -> Result<Document> {
+    let mut source = xml_source(bytes, path, findings)?;
+    for patch in patches {
+        // svdtools' parser has no limits, and names no place.
+        outline::outline(&source)?;
+        source = Source::new(format!("{} (patched)", path.display()), patch.apply(&source.text)?);
+    }
+    device::parse(&source, findings)
 }
 
 fn xml_source(bytes: Vec<u8>, path: &Path, findings: &mut Vec<Finding>) -> Result<Arc<Source>> {

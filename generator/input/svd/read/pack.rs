@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use super::document::Document;
-use super::{device, pdsc, xml_source};
+use super::{Choice, pdsc};
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
 
 pub fn read(
     file: impl Read + Seek,
     path: &Path,
-    device: Option<&str>,
+    Choice { device, patches }: Choice,
     findings: &mut Vec<Finding>,
 ) -> Result<Document> {
     // The archive's list of files is held in memory, so reading it has a limit too.
@@ -44,7 +44,7 @@ pub fn read(
         Error::new(format!("the pack does not hold {wanted}, the SVD of {}", chosen.name))
     })?;
     let mut document = unpack(&mut archive, index, limits::FILE_BYTES)
-        .and_then(|bytes| device::parse(&xml_source(bytes, &shown(index), findings)?, findings))
+        .and_then(|bytes| super::parse(bytes, &shown(index), patches, findings))
         .map_err(|error| error.in_file(&shown(index)))?;
     chosen.complete(&mut document.device);
     Ok(document)

@@ -10,7 +10,7 @@ use super::schema;
 use crate::base::diagnostic::{Error, Finding, Result, Rule};
 use crate::base::rules;
 use crate::base::source::{Origin, Source};
-use crate::model::{Aspect, Flaw, Text};
+use crate::model::{Aspect, Flaw, SUPPLEMENT_TARGET, Supplement, Text};
 
 /// How offsets in the parsed text become offsets in the file, from which a part was cut.
 #[derive(Clone, Copy, Default)]
@@ -114,6 +114,18 @@ impl<'a> Reader<'a> {
                 self.warn(rules::STRAY_TEXT, child, message);
             }
         }
+    }
+
+    /// What an export of ours has added to the item. It stands first, where no search is needed.
+    pub fn supplement(&self, node: Node) -> Result<Option<Box<Supplement>>> {
+        let first = node.children().take_while(|child| !child.is_element()).find_map(|child| {
+            Some((child, child.pi().filter(|it| it.target == SUPPLEMENT_TARGET)?.value?))
+        });
+        let Some((child, json)) = first else { return Ok(None) };
+        serde_json::from_str(json).map_err(|fault| {
+            let error = self.error(child, format!("this instruction cannot be read: {fault}"));
+            error.help("if a later pacsmith has written the file, update this one")
+        })
     }
 
     /// Reads a tag's value into `slot`. An empty tag says nothing, and a repeated one must agree.

@@ -6,6 +6,14 @@ use crate::model::{Aspect, Info};
 
 /// The name and the offset of each element, of which there is at least one.
 pub fn elements(tree: &Tree, id: Id) -> Vec<(Info, u64)> {
+    let mut elements = declared_elements(tree, id);
+    if let Some(supplement) = &tree[id].definition.supplement {
+        elements.iter_mut().for_each(|(info, _)| supplement.complete_info(info));
+    }
+    elements
+}
+
+fn declared_elements(tree: &Tree, id: Id) -> Vec<(Info, u64)> {
     let (definition, settings) = (tree[id].definition, tree[id].settings());
     let mut info = Info {
         name: plain(&definition.name).into(),

@@ -35,7 +35,9 @@ pub fn build(
         let items = builder.items(id, &settings.defaults.or(&document.defaults), last.1)?;
         let group = settings.struct_name.clone().or(settings.group_name.clone());
         let alternate_of = tree[id].definition.alternate_of.clone();
-        let peripheral = Peripheral { group, alternate_of, items, ..Peripheral::default() };
+        let type_name = tree[id].definition.supplement.as_ref().and_then(|it| it.type_name.clone());
+        let peripheral =
+            Peripheral { group, type_name, alternate_of, items, ..Peripheral::default() };
         let copies = repeat_n(peripheral, elements.len()).zip(elements);
         peripherals.extend(copies.map(|(copy, (info, base))| Peripheral { info, base, ..copy }));
     }
@@ -120,7 +122,7 @@ impl Builder<'_, '_> {
         };
         let list = self.field_list(id, defaults)?;
         let size = properties.size.unwrap_or_else(|| self.assumed_size(id));
-        Ok(Register {
+        let mut register = Register {
             size,
             access: properties.access.or(list.common_access).unwrap_or_default(),
             reset: self.reset(id, properties, list.reset),
@@ -131,7 +133,10 @@ impl Builder<'_, '_> {
             alternate_group: self.tree[id].definition.alternate_group.clone(),
             fields: list.fields,
             ..Register::default()
-        })
+        };
+        let supplement = self.tree[id].definition.supplement.as_ref();
+        supplement.inspect(|it| it.complete_register(&mut register));
+        Ok(register)
     }
 
     fn assumed_size(&mut self, id: Id) -> u32 {
@@ -193,7 +198,7 @@ impl Builder<'_, '_> {
                 info.flaws
                     .extend(of_sets.map(|flaw| Flaw { aspect: Aspect::Values, ..flaw.clone() }));
                 let beyond = |_| tree.error(id, format!("no register has a bit {offset}"));
-                let field = Field {
+                let mut field = Field {
                     info,
                     offset: offset.try_into().map_err(beyond)?,
                     // The format has no default. A fix can give the width, or else `settle` refuses.
@@ -206,6 +211,7 @@ impl Builder<'_, '_> {
                     write_as_read: constraint.as_read == Some(true),
                     enums: enums.clone(),
                 };
+                tree[id].definition.supplement.as_ref().inspect(|it| it.complete_field(&mut field));
                 if let Some(value) = settings.defaults.reset_value {
                     // A value too wide for the field may be the register's, or a mistake.
                     let placed = value.checked_shl(field.offset).unwrap_or(0) & field.mask();

@@ -24,6 +24,8 @@ struct Comparison<'a, 'l> {
 }
 
 pub fn compare(old: &Surface, new: &Surface, log: &mut Log) {
+    let places = peripherals(old).chain(peripherals(new)).flat_map(Peripheral::places);
+    log.lettered.extend(places.filter_map(|place| Some((place.subject(), place.numbered()?))));
     device::facts(old, new, log);
     device::interrupts(old, new, log);
 

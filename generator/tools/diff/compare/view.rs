@@ -2,7 +2,7 @@
 
 use crate::base::names::{run_together, without_final_number};
 use crate::plan::names;
-use crate::tools::diff::names::shape;
+use crate::tools::diff::names::{shape, with_numbers_for_letters};
 use crate::view::surface::{Field, Instance, Member, Module, Number, Surface, Value};
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,13 @@ impl<'a> Place<'a> {
     /// What it has in common with the same register in other instances and array elements.
     pub fn family(self) -> String {
         let module = without_final_number(self.peripheral.module_name);
-        format!("{module}{}", shape(&self.subject()))
+        format!("{module}{}", shape(&self.numbered().unwrap_or_else(|| self.subject())))
+    }
+
+    /// Its subject for `abridge`, if it is an element of a lettered array.
+    pub fn numbered(self) -> Option<String> {
+        let own = with_numbers_for_letters(&self.member.name, self.path())?;
+        Some(format!("{}.{own}", self.peripheral.instance.name))
     }
 
     pub fn address(self) -> Number {

@@ -24,7 +24,10 @@ pub fn recognise(path: &Path, bytes: &[u8], vouched: bool) -> Result<()> {
     let is_named_so = path.extension().is_some_and(|name| name.eq_ignore_ascii_case("bin"));
     // Not every sign is needed, so that an image with a faulty vector is still audited.
     let is_likely = signs >= 2 || (is_named_so && (signs == 1 || is_blank));
-    let has_header = u64::from(stack) == BootHeader::MARKER;
+    // A header whose marker is wrong still has a few settings, a zero and the vectors' address.
+    let is_like_header =
+        reset < 0x100 && nmi == 0 && hard_fault != 0 && hard_fault.is_multiple_of(0x80);
+    let has_header = u64::from(stack) == BootHeader::MARKER || (is_named_so && is_like_header);
     if vouched || has_header || (is_likely && !is_text) {
         return Ok(());
     }

@@ -1,0 +1,151 @@
+//! Registers and clusters, with their arrays found again and their repeats derived.
+
+use std::collections::HashMap;
+
+use super::xml::{Xml, identifier};
+use super::{alone, fields};
+use crate::model::{Cluster, Info, Item, ReadEffect, Register, Subscript, Supplement, WriteEffect};
+use crate::plan::Variants;
+
+/// Whether a `derivedFrom` with an item's name would mean that item alone.
+pub fn uniqueness<'a>(all: impl Iterator<Item = &'a Info>) -> impl Fn(&Info) -> bool {
+    let mut counts = HashMap::<String, usize>::new();
+    all.for_each(|info| *counts.entry(identifier(&info.name)).or_default() += 1);
+    move |info| counts[&identifier(&info.name)] == 1
+}
+
+/// An item without its name and place. The elements of an array agree in it.
+#[derive(PartialEq)]
+struct Body<'a> {
+    description: &'a str,
+    supplement: Supplement,
+    /// The tags before the offset, and those after it.
+    alternate: Xml,
+    properties: Xml,
+    children: Xml,
+}
+
+pub fn list(items: &[Item], variants: &Variants) -> Xml {
+    let bodies = Vec::from_iter(items.iter().map(|item| (item, body(item, variants))));
+    let is_unique = uniqueness(items.iter().map(Item::info));
+    let mut arrays = HashMap::<_, Vec<_>>::new();
+    for (item, body) in &bodies {
+        let template = item.info().element.as_ref().map(|element| &element.template);
+        arrays.entry(template).or_default().push((*item, body));
+    }
+    let dims = arrays.into_iter().filter_map(|(template, all)| Some((template?, dim(&all)?)));
+    let dims = HashMap::<_, _>::from_iter(dims);
+    let (mut list, mut sources) = (Xml::default(), HashMap::new());
+    for (item, Body { description, supplement, alternate, properties, children }) in &bodies {
+        let info = item.info();
+        let array = info.element.as_ref().and_then(|it| Some((it, dims.get(&it.template)?)));
+        let mut xml = match array {
+            Some((element, _)) if element.position > 0 => continue,
+            Some((element, dim)) => {
+                let subscript = Some(element.subscript).filter(|it| *it != Subscript::None);
+                let mut xml = Xml::of(&Supplement { subscript, ..supplement.clone() });
+                xml.append(dim);
+                xml
+            }
+            None => {
+                let Supplement { name, element, .. } = alone(info);
+                let mut xml = Xml::of(&Supplement { name, element, ..supplement.clone() });
+                xml.value("name", identifier(&info.name));
+                xml
+            }
+        };
+        let is_cluster = matches!(item, Item::Cluster(_));
+        xml.prose("description", description);
+        xml.optional("description", (is_cluster && description.is_empty()).then_some(""));
+        xml.append(alternate);
+        xml.hex("addressOffset", item.offset());
+        xml.append(properties);
+        let key = (properties, children, description.is_empty());
+        let may_derive = !is_cluster && array.is_none() && !children.0.is_empty();
+        if let Some(source) = sources.get(&key).filter(|_| may_derive) {
+            list.element(&format!("register derivedFrom=\"{source}\""), &xml);
+        } else if !is_cluster || !children.0.is_empty() {
+            xml.append(children);
+            list.element(if is_cluster { "cluster" } else { "register" }, &xml);
+            if may_derive && is_unique(info) {
+                sources.insert(key, identifier(&info.name));
+            }
+        }
+    }
+    list
+}
+
+/// The tags that declare and name the elements, if they are whole, alike and evenly spaced.
+fn dim(all: &[(&Item, &Body)]) -> Option<Xml> {
+    let [(first, body), (second, _), ..] = all else { return None };
+    let stride = second.offset().checked_sub(first.offset()).filter(|&stride| stride > 0)?;
+    let array = first.info().element.as_ref()?;
+    let mut labels = Vec::new();
+    for ((item, own), position) in all.iter().zip(0_u32..) {
+        let Info { name, element, .. } = item.info();
+        let element = element.as_ref()?;
+        let is_in_line = (element.position, element.subscript) == (position, array.subscript)
+            && item.offset().checked_sub(first.offset()) == stride.checked_mul(position.into());
+        let is_named_so = **name == array.template.replace("%s", &element.label)
+            && identifier(name) == **name
+            && !element.label.is_empty();
+        (is_in_line && is_named_so && own == body).then(|| labels.push(&*element.label))?;
+    }
+    let mut xml = Xml::default();
+    xml.value("dim", all.len());
+    xml.hex("dimIncrement", stride);
+    let is_counted = labels.iter().zip(0..).all(|(label, number)| *label == format!("{number}"));
+    xml.optional("dimIndex", (!is_counted).then(|| labels.join(",")));
+    match array.template.strip_suffix("%s").filter(|stem| is_counted && !stem.is_empty()) {
+        Some(stem) => xml.value("name", format_args!("{stem}[%s]")),
+        None => xml.value("name", &array.template),
+    }
+    Some(xml)
+}
+
+fn body<'a>(item: &'a Item, variants: &Variants) -> Body<'a> {
+    let (supplement, alternate, properties, children) = Default::default();
+    let description = &item.info().description;
+    let mut body = Body { description, supplement, alternate, properties, children };
+    match item {
+        Item::Cluster(Cluster { alternate_of, items, .. }) => {
+            body.alternate.optional("alternateCluster", alternate_of.as_deref().map(identifier));
+            body.children = list(items, variants);
+        }
+        Item::Register(register @ Register { alternate_group, alternate_of, .. }) => {
+            match alternate_group {
+                Some(group) => body.alternate.value("alternateGroup", identifier(group)),
+                None => body
+                    .alternate
+                    .optional("alternateRegister", alternate_of.as_deref().map(identifier)),
+            }
+            body.supplement = Supplement {
+                read_effect: Some(register.read_effect).filter(|it| *it == ReadEffect::Minor),
+                write_from: register.write_from,
+                forbid_modify: register.forbids_modify,
+                ..Supplement::default()
+            };
+            body.properties = properties_of(register);
+            body.children.element("fields", &fields::list(register, variants));
+        }
+    }
+    body
+}
+
+fn properties_of(register: &Register) -> Xml {
+    let mut xml = Xml::default();
+    xml.value("size", register.size);
+    xml.value("access", fields::access(register.access));
+    if let Some(reset) = register.reset {
+        xml.hex("resetValue", reset.value);
+        xml.hex("resetMask", reset.mask);
+    }
+    let effect = Some(register.write_effect).filter(|it| *it != WriteEffect::Store);
+    xml.optional("modifiedWriteValues", effect.map(fields::write_effect));
+    xml.optional(
+        "writeConstraint",
+        register.write_as_read.then_some("<writeAsRead>true</writeAsRead>"),
+    );
+    xml.optional("readAction", fields::read_action(register.read_effect));
+    xml
+}

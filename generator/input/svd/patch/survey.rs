@@ -1,0 +1,88 @@
+//! A look at a patch's files before svdtools reads them. It would name no file for a mistake in
+//! one, and overflow its stack on a circle of them.
+
+use std::path::{Path, PathBuf};
+
+use yaml_rust2::{Yaml, YamlLoader};
+
+use super::Named;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::source::Position;
+use crate::base::{files, limits};
+
+pub fn survey(path: &Path) -> Result<Named> {
+    let mut survey = Survey::default();
+    let root = survey.file(path)?;
+    if root.as_hash().is_none() {
+        return Err(Error::new("this is no svdtools patch: it has no keys").in_file(path));
+    }
+    Ok(Named { svd: root["_svd"].as_str().map(|svd| beside(path, svd)), inputs: survey.inputs })
+}
+
+fn beside(file: &Path, name: &str) -> PathBuf {
+    file.with_file_name(name)
+}
+
+#[derive(Default)]
+struct Survey {
+    /// Without links and `..`, as `open` has them too.
+    inputs: Vec<PathBuf>,
+    /// The files whose includes are being read.
+    open: Vec<PathBuf>,
+}
+
+impl Survey {
+    fn file(&mut self, path: &Path) -> Result<Yaml> {
+        let real = path.canonicalize().map_err(|error| Error::io("read", path, error))?;
+        if self.open.contains(&real) {
+            return Err(Error::new("this file includes itself").in_file(path));
+        } else if self.open.len() == limits::INCLUDE_DEPTH {
+            let error = limits::exceeded("includes are nested too deeply", limits::INCLUDE_DEPTH);
+            return Err(error.in_file(path));
+        } else if self.inputs.contains(&real) {
+            return Ok(Yaml::Null);
+        }
+        let root = parse(path).map_err(|error| error.in_file(path))?;
+        self.inputs.push(real.clone());
+        self.open.push(real);
+        self.keys(&root, path)?;
+        self.open.pop();
+        Ok(root)
+    }
+
+    fn keys(&mut self, table: &Yaml, path: &Path) -> Result<()> {
+        let included = &table["_include"];
+        let names = included.as_vec().map_or(std::slice::from_ref(included), Vec::as_slice);
+        for name in names.iter().filter_map(Yaml::as_str) {
+            let origin = format!("{} includes it", path.display());
+            self.file(&beside(path, name)).map_err(|error| error.or_else(&origin))?;
+        }
+        let copies = table["_copy"].as_hash().into_iter().flat_map(|copies| copies.values());
+        let sources = copies.filter_map(|copy| copy["from"].as_str()?.split_once(':'));
+        let root = &self.open[0];
+        self.inputs.extend(sources.map(|(svd, _)| beside(root, svd)));
+        for (key, inner) in table.as_hash().into_iter().flatten() {
+            if key.as_str().is_some_and(|key| !key.starts_with('_')) {
+                self.keys(inner, path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse(path: &Path) -> Result<Yaml> {
+    let text = String::from_utf8(files::read(path, limits::FIX_FILE_BYTES)?)
+        .ok()
+        // svdtools would take the mark for a part of the first key, and pass over that key.
+        .filter(|text| !text.starts_with('\u{FEFF}'))
+        .ok_or_else(|| Error::new("svdtools reads only UTF-8 without a byte order mark"))?;
+    let documents = YamlLoader::load_from_str(&text).map_err(|fault| {
+        let (line, column) = (fault.marker().line() as u32, fault.marker().col() as u32 + 1);
+        Error::new(format!("this is not YAML: {}", fault.info()))
+            .at_position(Position { line, column })
+    })?;
+    if documents.iter().skip(1).any(|later| later.as_hash().is_some()) {
+        return Err(Error::new("svdtools would pass over all that follows the `---` in this file"));
+    }
+    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+}

@@ -1,0 +1,72 @@
+//! What the model knows of an item, and the SVD format cannot say.
+//!
+//! An exported SVD has it as JSON in a `<?pacsmith …?>` instruction, which other tools pass over.
+//! Users store such files, so keys are only ever added.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Device, Element, Enumeration, Field, Format, Info, ReadEffect, Register, Subscript, Text,
+};
+
+pub const SUPPLEMENT_TARGET: &str = "pacsmith";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Supplement {
+    /// A name that the schema does not allow.
+    pub name: Option<Text>,
+    /// For an element that is written by itself.
+    pub element: Option<Element>,
+    /// For all the elements of an array.
+    pub subscript: Option<Subscript>,
+    pub type_name: Option<Text>,
+    pub read_effect: Option<ReadEffect>,
+    pub write_from: Option<u64>,
+    pub forbid_modify: bool,
+    pub clear_starts_action: bool,
+    /// The values' names count as a fix's, though some only seem to repeat their number.
+    pub chosen_names: bool,
+    /// The rest is the device's.
+    pub format: Option<Format>,
+    pub has_profile: bool,
+    /// These stand in for a `<cpu>`, which would need facts that are not known.
+    pub core: Option<Text>,
+    pub big_endian: bool,
+}
+
+impl Supplement {
+    pub fn complete_info(&self, info: &mut Info) {
+        info.name = self.name.clone().unwrap_or_else(|| info.name.clone());
+        info.element = self.element.clone().or(info.element.take());
+        if let Some((element, subscript)) = info.element.as_mut().zip(self.subscript) {
+            element.subscript = subscript;
+        }
+    }
+
+    pub fn complete_register(&self, register: &mut Register) {
+        register.read_effect = self.read_effect.unwrap_or(register.read_effect);
+        (register.write_from, register.forbids_modify) = (self.write_from, self.forbid_modify);
+    }
+
+    pub fn complete_field(&self, field: &mut Field) {
+        field.read_effect = self.read_effect.unwrap_or(field.read_effect);
+        field.clear_starts_action = self.clear_starts_action;
+    }
+
+    pub fn complete_enumeration(&self, set: &mut Enumeration) {
+        set.type_name = self.type_name.clone();
+        for value in set.values.iter_mut().filter(|_| self.chosen_names) {
+            value.info.vendor_name = Some(value.info.name.clone());
+        }
+    }
+
+    pub fn complete_device(&self, device: &mut Device) {
+        self.complete_info(&mut device.info);
+        (device.format, device.has_profile) = (self.format.unwrap_or_default(), self.has_profile);
+        if device.cpu.name.is_empty() {
+            device.cpu.name = self.core.clone().unwrap_or_default();
+            device.cpu.big_endian |= self.big_endian;
+        }
+    }
+}

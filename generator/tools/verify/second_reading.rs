@@ -1,0 +1,103 @@
+//! svd-parser's own reading of the SVD, as the table of a chip that has no documented one.
+
+use std::collections::HashMap;
+
+use svd_parser::svd::{self, ValidateLevel};
+
+use super::table::{Row, Table, Witness};
+use super::verdict::{Status, Verdict};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::number::low_bits;
+use crate::base::panics;
+use crate::base::source::Source;
+use crate::model::Device;
+use crate::view::map::{Kind, Map};
+
+const DEPARTURE: &str =
+    "A fix has changed it, or pacsmith has with a finding that `pacsmith lint` shows";
+
+pub fn table(source: &Source) -> Result<Table> {
+    let settings = svd_parser::Config::default()
+        .validate_level(ValidateLevel::Disabled)
+        .expand(true)
+        .expand_properties(true)
+        .ignore_enums(true);
+    let read = || svd_parser::parse_with_config(&source.text, &settings).map(|it| rows(&it));
+    let rows = panics::caught(read).and_then(|rows| rows.map_err(|error| format!("{error:#}")));
+    let rows = rows.map_err(|cause| {
+        Error::new(format!(
+            "not checked: there is no table of documented values, and svd-parser, the second \
+             reader, refuses this file: {cause}"
+        ))
+        .in_file(&source.path)
+        .help(super::GIVE_A_TABLE)
+    })?;
+    Ok(Table { name: source.path.display().to_string(), witness: Witness::SecondReading, rows })
+}
+
+fn rows(device: &svd::Device) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut push = |kind, names: [&str; 3], value| {
+        let [peripheral, register, field] = names.map(str::to_owned);
+        rows.push(Row { line: rows.len() as u32 + 1, kind, peripheral, register, field, value });
+    };
+    for peripheral in &device.peripherals {
+        let (owner, base) = (&*peripheral.name, peripheral.base_address);
+        push(Kind::Base, [owner, "", ""], base);
+        for register in peripheral.registers() {
+            let (name, own) = (&*register.name, register.properties);
+            push(Kind::Address, [owner, name, ""], base + u64::from(register.address_offset));
+            if let Some(size) = own.size {
+                push(Kind::Width, [owner, name, ""], size.into());
+                let is_whole = own.reset_mask.is_none_or(|mask| low_bits(size) & !mask == 0);
+                if let Some(reset) = own.reset_value.filter(|_| is_whole) {
+                    push(Kind::Reset, [owner, name, ""], reset);
+                }
+            }
+            for field in register.fields() {
+                let mask = low_bits(field.bit_width()).checked_shl(field.bit_offset());
+                push(Kind::Mask, [owner, name, &field.name], mask.unwrap_or(0));
+            }
+        }
+    }
+    let interrupts = device.peripherals.iter().flat_map(|peripheral| &peripheral.interrupt);
+    // A derived peripheral repeats its source's.
+    let mut seen = std::collections::HashSet::new();
+    for interrupt in interrupts.filter(|it| seen.insert((&it.name, it.value))) {
+        push(Kind::Irq, ["", "", &interrupt.name], interrupt.value.into());
+    }
+    rows
+}
+
+/// What a row says, without the names, which the two readers spell differently. `address` follows
+/// the rows in their order.
+fn fact(kind: Kind, value: u64, address: &mut u64) -> (Kind, u64, u64) {
+    match kind {
+        Kind::Address => *address = value,
+        Kind::Base | Kind::Irq => *address = 0,
+        _ => {}
+    }
+    (kind, *address, value)
+}
+
+/// Excuses each row that both readers took from the file, and that the crate lacks on purpose.
+pub fn excuse_departures(verdicts: &mut [Verdict], written: &Device, fixed: &Device) {
+    let facts = |device| {
+        let (mut facts, mut address) = (HashMap::<_, Vec<_>>::new(), 0);
+        for row in Map::whole(device).rows() {
+            facts.entry(fact(row.kind, row.value, &mut address)).or_default().push(row.field);
+        }
+        facts
+    };
+    let (before, after, mut address) = (facts(written), facts(fixed), 0);
+    for verdict in verdicts {
+        let Row { kind, value, field, .. } = &verdict.check.row;
+        let fact = fact(*kind, *value, &mut address);
+        let [was, is] = [&before, &after].map(|it| it.get(&fact).map_or(&[][..], Vec::as_slice));
+        // Two fields or interrupts may have traded places.
+        let is_gone = was.len() > is.len() || (was.contains(field) && !is.contains(field));
+        if verdict.fails() && is_gone {
+            (verdict.status, verdict.reason) = (Status::Excused, Some(DEPARTURE.to_owned()));
+        }
+    }
+}
