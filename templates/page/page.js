@@ -41,6 +41,7 @@ for (const peripheral of data.peripherals) {
   });
 }
 const registers = data.peripherals.flatMap((peripheral) => peripheral.registers);
+const byName = [...data.peripherals].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 
 // Searching.
 
@@ -63,7 +64,7 @@ function showResults() {
   const query = search.value.trim();
   const [ranks, rank] = [[[], [], [], [], []], ranker(query)];
   if (query) for (const register of registers) ranks[rank(register)].push(register);
-  const found = query ? ranks.slice(0, 4).flat() : data.peripherals;
+  const found = query ? ranks.slice(0, 4).flat() : byName;
   const shown = query ? found.slice(0, MOST_RESULTS) : found;
   const noun = (query ? "register" : "peripheral") + (found.length === 1 ? "" : "s");
   byId("count").textContent = `${found.length} ${noun}${shown.length < found.length ? `, the first ${shown.length} shown` : ""}`;
@@ -127,7 +128,7 @@ function fieldRow(field, value, reset) {
   return element("tr", {},
     element("td", { class: "dim" }, bits),
     element("th", { scope: "row" }, field.name),
-    element("td", {}, element("output", {}, [shown(now), current?.variant].filter(Boolean).join(" ")), element("div", { class: "dim" }, "reset " + shown(known(reset)))),
+    element("td", {}, element("output", {}, [shown(now), current?.variant].filter(Boolean).join(" ")), element("div", { class: "dim" }, "reset\u00A0" + shown(known(reset)))),
     element("td", {}, field.rust.map((accessor) => element("code", {}, accessor))),
     element("td", {}, field.description, element("div", { class: "dim" }, `${field.access}. ${field.write} ${field.read}`), fixes(field), values.length > 0 && element("ul", {}, values)));
 }

@@ -5,6 +5,7 @@ mod diff;
 mod recipe;
 mod record;
 mod s32k144;
+mod upgrade;
 
 use std::path::PathBuf;
 use std::process::Command;

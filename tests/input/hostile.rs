@@ -167,6 +167,14 @@ fn it_stays_inside_its_csv_cell() {
 }
 
 #[test]
+fn it_survives_an_export() {
+    let svd = saved("hostile-export.svd", hostile_svd(&device_name(), 0));
+    let copy = run(pacsmith!("map", &svd, "--format=svd")).succeeded().stdout;
+    let rows = |svd| run(pacsmith!("map", svd, "--format=csv")).succeeded().stdout;
+    assert_eq!(rows(saved("hostile-exported.svd", copy)), rows(svd));
+}
+
+#[test]
 fn it_does_not_drive_the_terminal() {
     let [old, new] = [0, 1].map(|shift| {
         let path = saved(&format!("hostile-{shift}.svd"), hostile_svd(&device_name(), shift));
@@ -180,6 +188,8 @@ fn it_does_not_drive_the_terminal() {
         &["map", &old],
         &["map", &old, "--format", "json"],
         &["map", &old, "--format", "csv"],
+        &["map", &old, "--format", "svd"],
+        &["map", &old, "--format", "html"],
         &["decode", &old, "--register", &register, "--value", "0x400"],
         &["lint", &old],
         &["lint", &old, "--format", "github"],

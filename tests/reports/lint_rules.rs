@@ -290,8 +290,19 @@ fn core_and_settings_cases() -> Vec<Case> {
     ]
 }
 
+fn patch_cases() -> Vec<Case> {
+    let patched = |name: &str, key: &str| {
+        crate::file(&format!("patches/{name}/part.yaml"), "_modify: { version: '1' }");
+        let text = format!("_include: [part.yaml]\n_modify: {{ {key}: '2' }}");
+        let patch = crate::file(&format!("patches/{name}/all.yaml"), text);
+        Project::sound().with("#setting", &format!("patches = [{patch:?}]"))
+    };
+    vec![("ignored-patch-rule", [patched("clash", "version"), patched("sound", "series")])]
+}
+
 fn cases() -> Vec<Case> {
     [
+        patch_cases,
         own_cases,
         header_cases,
         reading_cases,

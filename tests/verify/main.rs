@@ -4,6 +4,7 @@ mod edits;
 mod excuses;
 mod family;
 mod pairing;
+mod second_reading;
 mod surroundings;
 mod tables;
 

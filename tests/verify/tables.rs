@@ -87,8 +87,9 @@ fn there_must_be_rows_to_check() {
     run(verify_sample(sample(), "nowhere.csv".as_ref()))
         .exited(2)
         .said("nowhere.csv: cannot read it");
-    run(pacsmith!("verify", sample_svd(), "-o", sample()))
+    let headers = pacsmith_test_support::root().join("tests/s32k3/headers/rtd");
+    run(pacsmith!("verify", headers, "-o", sample()))
         .exited(2)
-        .said("no built-in table of documented values for the POTTERY1")
+        .said("no built-in table of documented values for the KILN1")
         .said("--against");
 }

@@ -27,6 +27,7 @@ const TOOLS: &[Tool] = &[
     Tool::Debian("qemu-system-arm", "qemu-system-arm --version"),
     Tool::Debian("gcc-arm-none-eabi", "arm-none-eabi-gcc --version"),
     Tool::Debian("strace", "strace -V"),
+    Tool::Debian("chromium", "chromium --version"),
     Tool::Debian("pkg-config", "pkg-config --version"),
     Tool::Debian("libunicorn-dev", "pkg-config --exists unicorn"),
 ];

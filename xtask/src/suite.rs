@@ -31,11 +31,12 @@ pub fn run(arguments: &[String]) -> Result {
     let (options, for_cargo) = parse(arguments);
     prerequisites::ensure(options)?;
     fetch_vendor_svds()?;
-    let has_headers = std::env::var_os("PACSMITH_HAL_NXP").is_some();
+    let lacks = |variable: &str| std::env::var_os(variable).is_none();
     // `freeze` is ignored too, because it writes fixtures.
     let mut for_tests = vec!["--include-ignored", "--skip=freeze::"];
     for_tests.extend((!options.with_large_tools).then_some("--skip=renode::"));
-    for_tests.extend((!has_headers).then_some("--skip=nxps_headers"));
+    for_tests.extend(lacks("PACSMITH_HAL_NXP").then_some("--skip=nxps_headers"));
+    for_tests.extend(lacks("PACSMITH_SVD_SCHEMA").then_some("--skip=outside_tools"));
     let for_tests = &for_tests;
     if !for_cargo.is_empty() {
         let separator = (!for_cargo.contains(&"--")).then_some("--");

@@ -1,6 +1,6 @@
 //! svd-parser's own reading of the SVD, as the table of a chip that has no documented one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use svd_parser::svd::{self, ValidateLevel};
 
@@ -62,7 +62,7 @@ fn rows(device: &svd::Device) -> Vec<Row> {
     }
     let interrupts = device.peripherals.iter().flat_map(|peripheral| &peripheral.interrupt);
     // A derived peripheral repeats its source's.
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     for interrupt in interrupts.filter(|it| seen.insert((&it.name, it.value))) {
         push(Kind::Irq, ["", "", &interrupt.name], interrupt.value.into());
     }
@@ -90,13 +90,17 @@ pub fn excuse_departures(verdicts: &mut [Verdict], written: &Device, fixed: &Dev
         facts
     };
     let (before, after, mut address) = (facts(written), facts(fixed), 0);
+    let values = HashSet::<_>::from_iter(after.keys().map(|&(kind, _, value)| (kind, value)));
     for verdict in verdicts {
         let Row { kind, value, field, .. } = &verdict.check.row;
         let fact = fact(*kind, *value, &mut address);
         let [was, is] = [&before, &after].map(|it| it.get(&fact).map_or(&[][..], Vec::as_slice));
         // Two fields or interrupts may have traded places.
         let is_gone = was.len() > is.len() || (was.contains(field) && !is.contains(field));
-        if verdict.fails() && is_gone {
+        // What the crate has instead must be what the fixed device has.
+        let is_meant = |seen: u64| values.contains(&(*kind, seen));
+        let instead = verdict.fails().then(|| verdict.check.evidence.excusable()).flatten();
+        if is_gone && instead.is_some_and(|all| all.into_iter().all(is_meant)) {
             (verdict.status, verdict.reason) = (Status::Excused, Some(DEPARTURE.to_owned()));
         }
     }

@@ -1,0 +1,17 @@
+//! Patches in; an SVD and a web page out.
+
+mod browser;
+mod export;
+mod page;
+mod patches;
+
+use std::path::PathBuf;
+
+use pacsmith_test_support::{scratch, write};
+
+/// Saves a file of one test.
+fn file(name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+    let path = scratch("ecosystem").join(name);
+    write(&path, contents);
+    path
+}
