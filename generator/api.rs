@@ -20,12 +20,12 @@ pub struct Generator {
 impl Generator {
     /// The default settings for an SVD file, a CMSIS pack or a folder of C headers.
     pub fn new(svd: impl Into<PathBuf>) -> Self {
-        Self { config: Config { svd: Some(svd.into()), ..Config::default() } }
+        Self { config: Config { svds: vec![svd.into()], ..Config::default() } }
     }
 
     /// The default settings for a built-in chip, as with `--chip`.
     pub fn from_chip(name: impl Into<String>) -> Self {
-        Self { config: Config { chip: Some(name.into()), ..Config::default() } }
+        Self { config: Config { chips: vec![name.into()], ..Config::default() } }
     }
 
     /// The default settings for an svdtools patch, and the SVD that its `_svd` names.
@@ -79,10 +79,17 @@ impl Generator {
         let config = &self.config;
         let Crate { loaded, files, .. } =
             threads::run(|| generate::generate(config, &mut Timings::default()))?;
-        let warnings = warnings(&loaded, config, usize::MAX).into_iter().map(|(_, line)| line);
-        let inputs =
-            config.path.iter().chain(&loaded.inputs).chain(&config.fixes).cloned().collect();
-        Ok(Generated { files, warnings: warnings.collect(), inputs })
+        let warnings =
+            loaded.iter().flat_map(|it| warnings(it, config, usize::MAX)).map(|(_, line)| line);
+        let inputs = config
+            .path
+            .iter()
+            .chain(loaded.iter().flat_map(|it| &it.inputs))
+            .chain(&config.fixes)
+            .cloned()
+            .collect();
+        let needs_own_crate = loaded.len() > 1 || !config.modules.is_empty();
+        Ok(Generated { files, warnings: warnings.collect(), inputs, needs_own_crate })
     }
 }
 
@@ -92,6 +99,7 @@ pub struct Generated {
     files: Files,
     warnings: Vec<String>,
     inputs: Vec<PathBuf>,
+    needs_own_crate: bool,
 }
 
 impl Generated {
@@ -133,9 +141,11 @@ impl Generated {
     pub fn write_for_build_script(&self) -> Result<()> {
         let out = std::env::var_os("OUT_DIR")
             .ok_or_else(|| Error::new("OUT_DIR is not set: this is for build scripts"))?;
-        if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() {
-            return Err(Error::new("the `startup` feature needs a whole generated crate")
-                .help("write one with `pacsmith generate`"));
+        if std::env::var_os("CARGO_FEATURE_STARTUP").is_some() || self.needs_own_crate {
+            return Err(Error::new(
+                "the `startup` feature, `modules` and several chips need a whole generated crate",
+            )
+            .help("write one with `pacsmith generate`"));
         }
         let folder = Path::new(&out).join("pac");
         output::write(&folder, &generate::includable(&self.files), true)?;

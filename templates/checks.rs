@@ -1,12 +1,4 @@
-//! The checks that setters and indexed accessors make.
-
-/// Panics, or fails to compile in a `const`, unless this instance has what was asked for.
-#[allow(dead_code, reason = "a chip need not have arrays")]
-#[inline(always)]
-#[track_caller]
-pub(crate) const fn exists(exists: bool) {
-    assert!(exists, "this instance has no such register: the index is out of range");
-}
+//! What setters have in common.
 
 /// Stops the evaluation of a `const`, even in a release build, where it costs nothing at run time.
 #[inline]
@@ -30,7 +22,25 @@ macro_rules! does_not_fit {
 }
 
 macro_rules! fitters {
-    ($($fit:ident $within:ident $integer:ty),*) => {$(
+    ($($put:ident $fit:ident $within:ident $integer:ty, $fit_signed:ident $signed:ty;)*) => {$(
+        /// `word` with the bit of `mask` set or cleared.
+        #[allow(dead_code, reason = "a chip need not have registers of every width")]
+        #[inline(always)]
+        pub(crate) const fn $put(word: $integer, mask: $integer, bit: bool) -> $integer {
+            if bit { word | mask } else { word & !mask }
+        }
+
+        /// `value` in two's complement, cut to the field's `mask`.
+        #[allow(dead_code, reason = "a chip need not have signed fields")]
+        #[inline(always)]
+        #[track_caller]
+        pub(crate) const fn $fit_signed(value: $signed, mask: $integer) -> $integer {
+            if (if value < 0 { !value } else { value }) as $integer > mask >> 1 {
+                does_not_fit!();
+            }
+            value as $integer & mask
+        }
+
         /// `value`, cut to the field's `mask` so that it never spills into a neighbour.
         #[allow(dead_code, reason = "a chip need not have fields of every width")]
         #[inline(always)]
@@ -55,4 +65,9 @@ macro_rules! fitters {
     )*};
 }
 
-fitters!(fit_u8 within_u8 u8, fit_u16 within_u16 u16, fit_u32 within_u32 u32, fit_u64 within_u64 u64);
+fitters! {
+    put_u8 fit_u8 within_u8 u8, fit_i8 i8;
+    put_u16 fit_u16 within_u16 u16, fit_i16 i16;
+    put_u32 fit_u32 within_u32 u32, fit_i32 i32;
+    put_u64 fit_u64 within_u64 u64, fit_i64 i64;
+}

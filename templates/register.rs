@@ -130,7 +130,7 @@ impl<T: Value> Reg<T> {
     where
         T::Access: CanRead,
     {
-        // SAFETY: only this crate makes a `Reg`, and only for an aligned register of `T`'s width.
+        // SAFETY: a `Reg` comes only from a handle, and is an aligned register of `T`'s width.
         T::from_word(unsafe { load(place!(self)) })
     }
 

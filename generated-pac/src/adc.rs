@@ -5,10 +5,13 @@
 //! [`Adc`] is the handle of `ADC0`, `ADC1`.
 
 #![allow(deprecated)]
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Analog-to-Digital Converter
 ///
 /// The handle of `ADC0`, `ADC1`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Adc(pub(crate) usize);
 handle!(Adc);
 impl Adc {
@@ -21,7 +24,7 @@ impl Adc {
     #[inline(always)]
     #[track_caller]
     pub const fn sc1(self, n: usize) -> crate::Reg<Sc1> {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: sc1 has 16 elements");
         crate::Reg::at(self.0, 0x4 * n)
     }
     /// `CFG1`: ADC Configuration Register 1
@@ -49,7 +52,7 @@ impl Adc {
     #[inline(always)]
     #[track_caller]
     pub const fn r(self, n: usize) -> crate::Reg<R> {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: r has 16 elements");
         crate::Reg::at(self.0, 0x48 + 0x4 * n)
     }
     /// `CV1` to `CV2`: Compare Value Registers
@@ -59,7 +62,7 @@ impl Adc {
     #[inline(always)]
     #[track_caller]
     pub const fn cv(self, n: usize) -> crate::Reg<Cv> {
-        crate::checks::exists(matches!(n, 1..= 2));
+        assert!(matches!(n, 1..=2), "index out of range: cv has 2 elements: 1 to 2");
         crate::Reg::at(self.0, 0x88 + 0x4 * (n - 1))
     }
     /// `CV1`: Compare Value Registers
@@ -262,20 +265,23 @@ impl Adc {
     pub const fn clp9_ofs(self) -> crate::Reg<Clp9Ofs> {
         crate::Reg::at(self.0, 0xe8)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`sc1`](Self::sc1()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4003_b000 => crate::clock_gate::ClockGate::new(0x4006_50ec, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_509c, 30, 0x00),
-        }
+    pub const fn sc1_len(self) -> usize {
+        16
+    }
+    /// The length of [`r`](Self::r()) in this instance.
+    #[inline(always)]
+    pub const fn r_len(self) -> usize {
+        16
     }
 }
 
 /// ADC Status and Control Register 1
 ///
 /// The value of `ADC0.SC1A`, `ADC0.SC1B`, `ADC0.SC1C`, `ADC0.SC1D`, `ADC0.SC1E`, `ADC0.SC1F`, `ADC0.SC1G`, `ADC0.SC1H`, `ADC0.SC1I`, `ADC0.SC1J`, `ADC0.SC1K`, `ADC0.SC1L`, `ADC0.SC1M`, `ADC0.SC1N`, `ADC0.SC1O`, `ADC0.SC1P`, `ADC1.SC1A`, `ADC1.SC1B`, `ADC1.SC1C`, `ADC1.SC1D`, `ADC1.SC1E`, `ADC1.SC1F`, `ADC1.SC1G`, `ADC1.SC1H`, `ADC1.SC1I`, `ADC1.SC1J`, `ADC1.SC1K`, `ADC1.SC1L`, `ADC1.SC1M`, `ADC1.SC1N`, `ADC1.SC1O`, `ADC1.SC1P`: 32 bits, read-write, reset 0x0000_001f.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sc1(u32);
 value!(Sc1, u32, ReadWrite);
 write_from!(Sc1, 0x0000_001f);
@@ -296,9 +302,8 @@ impl Sc1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_adch(self, value: Adch) -> Self {
-        Self(
-            (self.0 & !0x0000_001f) | (crate::checks::fit_u8(value.bits(), 0x1f) as u32),
-        )
+        let value = checks::fit_u8(value.bits(), 0x1f);
+        Self((self.0 & !0x0000_001f) | (value as u32))
     }
     /// Interrupt Enable. Bit 6, read-write.
     #[doc(alias = "AIEN")]
@@ -310,7 +315,7 @@ impl Sc1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_aien(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Conversion Complete Flag. Bit 7, read-only.
     ///
@@ -326,7 +331,7 @@ impl Sc1 {
 /// ADC Configuration Register 1
 ///
 /// The value of `ADC0.CFG1`, `ADC1.CFG1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cfg1(u32);
 value!(Cfg1, u32, ReadWrite, active = 0x0000_0100, idle = 0x0000_0000);
 write_from!(Cfg1, 0x0000_0000);
@@ -359,10 +364,8 @@ impl Cfg1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_mode(self, value: Mode) -> Self {
-        Self(
-            (self.0 & !0x0000_000c)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 2),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_000c) | ((value as u32) << 2))
     }
     /// Clock Divide Select. Bits 6:5, read-write.
     ///
@@ -383,14 +386,14 @@ impl Cfg1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clrltrg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
 }
 
 /// ADC Configuration Register 2
 ///
 /// The value of `ADC0.CFG2`, `ADC1.CFG2`: 32 bits, read-write, reset 0x0000_000c.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cfg2(u32);
 value!(Cfg2, u32, ReadWrite);
 write_from!(Cfg2, 0x0000_000c);
@@ -414,7 +417,7 @@ impl Cfg2 {
 /// ADC Data Result Registers
 ///
 /// The value of `ADC0.RA`, `ADC0.RB`, `ADC0.RC`, `ADC0.RD`, `ADC0.RE`, `ADC0.RF`, `ADC0.RG`, `ADC0.RH`, `ADC0.RI`, `ADC0.RJ`, `ADC0.RK`, `ADC0.RL`, `ADC0.RM`, `ADC0.RN`, `ADC0.RO`, `ADC0.RP`, `ADC1.RA`, `ADC1.RB`, `ADC1.RC`, `ADC1.RD`, `ADC1.RE`, `ADC1.RF`, `ADC1.RG`, `ADC1.RH`, `ADC1.RI`, `ADC1.RJ`, `ADC1.RK`, `ADC1.RL`, `ADC1.RM`, `ADC1.RN`, `ADC1.RO`, `ADC1.RP`: 32 bits, read-only, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct R(u32);
 value!(R, u32, ReadOnly);
 impl R {
@@ -431,7 +434,7 @@ impl R {
 /// Compare Value Registers
 ///
 /// The value of `ADC0.CV1`, `ADC0.CV2`, `ADC1.CV1`, `ADC1.CV2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cv(u32);
 value!(Cv, u32, ReadWrite);
 write_from!(Cv, 0x0000_0000);
@@ -455,7 +458,7 @@ impl Cv {
 /// Status and Control Register 2
 ///
 /// The value of `ADC0.SC2`, `ADC1.SC2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sc2(u32);
 value!(Sc2, u32, ReadWrite, active = 0x0f00_0000, idle = 0x0000_0000);
 write_from!(Sc2, 0x0000_0000);
@@ -475,7 +478,8 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_refsel(self, value: Refsel) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value.bits(), 0x3) as u32))
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
     /// DMA Enable. Bit 2, read-write.
     ///
@@ -491,7 +495,7 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmaen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Compare Function Range Enable. Bit 3, read-write.
     #[doc(alias = "ACREN")]
@@ -503,7 +507,7 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_acren(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Compare Function Greater Than Enable. Bit 4, read-write.
     #[doc(alias = "ACFGT")]
@@ -515,7 +519,7 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_acfgt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Compare Function Enable. Bit 5, read-write.
     ///
@@ -530,7 +534,7 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_acfe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Conversion Trigger Select. Bit 6, read-write.
     ///
@@ -545,7 +549,7 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_adtrg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Conversion Active. Bit 7, read-only.
     ///
@@ -584,9 +588,8 @@ impl Sc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_trgsterr(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
     /// Names [`trgsterr`](Self::trgsterr()) to `clear`.
     pub const TRGSTERR: crate::Flags<Self> = crate::Flags(0x0f00_0000);
@@ -595,7 +598,7 @@ impl Sc2 {
 /// Status and Control Register 3
 ///
 /// The value of `ADC0.SC3`, `ADC1.SC3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sc3(u32);
 value!(Sc3, u32, ReadWrite, active = 0x0000_0080, idle = 0x0000_0000);
 write_from!(Sc3, 0x0000_0000);
@@ -629,7 +632,7 @@ impl Sc3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_avge(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Continuous Conversion Enable. Bit 3, read-write.
     #[doc(alias = "ADCO")]
@@ -641,7 +644,7 @@ impl Sc3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_adco(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Calibration. Bit 7, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -655,14 +658,14 @@ impl Sc3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cal(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
 }
 
 /// BASE Offset Register
 ///
 /// The value of `ADC0.BASE_OFS`, `ADC1.BASE_OFS`: 32 bits, read-write, reset 0x0000_0040.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct BaseOfs(u32);
 value!(BaseOfs, u32, ReadWrite);
 write_from!(BaseOfs, 0x0000_0040);
@@ -686,7 +689,7 @@ impl BaseOfs {
 /// ADC Offset Correction Register
 ///
 /// The value of `ADC0.OFS`, `ADC1.OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ofs(u32);
 value!(Ofs, u32, ReadWrite);
 write_from!(Ofs, 0x0000_0000);
@@ -710,7 +713,7 @@ impl Ofs {
 /// USER Offset Correction Register
 ///
 /// The value of `ADC0.USR_OFS`, `ADC1.USR_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct UsrOfs(u32);
 value!(UsrOfs, u32, ReadWrite);
 write_from!(UsrOfs, 0x0000_0000);
@@ -734,7 +737,7 @@ impl UsrOfs {
 /// ADC X Offset Correction Register
 ///
 /// The value of `ADC0.XOFS`, `ADC1.XOFS`: 32 bits, read-write, reset 0x0000_0030.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Xofs(u32);
 value!(Xofs, u32, ReadWrite);
 write_from!(Xofs, 0x0000_0030);
@@ -751,14 +754,15 @@ impl Xofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_xofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_003f) | (value as u32))
     }
 }
 
 /// ADC Y Offset Correction Register
 ///
 /// The value of `ADC0.YOFS`, `ADC1.YOFS`: 32 bits, read-write, reset 0x0000_0037.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Yofs(u32);
 value!(Yofs, u32, ReadWrite);
 write_from!(Yofs, 0x0000_0037);
@@ -782,7 +786,7 @@ impl Yofs {
 /// ADC Gain Register
 ///
 /// The value of `ADC0.G`, `ADC1.G`: 32 bits, read-write, reset 0x0000_02f0.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct G(u32);
 value!(G, u32, ReadWrite);
 write_from!(G, 0x0000_02f0);
@@ -799,14 +803,15 @@ impl G {
     #[must_use]
     #[inline(always)]
     pub const fn with_g(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_07ff) | (crate::checks::fit_u16(value, 0x7ff) as u32))
+        let value = checks::fit_u16(value, 0x7ff);
+        Self((self.0 & !0x0000_07ff) | (value as u32))
     }
 }
 
 /// ADC User Gain Register
 ///
 /// The value of `ADC0.UG`, `ADC1.UG`: 32 bits, read-write, reset 0x0000_0004.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ug(u32);
 value!(Ug, u32, ReadWrite);
 write_from!(Ug, 0x0000_0004);
@@ -823,14 +828,15 @@ impl Ug {
     #[must_use]
     #[inline(always)]
     pub const fn with_ug(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
 }
 
 /// ADC General Calibration Value Register S
 ///
 /// The value of `ADC0.CLPS`, `ADC1.CLPS`: 32 bits, read-write, reset 0x0000_002e.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clps(u32);
 value!(Clps, u32, ReadWrite);
 write_from!(Clps, 0x0000_002e);
@@ -847,14 +853,15 @@ impl Clps {
     #[must_use]
     #[inline(always)]
     pub const fn with_clps(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_007f) | (crate::checks::fit_u8(value, 0x7f) as u32))
+        let value = checks::fit_u8(value, 0x7f);
+        Self((self.0 & !0x0000_007f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Value Register 3
 ///
 /// The value of `ADC0.CLP3`, `ADC1.CLP3`: 32 bits, read-write, reset 0x0000_0180.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp3(u32);
 value!(Clp3, u32, ReadWrite);
 write_from!(Clp3, 0x0000_0180);
@@ -871,14 +878,15 @@ impl Clp3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp3(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Value Register 2
 ///
 /// The value of `ADC0.CLP2`, `ADC1.CLP2`: 32 bits, read-write, reset 0x0000_00b8.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp2(u32);
 value!(Clp2, u32, ReadWrite);
 write_from!(Clp2, 0x0000_00b8);
@@ -895,14 +903,15 @@ impl Clp2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp2(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Value Register 1
 ///
 /// The value of `ADC0.CLP1`, `ADC1.CLP1`: 32 bits, read-write, reset 0x0000_005c.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp1(u32);
 value!(Clp1, u32, ReadWrite);
 write_from!(Clp1, 0x0000_005c);
@@ -919,14 +928,15 @@ impl Clp1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp1(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_01ff) | (crate::checks::fit_u16(value, 0x1ff) as u32))
+        let value = checks::fit_u16(value, 0x1ff);
+        Self((self.0 & !0x0000_01ff) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Value Register 0
 ///
 /// The value of `ADC0.CLP0`, `ADC1.CLP0`: 32 bits, read-write, reset 0x0000_002e.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp0(u32);
 value!(Clp0, u32, ReadWrite);
 write_from!(Clp0, 0x0000_002e);
@@ -950,7 +960,7 @@ impl Clp0 {
 /// ADC Plus-Side General Calibration Value Register X
 ///
 /// The value of `ADC0.CLPX`, `ADC1.CLPX`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clpx(u32);
 value!(Clpx, u32, ReadWrite);
 write_from!(Clpx, 0x0000_0000);
@@ -967,14 +977,15 @@ impl Clpx {
     #[must_use]
     #[inline(always)]
     pub const fn with_clpx(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_007f) | (crate::checks::fit_u8(value, 0x7f) as u32))
+        let value = checks::fit_u8(value, 0x7f);
+        Self((self.0 & !0x0000_007f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Value Register 9
 ///
 /// The value of `ADC0.CLP9`, `ADC1.CLP9`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp9(u32);
 value!(Clp9, u32, ReadWrite);
 write_from!(Clp9, 0x0000_0000);
@@ -991,14 +1002,15 @@ impl Clp9 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp9(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_007f) | (crate::checks::fit_u8(value, 0x7f) as u32))
+        let value = checks::fit_u8(value, 0x7f);
+        Self((self.0 & !0x0000_007f) | (value as u32))
     }
 }
 
 /// ADC General Calibration Offset Value Register S
 ///
 /// The value of `ADC0.CLPS_OFS`, `ADC1.CLPS_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct ClpsOfs(u32);
 value!(ClpsOfs, u32, ReadWrite);
 write_from!(ClpsOfs, 0x0000_0000);
@@ -1015,14 +1027,15 @@ impl ClpsOfs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clps_ofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register 3
 ///
 /// The value of `ADC0.CLP3_OFS`, `ADC1.CLP3_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp3Ofs(u32);
 value!(Clp3Ofs, u32, ReadWrite);
 write_from!(Clp3Ofs, 0x0000_0000);
@@ -1039,14 +1052,15 @@ impl Clp3Ofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp3_ofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register 2
 ///
 /// The value of `ADC0.CLP2_OFS`, `ADC1.CLP2_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp2Ofs(u32);
 value!(Clp2Ofs, u32, ReadWrite);
 write_from!(Clp2Ofs, 0x0000_0000);
@@ -1063,14 +1077,15 @@ impl Clp2Ofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp2_ofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register 1
 ///
 /// The value of `ADC0.CLP1_OFS`, `ADC1.CLP1_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp1Ofs(u32);
 value!(Clp1Ofs, u32, ReadWrite);
 write_from!(Clp1Ofs, 0x0000_0000);
@@ -1087,14 +1102,15 @@ impl Clp1Ofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp1_ofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register 0
 ///
 /// The value of `ADC0.CLP0_OFS`, `ADC1.CLP0_OFS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp0Ofs(u32);
 value!(Clp0Ofs, u32, ReadWrite);
 write_from!(Clp0Ofs, 0x0000_0000);
@@ -1111,14 +1127,15 @@ impl Clp0Ofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp0_ofs(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register X
 ///
 /// The value of `ADC0.CLPX_OFS`, `ADC1.CLPX_OFS`: 32 bits, read-write, reset 0x0000_0440.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct ClpxOfs(u32);
 value!(ClpxOfs, u32, ReadWrite);
 write_from!(ClpxOfs, 0x0000_0440);
@@ -1135,14 +1152,15 @@ impl ClpxOfs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clpx_ofs(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_0fff) | (crate::checks::fit_u16(value, 0xfff) as u32))
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x0000_0fff) | (value as u32))
     }
 }
 
 /// ADC Plus-Side General Calibration Offset Value Register 9
 ///
 /// The value of `ADC0.CLP9_OFS`, `ADC1.CLP9_OFS`: 32 bits, read-write, reset 0x0000_0240.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clp9Ofs(u32);
 value!(Clp9Ofs, u32, ReadWrite);
 write_from!(Clp9Ofs, 0x0000_0240);
@@ -1159,12 +1177,13 @@ impl Clp9Ofs {
     #[must_use]
     #[inline(always)]
     pub const fn with_clp9_ofs(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_0fff) | (crate::checks::fit_u16(value, 0xfff) as u32))
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x0000_0fff) | (value as u32))
     }
 }
 
 /// `ADCH`: Input channel select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1269,7 +1288,7 @@ impl Adch {
 }
 
 /// `ADICLK`: Input Clock Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1298,7 +1317,7 @@ impl Adiclk {
 }
 
 /// `MODE`: Conversion mode selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1327,7 +1346,7 @@ impl Mode {
 }
 
 /// `ADIV`: Clock Divide Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1356,7 +1375,7 @@ impl Adiv {
 }
 
 /// `REFSEL`: Voltage Reference Selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1382,7 +1401,7 @@ impl Refsel {
 }
 
 /// `AVGS`: Hardware Average Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

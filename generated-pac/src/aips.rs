@@ -4,10 +4,13 @@
 //!
 //! [`Aips`] is the handle of `AIPS`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// AIPS-Lite Bridge
 ///
 /// The handle of `AIPS`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Aips(pub(crate) usize);
 handle!(Aips);
 impl Aips {
@@ -147,12 +150,13 @@ impl Aips {
     pub const fn opacrl(self) -> crate::Reg<Opacrl> {
         crate::Reg::at(self.0, 0x6c)
     }
+    from_address!();
 }
 
 /// Master Privilege Register A
 ///
 /// The value of `AIPS.MPRA`: 32 bits, read-write, reset 0x7770_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mpra(u32);
 value!(Mpra, u32, ReadWrite);
 write_from!(Mpra, 0x7770_0000);
@@ -169,7 +173,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mpl2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Master 2 Trusted For Writes. Bit 21, read-write.
     #[doc(alias = "MTW2")]
@@ -181,7 +185,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtw2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Master 2 Trusted For Read. Bit 22, read-write.
     #[doc(alias = "MTR2")]
@@ -193,7 +197,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtr2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Master 1 Privilege Level. Bit 24, read-write.
     #[doc(alias = "MPL1")]
@@ -205,7 +209,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mpl1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Master 1 Trusted for Writes. Bit 25, read-write.
     #[doc(alias = "MTW1")]
@@ -217,7 +221,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtw1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Master 1 Trusted for Read. Bit 26, read-write.
     #[doc(alias = "MTR1")]
@@ -229,7 +233,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtr1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Master 0 Privilege Level. Bit 28, read-write.
     #[doc(alias = "MPL0")]
@@ -241,7 +245,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mpl0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Master 0 Trusted For Writes. Bit 29, read-write.
     #[doc(alias = "MTW0")]
@@ -253,7 +257,7 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtw0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Master 0 Trusted For Read. Bit 30, read-write.
     #[doc(alias = "MTR0")]
@@ -265,14 +269,65 @@ impl Mpra {
     #[must_use]
     #[inline(always)]
     pub const fn with_mtr0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// One of `MPL0` to `MPL2`. `n` is 0 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn mpl(self, n: usize) -> bool {
+        assert!(n < 3, "index out of range: mpl has 3 elements");
+        let shift = 28 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MPL0` to `MPL2`. `n` is 0 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_mpl(self, n: usize, value: bool) -> Self {
+        assert!(n < 3, "index out of range: mpl has 3 elements");
+        let shift = 28 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `MTR0` to `MTR2`. `n` is 0 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn mtr(self, n: usize) -> bool {
+        assert!(n < 3, "index out of range: mtr has 3 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MTR0` to `MTR2`. `n` is 0 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_mtr(self, n: usize, value: bool) -> Self {
+        assert!(n < 3, "index out of range: mtr has 3 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `MTW0` to `MTW2`. `n` is 0 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn mtw(self, n: usize) -> bool {
+        assert!(n < 3, "index out of range: mtw has 3 elements");
+        let shift = 29 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MTW0` to `MTW2`. `n` is 0 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_mtw(self, n: usize, value: bool) -> Self {
+        assert!(n < 3, "index out of range: mtw has 3 elements");
+        let shift = 29 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Peripheral Access Control Register
 ///
 /// The value of `AIPS.PACRA`: 32 bits, read-write, reset 0x5400_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pacra(u32);
 value!(Pacra, u32, ReadWrite);
 write_from!(Pacra, 0x5400_0000);
@@ -289,7 +344,7 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -301,7 +356,7 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -313,7 +368,7 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -325,7 +380,7 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -337,7 +392,7 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -349,14 +404,65 @@ impl Pacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// One of `SP0` to `SP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: sp has 2 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP0` to `SP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: sp has 2 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP0` to `TP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: tp has 2 elements");
+        let shift = 28 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP0` to `TP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: tp has 2 elements");
+        let shift = 28 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP0` to `WP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: wp has 2 elements");
+        let shift = 29 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP0` to `WP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: wp has 2 elements");
+        let shift = 29 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Peripheral Access Control Register
 ///
 /// The value of `AIPS.PACRB`: 32 bits, read-write, reset 0x4400_0400.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pacrb(u32);
 value!(Pacrb, u32, ReadWrite);
 write_from!(Pacrb, 0x4400_0400);
@@ -373,7 +479,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -385,7 +491,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -397,7 +503,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -409,7 +515,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -421,7 +527,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -433,7 +539,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -445,7 +551,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -457,7 +563,7 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -469,14 +575,14 @@ impl Pacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Peripheral Access Control Register
 ///
 /// The value of `AIPS.PACRC`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pacrc(u32);
 value!(Pacrc, u32, ReadOnly);
 impl Pacrc {
@@ -487,7 +593,7 @@ impl Pacrc {
 /// Peripheral Access Control Register
 ///
 /// The value of `AIPS.PACRD`: 32 bits, read-write, reset 0x4400_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pacrd(u32);
 value!(Pacrd, u32, ReadWrite);
 write_from!(Pacrd, 0x4400_0000);
@@ -504,7 +610,7 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -516,7 +622,7 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -528,7 +634,7 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -540,7 +646,7 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -552,7 +658,7 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -564,14 +670,65 @@ impl Pacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// One of `SP0` to `SP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: sp has 2 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP0` to `SP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: sp has 2 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP0` to `TP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: tp has 2 elements");
+        let shift = 28 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP0` to `TP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: tp has 2 elements");
+        let shift = 28 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP0` to `WP1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: wp has 2 elements");
+        let shift = 29 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP0` to `WP1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: wp has 2 elements");
+        let shift = 29 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRA`: 32 bits, read-write, reset 0x4400_4444.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacra(u32);
 value!(Opacra, u32, ReadWrite);
 write_from!(Opacra, 0x4400_4444);
@@ -588,7 +745,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Write Protect. Bit 1, read-write.
     #[doc(alias = "WP7")]
@@ -600,7 +757,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Supervisor Protect. Bit 2, read-write.
     #[doc(alias = "SP7")]
@@ -612,7 +769,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Trusted Protect. Bit 4, read-write.
     #[doc(alias = "TP6")]
@@ -624,7 +781,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -636,7 +793,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -648,7 +805,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 8, read-write.
     #[doc(alias = "TP5")]
@@ -660,7 +817,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -672,7 +829,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -684,7 +841,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 12, read-write.
     #[doc(alias = "TP4")]
@@ -696,7 +853,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Write Protect. Bit 13, read-write.
     #[doc(alias = "WP4")]
@@ -708,7 +865,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Supervisor Protect. Bit 14, read-write.
     #[doc(alias = "SP4")]
@@ -720,7 +877,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -732,7 +889,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -744,7 +901,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -756,7 +913,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -768,7 +925,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -780,7 +937,7 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -792,14 +949,14 @@ impl Opacra {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRB`: 32 bits, read-write, reset 0x0004_4440.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrb(u32);
 value!(Opacrb, u32, ReadWrite);
 write_from!(Opacrb, 0x0004_4440);
@@ -816,7 +973,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -828,7 +985,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -840,7 +997,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 8, read-write.
     #[doc(alias = "TP5")]
@@ -852,7 +1009,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -864,7 +1021,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -876,7 +1033,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 12, read-write.
     #[doc(alias = "TP4")]
@@ -888,7 +1045,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Write Protect. Bit 13, read-write.
     #[doc(alias = "WP4")]
@@ -900,7 +1057,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Supervisor Protect. Bit 14, read-write.
     #[doc(alias = "SP4")]
@@ -912,7 +1069,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Trusted Protect. Bit 16, read-write.
     #[doc(alias = "TP3")]
@@ -924,7 +1081,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -936,7 +1093,7 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -948,14 +1105,65 @@ impl Opacrb {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
+    }
+    /// One of `SP3` to `SP6`. `n` is 3 to 6; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(matches!(n, 3..=6), "index out of range: sp has 4 elements: 3 to 6");
+        let shift = 18 - 4 * (n - 3);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP3` to `SP6`. `n` is 3 to 6; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 3..=6), "index out of range: sp has 4 elements: 3 to 6");
+        let shift = 18 - 4 * (n - 3);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP3` to `TP6`. `n` is 3 to 6; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(matches!(n, 3..=6), "index out of range: tp has 4 elements: 3 to 6");
+        let shift = 16 - 4 * (n - 3);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP3` to `TP6`. `n` is 3 to 6; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 3..=6), "index out of range: tp has 4 elements: 3 to 6");
+        let shift = 16 - 4 * (n - 3);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP3` to `WP6`. `n` is 3 to 6; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(matches!(n, 3..=6), "index out of range: wp has 4 elements: 3 to 6");
+        let shift = 17 - 4 * (n - 3);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP3` to `WP6`. `n` is 3 to 6; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 3..=6), "index out of range: wp has 4 elements: 3 to 6");
+        let shift = 17 - 4 * (n - 3);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRC`: 32 bits, read-write, reset 0x0440_0044.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrc(u32);
 value!(Opacrc, u32, ReadWrite);
 write_from!(Opacrc, 0x0440_0044);
@@ -972,7 +1180,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Write Protect. Bit 1, read-write.
     #[doc(alias = "WP7")]
@@ -984,7 +1192,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Supervisor Protect. Bit 2, read-write.
     #[doc(alias = "SP7")]
@@ -996,7 +1204,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Trusted Protect. Bit 4, read-write.
     #[doc(alias = "TP6")]
@@ -1008,7 +1216,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -1020,7 +1228,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -1032,7 +1240,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 20, read-write.
     #[doc(alias = "TP2")]
@@ -1044,7 +1252,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Write Protect. Bit 21, read-write.
     #[doc(alias = "WP2")]
@@ -1056,7 +1264,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Protect. Bit 22, read-write.
     #[doc(alias = "SP2")]
@@ -1068,7 +1276,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -1080,7 +1288,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -1092,7 +1300,7 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -1104,14 +1312,14 @@ impl Opacrc {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRD`: 32 bits, read-write, reset 0x4444_0400.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrd(u32);
 value!(Opacrd, u32, ReadWrite);
 write_from!(Opacrd, 0x4444_0400);
@@ -1128,7 +1336,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -1140,7 +1348,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -1152,7 +1360,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 16, read-write.
     #[doc(alias = "TP3")]
@@ -1164,7 +1372,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -1176,7 +1384,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -1188,7 +1396,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Trusted Protect. Bit 20, read-write.
     #[doc(alias = "TP2")]
@@ -1200,7 +1408,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Write Protect. Bit 21, read-write.
     #[doc(alias = "WP2")]
@@ -1212,7 +1420,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Protect. Bit 22, read-write.
     #[doc(alias = "SP2")]
@@ -1224,7 +1432,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -1236,7 +1444,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -1248,7 +1456,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -1260,7 +1468,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -1272,7 +1480,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -1284,7 +1492,7 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -1296,14 +1504,14 @@ impl Opacrd {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRE`: 32 bits, read-write, reset 0x4000_0040.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacre(u32);
 value!(Opacre, u32, ReadWrite);
 write_from!(Opacre, 0x4000_0040);
@@ -1320,7 +1528,7 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -1332,7 +1540,7 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -1344,7 +1552,7 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -1356,7 +1564,7 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -1368,7 +1576,7 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -1380,14 +1588,14 @@ impl Opacre {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRF`: 32 bits, read-write, reset 0x4444_4400.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrf(u32);
 value!(Opacrf, u32, ReadWrite);
 write_from!(Opacrf, 0x4444_4400);
@@ -1404,7 +1612,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -1416,7 +1624,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -1428,7 +1636,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 12, read-write.
     #[doc(alias = "TP4")]
@@ -1440,7 +1648,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Write Protect. Bit 13, read-write.
     #[doc(alias = "WP4")]
@@ -1452,7 +1660,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Supervisor Protect. Bit 14, read-write.
     #[doc(alias = "SP4")]
@@ -1464,7 +1672,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Trusted Protect. Bit 16, read-write.
     #[doc(alias = "TP3")]
@@ -1476,7 +1684,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -1488,7 +1696,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -1500,7 +1708,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Trusted Protect. Bit 20, read-write.
     #[doc(alias = "TP2")]
@@ -1512,7 +1720,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Write Protect. Bit 21, read-write.
     #[doc(alias = "WP2")]
@@ -1524,7 +1732,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Protect. Bit 22, read-write.
     #[doc(alias = "SP2")]
@@ -1536,7 +1744,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -1548,7 +1756,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -1560,7 +1768,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -1572,7 +1780,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Trusted Protect. Bit 28, read-write.
     #[doc(alias = "TP0")]
@@ -1584,7 +1792,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp0(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Write Protect. Bit 29, read-write.
     #[doc(alias = "WP0")]
@@ -1596,7 +1804,7 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp0(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Supervisor Protect. Bit 30, read-write.
     #[doc(alias = "SP0")]
@@ -1608,14 +1816,65 @@ impl Opacrf {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// One of `SP0` to `SP5`. `n` is 0 to 5; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(n < 6, "index out of range: sp has 6 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP0` to `SP5`. `n` is 0 to 5; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(n < 6, "index out of range: sp has 6 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP0` to `TP5`. `n` is 0 to 5; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(n < 6, "index out of range: tp has 6 elements");
+        let shift = 28 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP0` to `TP5`. `n` is 0 to 5; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(n < 6, "index out of range: tp has 6 elements");
+        let shift = 28 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP0` to `WP5`. `n` is 0 to 5; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(n < 6, "index out of range: wp has 6 elements");
+        let shift = 29 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP0` to `WP5`. `n` is 0 to 5; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(n < 6, "index out of range: wp has 6 elements");
+        let shift = 29 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRG`, `AIPS.OPACRH`: 32 bits, read-write, reset 0x0040_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrg(u32);
 value!(Opacrg, u32, ReadWrite);
 write_from!(Opacrg, 0x0040_0000);
@@ -1632,7 +1891,7 @@ impl Opacrg {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Write Protect. Bit 21, read-write.
     #[doc(alias = "WP2")]
@@ -1644,7 +1903,7 @@ impl Opacrg {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Protect. Bit 22, read-write.
     #[doc(alias = "SP2")]
@@ -1656,14 +1915,14 @@ impl Opacrg {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRI`: 32 bits, read-write, reset 0x0404_4440.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacri(u32);
 value!(Opacri, u32, ReadWrite);
 write_from!(Opacri, 0x0404_4440);
@@ -1680,7 +1939,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -1692,7 +1951,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -1704,7 +1963,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 8, read-write.
     #[doc(alias = "TP5")]
@@ -1716,7 +1975,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -1728,7 +1987,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -1740,7 +1999,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Trusted Protect. Bit 12, read-write.
     #[doc(alias = "TP4")]
@@ -1752,7 +2011,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Write Protect. Bit 13, read-write.
     #[doc(alias = "WP4")]
@@ -1764,7 +2023,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Supervisor Protect. Bit 14, read-write.
     #[doc(alias = "SP4")]
@@ -1776,7 +2035,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Trusted Protect. Bit 16, read-write.
     #[doc(alias = "TP3")]
@@ -1788,7 +2047,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -1800,7 +2059,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -1812,7 +2071,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Trusted Protect. Bit 24, read-write.
     #[doc(alias = "TP1")]
@@ -1824,7 +2083,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write Protect. Bit 25, read-write.
     #[doc(alias = "WP1")]
@@ -1836,7 +2095,7 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Supervisor Protect. Bit 26, read-write.
     #[doc(alias = "SP1")]
@@ -1848,14 +2107,14 @@ impl Opacri {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRJ`: 32 bits, read-write, reset 0x0044_4000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrj(u32);
 value!(Opacrj, u32, ReadWrite);
 write_from!(Opacrj, 0x0044_4000);
@@ -1872,7 +2131,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Write Protect. Bit 13, read-write.
     #[doc(alias = "WP4")]
@@ -1884,7 +2143,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Supervisor Protect. Bit 14, read-write.
     #[doc(alias = "SP4")]
@@ -1896,7 +2155,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Trusted Protect. Bit 16, read-write.
     #[doc(alias = "TP3")]
@@ -1908,7 +2167,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -1920,7 +2179,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -1932,7 +2191,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Trusted Protect. Bit 20, read-write.
     #[doc(alias = "TP2")]
@@ -1944,7 +2203,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Write Protect. Bit 21, read-write.
     #[doc(alias = "WP2")]
@@ -1956,7 +2215,7 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Protect. Bit 22, read-write.
     #[doc(alias = "SP2")]
@@ -1968,14 +2227,65 @@ impl Opacrj {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
+    }
+    /// One of `SP2` to `SP4`. `n` is 2 to 4; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(matches!(n, 2..=4), "index out of range: sp has 3 elements: 2 to 4");
+        let shift = 22 - 4 * (n - 2);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP2` to `SP4`. `n` is 2 to 4; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 2..=4), "index out of range: sp has 3 elements: 2 to 4");
+        let shift = 22 - 4 * (n - 2);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP2` to `TP4`. `n` is 2 to 4; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(matches!(n, 2..=4), "index out of range: tp has 3 elements: 2 to 4");
+        let shift = 20 - 4 * (n - 2);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP2` to `TP4`. `n` is 2 to 4; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 2..=4), "index out of range: tp has 3 elements: 2 to 4");
+        let shift = 20 - 4 * (n - 2);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP2` to `WP4`. `n` is 2 to 4; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(matches!(n, 2..=4), "index out of range: wp has 3 elements: 2 to 4");
+        let shift = 21 - 4 * (n - 2);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP2` to `WP4`. `n` is 2 to 4; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 2..=4), "index out of range: wp has 3 elements: 2 to 4");
+        let shift = 21 - 4 * (n - 2);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRK`: 32 bits, read-write, reset 0x0004_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrk(u32);
 value!(Opacrk, u32, ReadWrite);
 write_from!(Opacrk, 0x0004_0000);
@@ -1992,7 +2302,7 @@ impl Opacrk {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Write Protect. Bit 17, read-write.
     #[doc(alias = "WP3")]
@@ -2004,7 +2314,7 @@ impl Opacrk {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Supervisor Protect. Bit 18, read-write.
     #[doc(alias = "SP3")]
@@ -2016,14 +2326,14 @@ impl Opacrk {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
 }
 
 /// Off-Platform Peripheral Access Control Register
 ///
 /// The value of `AIPS.OPACRL`: 32 bits, read-write, reset 0x0000_0444.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Opacrl(u32);
 value!(Opacrl, u32, ReadWrite);
 write_from!(Opacrl, 0x0000_0444);
@@ -2040,7 +2350,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Write Protect. Bit 1, read-write.
     #[doc(alias = "WP7")]
@@ -2052,7 +2362,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Supervisor Protect. Bit 2, read-write.
     #[doc(alias = "SP7")]
@@ -2064,7 +2374,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Trusted Protect. Bit 4, read-write.
     #[doc(alias = "TP6")]
@@ -2076,7 +2386,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Write Protect. Bit 5, read-write.
     #[doc(alias = "WP6")]
@@ -2088,7 +2398,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Supervisor Protect. Bit 6, read-write.
     #[doc(alias = "SP6")]
@@ -2100,7 +2410,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Trusted Protect. Bit 8, read-write.
     #[doc(alias = "TP5")]
@@ -2112,7 +2422,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Write Protect. Bit 9, read-write.
     #[doc(alias = "WP5")]
@@ -2124,7 +2434,7 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_wp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Supervisor Protect. Bit 10, read-write.
     #[doc(alias = "SP5")]
@@ -2136,7 +2446,58 @@ impl Opacrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sp5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
+    }
+    /// One of `SP5` to `SP7`. `n` is 5 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sp(self, n: usize) -> bool {
+        assert!(matches!(n, 5..=7), "index out of range: sp has 3 elements: 5 to 7");
+        let shift = 10 - 4 * (n - 5);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SP5` to `SP7`. `n` is 5 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 5..=7), "index out of range: sp has 3 elements: 5 to 7");
+        let shift = 10 - 4 * (n - 5);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `TP5` to `TP7`. `n` is 5 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tp(self, n: usize) -> bool {
+        assert!(matches!(n, 5..=7), "index out of range: tp has 3 elements: 5 to 7");
+        let shift = 8 - 4 * (n - 5);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TP5` to `TP7`. `n` is 5 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 5..=7), "index out of range: tp has 3 elements: 5 to 7");
+        let shift = 8 - 4 * (n - 5);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `WP5` to `WP7`. `n` is 5 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn wp(self, n: usize) -> bool {
+        assert!(matches!(n, 5..=7), "index out of range: wp has 3 elements: 5 to 7");
+        let shift = 9 - 4 * (n - 5);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `WP5` to `WP7`. `n` is 5 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_wp(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 5..=7), "index out of range: wp has 3 elements: 5 to 7");
+        let shift = 9 - 4 * (n - 5);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 

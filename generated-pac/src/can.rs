@@ -4,10 +4,13 @@
 //!
 //! [`Can`] is the handle of `CAN0` to `CAN2`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Flex Controller Area Network module
 ///
 /// The handle of `CAN0` to `CAN2`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Can(pub(crate) usize);
 handle!(Can);
 impl Can {
@@ -160,12 +163,10 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn mb(self, n: usize) -> Mb {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 32,
-                _ => n < 16,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 32, "index out of range: mb has 32 elements"),
+            _ => assert!(n < 16, "index out of range: mb has 16 elements"),
+        }
         Mb(self.0.wrapping_add(0x80 + 0x10 * n))
     }
     /// `MB16_0` to `MB16_20`: Message Buffer
@@ -177,12 +178,10 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn mb16(self, n: usize) -> Mb16 {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 21,
-                _ => false,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 21, "index out of range: mb16 has 21 elements"),
+            _ => panic!("index out of range: mb16 has 0 elements"),
+        }
         Mb16(self.0.wrapping_add(0x80 + 0x18 * n))
     }
     /// `MB32_0` to `MB32_11`: Message Buffer
@@ -194,12 +193,10 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn mb32(self, n: usize) -> Mb32 {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 12,
-                _ => false,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 12, "index out of range: mb32 has 12 elements"),
+            _ => panic!("index out of range: mb32 has 0 elements"),
+        }
         Mb32(self.0.wrapping_add(0x80 + 0x28 * n))
     }
     /// `MB64_0` to `MB64_6`: Message Buffer
@@ -211,12 +208,10 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn mb64(self, n: usize) -> Mb64 {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 7,
-                _ => false,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 7, "index out of range: mb64 has 7 elements"),
+            _ => panic!("index out of range: mb64 has 0 elements"),
+        }
         Mb64(self.0.wrapping_add(0x80 + 0x48 * n))
     }
     /// `RAMn0` to `RAMn127`: Embedded RAM
@@ -226,13 +221,28 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn ramn(self, n: usize) -> crate::Reg<Ramn> {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 128,
-                _ => n < 64,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 128, "index out of range: ramn has 128 elements"),
+            _ => assert!(n < 64, "index out of range: ramn has 64 elements"),
+        }
         crate::Reg::at(self.0, 0x80 + 0x4 * n)
+    }
+    /// `FIFO_FILTER0` to `FIFO_FILTER103`: Receive FIFO Filter
+    ///
+    /// Offset 0xe0, in steps of 0x4. In `CAN0`, `n` is 0 to 103. In `CAN1`, `CAN2`, `n` is 0 to 39. Any other index panics.
+    ///
+    /// SVD fix: With MCR.RFEN, the receive FIFO's filter table begins at mailbox 6. CTRL2.RFFN gives its length, and MCR.IDAM says which of the three formats it has.
+    #[doc(alias("FIFO_FILTER", "FIFO_FILTER0"))]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn fifo_filter(self, n: usize) -> FifoFilter {
+        match self.0 {
+            0x4002_4000 => {
+                assert!(n < 104, "index out of range: fifo_filter has 104 elements")
+            }
+            _ => assert!(n < 40, "index out of range: fifo_filter has 40 elements"),
+        }
+        FifoFilter(self.0.wrapping_add(0xe0 + 0x4 * n))
     }
     /// `RXIMR0` to `RXIMR31`: Rx Individual Mask Registers
     ///
@@ -243,12 +253,10 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn rximr(self, n: usize) -> crate::Reg<Rximr> {
-        crate::checks::exists(
-            match self.0 {
-                0x4002_4000 => n < 32,
-                _ => n < 16,
-            },
-        );
+        match self.0 {
+            0x4002_4000 => assert!(n < 32, "index out of range: rximr has 32 elements"),
+            _ => assert!(n < 16, "index out of range: rximr has 16 elements"),
+        }
         crate::Reg::at(self.0, 0x880 + 0x4 * n)
     }
     /// `CTRL1_PN`: Pretended Networking Control 1 Register
@@ -338,7 +346,7 @@ impl Can {
     #[inline(always)]
     #[track_caller]
     pub const fn wmb(self, n: usize) -> Wmb {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: wmb has 4 elements");
         Wmb(self.0.wrapping_add(0xb40 + 0x10 * n))
     }
     /// `FDCTRL`: CAN FD Control Register
@@ -365,21 +373,74 @@ impl Can {
     pub const fn fdcrc(self) -> crate::Reg<Fdcrc> {
         crate::Reg::at(self.0, 0xc08)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`mb`](Self::mb()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
+    pub const fn mb_len(self) -> usize {
         match self.0 {
-            0x4002_4000 => crate::clock_gate::ClockGate::new(0x4006_5090, 30, 0x00),
-            0x4002_5000 => crate::clock_gate::ClockGate::new(0x4006_5094, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50ac, 30, 0x00),
+            0x4002_4000 => 32,
+            _ => 16,
         }
+    }
+    /// The length of [`mb16`](Self::mb16()) in this instance.
+    #[inline(always)]
+    pub const fn mb16_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 21,
+            _ => 0,
+        }
+    }
+    /// The length of [`mb32`](Self::mb32()) in this instance.
+    #[inline(always)]
+    pub const fn mb32_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 12,
+            _ => 0,
+        }
+    }
+    /// The length of [`mb64`](Self::mb64()) in this instance.
+    #[inline(always)]
+    pub const fn mb64_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 7,
+            _ => 0,
+        }
+    }
+    /// The length of [`ramn`](Self::ramn()) in this instance.
+    #[inline(always)]
+    pub const fn ramn_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 128,
+            _ => 64,
+        }
+    }
+    /// The length of [`fifo_filter`](Self::fifo_filter()) in this instance.
+    #[inline(always)]
+    pub const fn fifo_filter_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 104,
+            _ => 40,
+        }
+    }
+    /// The length of [`rximr`](Self::rximr()) in this instance.
+    #[inline(always)]
+    pub const fn rximr_len(self) -> usize {
+        match self.0 {
+            0x4002_4000 => 32,
+            _ => 16,
+        }
+    }
+    /// The length of [`wmb`](Self::wmb()) in this instance.
+    #[inline(always)]
+    pub const fn wmb_len(self) -> usize {
+        4
     }
 }
 
 /// Message Buffer
 ///
 /// The handle of `CAN0.MB0` to `CAN0.MB31`, `CAN1.MB0` to `CAN1.MB15`, `CAN2.MB0` to `CAN2.MB15`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mb(pub(crate) usize);
 handle!(Mb);
 impl Mb {
@@ -408,15 +469,21 @@ impl Mb {
     #[inline(always)]
     #[track_caller]
     pub const fn data(self, n: usize) -> crate::Reg<MbData> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: data has 2 elements");
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`data`](Self::data()) in this instance.
+    #[inline(always)]
+    pub const fn data_len(self) -> usize {
+        2
     }
 }
 
 /// Message Buffer
 ///
 /// The handle of `CAN0.MB16_0` to `CAN0.MB16_20`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mb16(pub(crate) usize);
 handle!(Mb16);
 impl Mb16 {
@@ -445,15 +512,21 @@ impl Mb16 {
     #[inline(always)]
     #[track_caller]
     pub const fn data(self, n: usize) -> crate::Reg<Mb16Data> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: data has 4 elements");
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`data`](Self::data()) in this instance.
+    #[inline(always)]
+    pub const fn data_len(self) -> usize {
+        4
     }
 }
 
 /// Message Buffer
 ///
 /// The handle of `CAN0.MB32_0` to `CAN0.MB32_11`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mb32(pub(crate) usize);
 handle!(Mb32);
 impl Mb32 {
@@ -482,15 +555,21 @@ impl Mb32 {
     #[inline(always)]
     #[track_caller]
     pub const fn data(self, n: usize) -> crate::Reg<Mb32Data> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: data has 8 elements");
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`data`](Self::data()) in this instance.
+    #[inline(always)]
+    pub const fn data_len(self) -> usize {
+        8
     }
 }
 
 /// Message Buffer
 ///
 /// The handle of `CAN0.MB64_0` to `CAN0.MB64_6`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mb64(pub(crate) usize);
 handle!(Mb64);
 impl Mb64 {
@@ -519,13 +598,53 @@ impl Mb64 {
     #[inline(always)]
     #[track_caller]
     pub const fn data(self, n: usize) -> crate::Reg<Mb64Data> {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: data has 16 elements");
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`data`](Self::data()) in this instance.
+    #[inline(always)]
+    pub const fn data_len(self) -> usize {
+        16
     }
 }
 
+/// Receive FIFO Filter
+///
+/// The handle of `CAN0.FIFO_FILTER0` to `CAN0.FIFO_FILTER103`, `CAN1.FIFO_FILTER0` to `CAN1.FIFO_FILTER39`, `CAN2.FIFO_FILTER0` to `CAN2.FIFO_FILTER39`.
+#[derive(PartialEq)]
+pub struct FifoFilter(pub(crate) usize);
+handle!(FifoFilter);
+impl FifoFilter {
+    /// `A`: One Whole Identifier
+    ///
+    /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+    #[doc(alias = "A")]
+    #[inline(always)]
+    pub const fn a(self) -> crate::Reg<FifoFilterA> {
+        crate::Reg::at(self.0, 0x00)
+    }
+    /// `B`: Two Identifiers' Upper 14 Bits
+    ///
+    /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+    #[doc(alias = "B")]
+    #[inline(always)]
+    pub const fn b(self) -> crate::Reg<FifoFilterB> {
+        crate::Reg::at(self.0, 0x00)
+    }
+    /// `C`: Four Identifiers' Upper 8 Bits
+    ///
+    /// Offset 0x00, 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+    #[doc(alias = "C")]
+    #[inline(always)]
+    pub const fn c(self) -> crate::Reg<FifoFilterC> {
+        crate::Reg::at(self.0, 0x00)
+    }
+    from_address!();
+}
+
 /// The handle of `CAN0.WMB0` to `CAN0.WMB3`, `CAN1.WMB0` to `CAN1.WMB3`, `CAN2.WMB0` to `CAN2.WMB3`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Wmb(pub(crate) usize);
 handle!(Wmb);
 impl Wmb {
@@ -561,12 +680,13 @@ impl Wmb {
     pub const fn d47(self) -> crate::Reg<WmbD47> {
         crate::Reg::at(self.0, 0x0c)
     }
+    from_address!();
 }
 
 /// Module Configuration Register
 ///
 /// The value of `CAN0.MCR` to `CAN2.MCR`: 32 bits, read-write, reset 0xd890_000f.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcr(u32);
 value!(Mcr, u32, ReadWrite, active = 0x0200_0000, idle = 0x0000_0000);
 write_from!(Mcr, 0xd890_000f);
@@ -583,7 +703,8 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_maxmb(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_007f) | (crate::checks::fit_u8(value, 0x7f) as u32))
+        let value = checks::fit_u8(value, 0x7f);
+        Self((self.0 & !0x0000_007f) | (value as u32))
     }
     /// ID Acceptance Mode. Bits 9:8, read-write.
     #[doc(alias = "IDAM")]
@@ -611,7 +732,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fden(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Abort Enable. Bit 12, read-write.
     ///
@@ -626,7 +747,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_aen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Local Priority Enable. Bit 13, read-write.
     ///
@@ -641,7 +762,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lprioen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Pretended Networking Enable. Bit 14, read-write.
     #[doc(alias = "PNET_EN")]
@@ -653,7 +774,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pnet_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// DMA Enable. Bit 15, read-write.
     #[doc(alias = "DMA")]
@@ -665,7 +786,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dma(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Individual Rx Masking And Queue Enable. Bit 16, read-write.
     #[doc(alias = "IRMQ")]
@@ -677,7 +798,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_irmq(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Self Reception Disable. Bit 17, read-write.
     ///
@@ -692,7 +813,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_srxdis(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Low-Power Mode Acknowledge. Bit 20, read-only.
     #[doc(alias = "LPMACK")]
@@ -710,7 +831,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_wrnen(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Supervisor Mode. Bit 23, read-write.
     #[doc(alias = "SUPV")]
@@ -722,7 +843,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_supv(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Freeze Mode Acknowledge. Bit 24, read-only.
     #[doc(alias = "FRZACK")]
@@ -744,7 +865,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_softrst(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// FlexCAN Not Ready. Bit 27, read-only.
     #[doc(alias = "NOTRDY")]
@@ -764,7 +885,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_halt(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Rx FIFO Enable. Bit 29, read-write.
     ///
@@ -779,7 +900,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rfen(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Freeze Enable. Bit 30, read-write.
     #[doc(alias = "FRZ")]
@@ -791,7 +912,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_frz(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Module Disable. Bit 31, read-write.
     ///
@@ -806,14 +927,14 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_mdis(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Control 1 register
 ///
 /// The value of `CAN0.CTRL1` to `CAN2.CTRL1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl1(u32);
 value!(Ctrl1, u32, ReadWrite);
 write_from!(Ctrl1, 0x0000_0000);
@@ -830,7 +951,8 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_propseg(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Listen-Only Mode. Bit 3, read-write.
     ///
@@ -844,7 +966,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lom(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Lowest Buffer Transmitted First. Bit 4, read-write.
     #[doc(alias = "LBUF")]
@@ -856,7 +978,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lbuf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Timer Sync. Bit 5, read-write.
     ///
@@ -871,7 +993,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_tsyn(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bus Off Recovery. Bit 6, read-write.
     #[doc(alias = "BOFFREC")]
@@ -883,7 +1005,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_boffrec(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// CAN Bit Sampling. Bit 7, read-write.
     ///
@@ -897,7 +1019,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_smp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Rx Warning Interrupt Mask. Bit 10, read-write.
     ///
@@ -912,7 +1034,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rwrnmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Tx Warning Interrupt Mask. Bit 11, read-write.
     ///
@@ -927,7 +1049,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_twrnmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Loop Back Mode. Bit 12, read-write.
     ///
@@ -942,7 +1064,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpb(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// CAN Engine Clock Source. Bit 13, read-write.
     #[doc(alias = "CLKSRC")]
@@ -954,7 +1076,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clksrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Error Interrupt Mask. Bit 14, read-write.
     ///
@@ -969,7 +1091,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_errmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Bus Off Interrupt Mask. Bit 15, read-write.
     ///
@@ -984,7 +1106,7 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_boffmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Phase Segment 2. Bits 18:16, read-write.
     ///
@@ -998,9 +1120,8 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pseg2(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0007_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// Phase Segment 1. Bits 21:19, read-write.
     #[doc(alias = "PSEG1")]
@@ -1012,9 +1133,8 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pseg1(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0038_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 19),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0038_0000) | ((value as u32) << 19))
     }
     /// Resync Jump Width. Bits 23:22, read-write.
     #[doc(alias = "RJW")]
@@ -1026,9 +1146,8 @@ impl Ctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rjw(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x00c0_0000) | ((crate::checks::fit_u8(value, 0x3) as u32) << 22),
-        )
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x00c0_0000) | ((value as u32) << 22))
     }
     /// Prescaler Division Factor. Bits 31:24, read-write.
     #[doc(alias = "PRESDIV")]
@@ -1042,12 +1161,30 @@ impl Ctrl1 {
     pub const fn with_presdiv(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `PSEG1` to `PSEG2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pseg(self, n: usize) -> u8 {
+        assert!(matches!(n, 1..= 2), "index out of range: pseg has 2 elements: 1 to 2");
+        let shift = 19 - 3 * (n - 1);
+        ((self.0 >> shift) & 0x7) as u8
+    }
+    /// Sets one of `PSEG1` to `PSEG2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pseg(self, n: usize, value: u8) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: pseg has 2 elements: 1 to 2");
+        let shift = 19 - 3 * (n - 1);
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// Free Running Timer
 ///
 /// The value of `CAN0.TIMER` to `CAN2.TIMER`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timer(u32);
 value!(Timer, u32, ReadWrite);
 write_from!(Timer, 0x0000_0000);
@@ -1071,7 +1208,7 @@ impl Timer {
 /// Rx Mailboxes Global Mask Register
 ///
 /// The value of `CAN0.RXMGMASK` to `CAN2.RXMGMASK`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rxmgmask(u32);
 value!(Rxmgmask, u32, ReadWrite);
 write_from!(Rxmgmask, 0x0000_0000);
@@ -1093,7 +1230,7 @@ impl Rxmgmask {
 /// Rx 14 Mask register
 ///
 /// The value of `CAN0.RX14MASK` to `CAN2.RX14MASK`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rx14mask(u32);
 value!(Rx14mask, u32, ReadWrite);
 write_from!(Rx14mask, 0x0000_0000);
@@ -1115,7 +1252,7 @@ impl Rx14mask {
 /// Rx 15 Mask register
 ///
 /// The value of `CAN0.RX15MASK` to `CAN2.RX15MASK`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rx15mask(u32);
 value!(Rx15mask, u32, ReadWrite);
 write_from!(Rx15mask, 0x0000_0000);
@@ -1137,7 +1274,7 @@ impl Rx15mask {
 /// Error Counter
 ///
 /// The value of `CAN0.ECR` to `CAN2.ECR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ecr(u32);
 value!(Ecr, u32, ReadWrite);
 write_from!(Ecr, 0x0000_0000);
@@ -1197,7 +1334,7 @@ impl Ecr {
 /// Error and Status 1 register
 ///
 /// The value of `CAN0.ESR1` to `CAN2.ESR1`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Esr1(u32);
 value!(Esr1, u32, ReadWrite, active = 0x003b_0006, idle = 0x0000_0000);
 write_from!(Esr1, 0x0000_0000);
@@ -1219,7 +1356,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_errint(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`errint`](Self::errint()) to `clear`.
     pub const ERRINT: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1237,7 +1374,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_boffint(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`boffint`](Self::boffint()) to `clear`.
     pub const BOFFINT: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -1347,7 +1484,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rwrnint(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`rwrnint`](Self::rwrnint()) to `clear`.
     pub const RWRNINT: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -1365,7 +1502,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_twrnint(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`twrnint`](Self::twrnint()) to `clear`.
     pub const TWRNINT: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -1389,7 +1526,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_boffdoneint(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Names [`boffdoneint`](Self::boffdoneint()) to `clear`.
     pub const BOFFDONEINT: crate::Flags<Self> = crate::Flags(0x0008_0000);
@@ -1407,7 +1544,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_errint_fast(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Names [`errint_fast`](Self::errint_fast()) to `clear`.
     pub const ERRINT_FAST: crate::Flags<Self> = crate::Flags(0x0010_0000);
@@ -1426,7 +1563,7 @@ impl Esr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_errovr(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Names [`errovr`](Self::errovr()) to `clear`.
     pub const ERROVR: crate::Flags<Self> = crate::Flags(0x0020_0000);
@@ -1472,12 +1609,28 @@ impl Esr1 {
     pub const fn bit1err_fast(self) -> bool {
         self.0 & 0x8000_0000 != 0
     }
+    /// One of `BIT0ERR` to `BIT1ERR`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn bit_err(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: bit_err has 2 elements");
+        let shift = 14 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// One of `BIT0ERR_FAST` to `BIT1ERR_FAST`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn bit_err_fast(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: bit_err_fast has 2 elements");
+        let shift = 30 + n;
+        self.0 & (0x1 << shift) != 0
+    }
 }
 
 /// Interrupt Masks 1 register
 ///
 /// The value of `CAN0.IMASK1` to `CAN2.IMASK1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Imask1(u32);
 value!(Imask1, u32, ReadWrite);
 write_from!(Imask1, 0x0000_0000);
@@ -1501,7 +1654,7 @@ impl Imask1 {
 /// Interrupt Flags 1 register
 ///
 /// The value of `CAN0.IFLAG1` to `CAN2.IFLAG1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Iflag1(u32);
 value!(Iflag1, u32, ReadWrite, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Iflag1, 0x0000_0000);
@@ -1523,7 +1676,7 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf0i(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`buf0i`](Self::buf0i()) to `clear`.
     pub const BUF0I: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -1539,7 +1692,8 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf4to1i(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_001e) | ((crate::checks::fit_u8(value, 0xf) as u32) << 1))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_001e) | ((value as u32) << 1))
     }
     /// Names [`buf4to1i`](Self::buf4to1i()) to `clear`.
     pub const BUF4TO1I: crate::Flags<Self> = crate::Flags(0x0000_001e);
@@ -1555,7 +1709,7 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf5i(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`buf5i`](Self::buf5i()) to `clear`.
     pub const BUF5I: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -1573,7 +1727,7 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf6i(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`buf6i`](Self::buf6i()) to `clear`.
     pub const BUF6I: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -1591,7 +1745,7 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf7i(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`buf7i`](Self::buf7i()) to `clear`.
     pub const BUF7I: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -1607,7 +1761,8 @@ impl Iflag1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_buf31to8i(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_ff00) | (crate::checks::fit_u32(value, 0xff_ffff) << 8))
+        let value = checks::fit_u32(value, 0xff_ffff);
+        Self((self.0 & !0xffff_ff00) | (value << 8))
     }
     /// Names [`buf31to8i`](Self::buf31to8i()) to `clear`.
     pub const BUF31TO8I: crate::Flags<Self> = crate::Flags(0xffff_ff00);
@@ -1616,7 +1771,7 @@ impl Iflag1 {
 /// Control 2 register
 ///
 /// The value of `CAN0.CTRL2` to `CAN2.CTRL2`: 32 bits, read-write, reset 0x00a0_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl2(u32);
 value!(Ctrl2, u32, ReadWrite);
 write_from!(Ctrl2, 0x00a0_0000);
@@ -1636,7 +1791,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_edfltdis(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// ISO CAN FD Enable. Bit 12, read-write.
     ///
@@ -1650,7 +1805,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_isocanfden(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Protocol Exception Enable. Bit 14, read-write.
     ///
@@ -1665,7 +1820,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_prexcen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Timer Source. Bit 15, read-write.
     #[doc(alias = "TIMER_SRC")]
@@ -1677,7 +1832,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_timer_src(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Bit 16, read-write.
     #[doc(alias = "EACEN")]
@@ -1689,7 +1844,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_eacen(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Remote Request Storing. Bit 17, read-write.
     #[doc(alias = "RRS")]
@@ -1701,7 +1856,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rrs(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Mailboxes Reception Priority. Bit 18, read-write.
     #[doc(alias = "MRP")]
@@ -1713,7 +1868,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_mrp(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Tx Arbitration Start Delay. Bits 23:19, read-write.
     #[doc(alias = "TASD")]
@@ -1725,9 +1880,8 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_tasd(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x00f8_0000) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 19),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x00f8_0000) | ((value as u32) << 19))
     }
     /// Number Of Rx FIFO Filters. Bits 27:24, read-write.
     #[doc(alias = "RFFN")]
@@ -1739,9 +1893,8 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rffn(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
     /// Bus Off Done Interrupt Mask. Bit 30, read-write.
     #[doc(alias = "BOFFDONEMSK")]
@@ -1753,7 +1906,7 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_boffdonemsk(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Bit 31, read-write.
     ///
@@ -1768,14 +1921,14 @@ impl Ctrl2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_errmsk_fast(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Error and Status 2 register
 ///
 /// The value of `CAN0.ESR2` to `CAN2.ESR2`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Esr2(u32);
 value!(Esr2, u32, ReadOnly);
 impl Esr2 {
@@ -1804,7 +1957,7 @@ impl Esr2 {
 /// CRC Register
 ///
 /// The value of `CAN0.CRCR` to `CAN2.CRCR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Crcr(u32);
 value!(Crcr, u32, ReadOnly);
 impl Crcr {
@@ -1827,7 +1980,7 @@ impl Crcr {
 /// Rx FIFO Global Mask register
 ///
 /// The value of `CAN0.RXFGMASK` to `CAN2.RXFGMASK`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rxfgmask(u32);
 value!(Rxfgmask, u32, ReadWrite);
 write_from!(Rxfgmask, 0x0000_0000);
@@ -1849,7 +2002,7 @@ impl Rxfgmask {
 /// Rx FIFO Information Register
 ///
 /// The value of `CAN0.RXFIR` to `CAN2.RXFIR`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rxfir(u32);
 value!(Rxfir, u32, ReadOnly);
 impl Rxfir {
@@ -1864,7 +2017,7 @@ impl Rxfir {
 /// CAN Bit Timing Register
 ///
 /// The value of `CAN0.CBT` to `CAN2.CBT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cbt(u32);
 value!(Cbt, u32, ReadWrite);
 write_from!(Cbt, 0x0000_0000);
@@ -1883,7 +2036,8 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_epseg2(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_001f) | (crate::checks::fit_u8(value, 0x1f) as u32))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_001f) | (value as u32))
     }
     /// Extended Phase Segment 1. Bits 9:5, read-write.
     ///
@@ -1897,9 +2051,8 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_epseg1(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_03e0) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 5),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_03e0) | ((value as u32) << 5))
     }
     /// Extended Propagation Segment. Bits 15:10, read-write.
     #[doc(alias = "EPROPSEG")]
@@ -1911,9 +2064,8 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_epropseg(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_fc00) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 10),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_fc00) | ((value as u32) << 10))
     }
     /// Extended Resync Jump Width. Bits 20:16, read-write.
     #[doc(alias = "ERJW")]
@@ -1925,9 +2077,8 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_erjw(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x001f_0000) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x001f_0000) | ((value as u32) << 16))
     }
     /// Extended Prescaler Division Factor. Bits 30:21, read-write.
     #[doc(alias = "EPRESDIV")]
@@ -1939,10 +2090,8 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_epresdiv(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x7fe0_0000)
-                | ((crate::checks::fit_u16(value, 0x3ff) as u32) << 21),
-        )
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x7fe0_0000) | ((value as u32) << 21))
     }
     /// Bit Timing Format Enable. Bit 31, read-write.
     #[doc(alias = "BTF")]
@@ -1954,14 +2103,32 @@ impl Cbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_btf(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `EPSEG1` to `EPSEG2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn epseg(self, n: usize) -> u8 {
+        assert!(matches!(n, 1..= 2), "index out of range: epseg has 2 elements: 1 to 2");
+        let shift = 5 - 5 * (n - 1);
+        ((self.0 >> shift) & 0x1f) as u8
+    }
+    /// Sets one of `EPSEG1` to `EPSEG2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_epseg(self, n: usize, value: u8) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: epseg has 2 elements: 1 to 2");
+        let shift = 5 - 5 * (n - 1);
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !(0x1f << shift)) | ((value as u32) << shift))
     }
 }
 
 /// Control and Status
 ///
 /// The value of `CAN0.MB0.CS` to `CAN0.MB16.CS`, `CAN0.MB16_0.CS` to `CAN0.MB16_20.CS`, `CAN0.MB17.CS` to `CAN0.MB31.CS`, `CAN0.MB32_0.CS` to `CAN0.MB32_11.CS`, `CAN0.MB64_0.CS` to `CAN0.MB64_6.CS`, `CAN1.MB0.CS` to `CAN1.MB15.CS`, `CAN2.MB0.CS` to `CAN2.MB15.CS`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000). A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct MbCs(u32);
 value!(MbCs, u32, ReadWrite);
 write_from!(MbCs, 0x0000_0000);
@@ -1988,9 +2155,8 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_dlc(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x000f_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
     /// Remote Transmission Request. Bit 20, read-write.
     #[doc(alias = "RTR")]
@@ -2002,7 +2168,7 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtr(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Extended Identifier. Bit 21, read-write.
     #[doc(alias = "IDE")]
@@ -2014,7 +2180,7 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_ide(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Substitute Remote Request. Bit 22, read-write.
     #[doc(alias = "SRR")]
@@ -2026,7 +2192,7 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_srr(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Message Buffer Code. Bits 27:24, read-write.
     #[doc(alias = "CODE")]
@@ -2038,9 +2204,8 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_code(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
     /// Error State Indicator. Bit 29, read-write.
     #[doc(alias = "ESI")]
@@ -2052,7 +2217,7 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_esi(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Bit Rate Switch. Bit 30, read-write.
     #[doc(alias = "BRS")]
@@ -2064,7 +2229,7 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_brs(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Extended Data Length. Bit 31, read-write.
     #[doc(alias = "EDL")]
@@ -2076,19 +2241,36 @@ impl MbCs {
     #[must_use]
     #[inline(always)]
     pub const fn with_edl(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// Message Buffer Code. Bits 27:24, read-write.
+    ///
+    /// SVD fix: The code by name. While the module fills a receive buffer, its code is odd.
+    #[doc(alias = "STATE")]
+    #[inline(always)]
+    pub const fn state(self) -> MbCode {
+        MbCode::from_bits(((self.0 >> 24) & 0xf) as u8)
+    }
+    /// Sets [`state`](Self::state()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_state(self, value: MbCode) -> Self {
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// Identifier
 ///
 /// The value of `CAN0.MB0.ID` to `CAN0.MB16.ID`, `CAN0.MB16_0.ID` to `CAN0.MB16_20.ID`, `CAN0.MB17.ID` to `CAN0.MB31.ID`, `CAN0.MB32_0.ID` to `CAN0.MB32_11.ID`, `CAN0.MB64_0.ID` to `CAN0.MB64_6.ID`, `CAN1.MB0.ID` to `CAN1.MB15.ID`, `CAN2.MB0.ID` to `CAN2.MB15.ID`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct MbId(u32);
 value!(MbId, u32, ReadWrite);
 write_from!(MbId, 0x0000_0000);
 impl MbId {
     /// Low 18 Bits of an Extended Identifier. Bits 17:0, read-write.
+    ///
+    /// In `CAN0.MB18.ID`: Low 18 Bits of an Extended Identifier
     #[doc(alias = "EXT")]
     #[inline(always)]
     pub const fn ext(self) -> u32 {
@@ -2098,7 +2280,8 @@ impl MbId {
     #[must_use]
     #[inline(always)]
     pub const fn with_ext(self, value: u32) -> Self {
-        Self((self.0 & !0x0003_ffff) | crate::checks::fit_u32(value, 0x3_ffff))
+        let value = checks::fit_u32(value, 0x3_ffff);
+        Self((self.0 & !0x0003_ffff) | value)
     }
     /// Standard Identifier. Bits 28:18, read-write.
     #[doc(alias = "STD")]
@@ -2110,10 +2293,8 @@ impl MbId {
     #[must_use]
     #[inline(always)]
     pub const fn with_std(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x1ffc_0000)
-                | ((crate::checks::fit_u16(value, 0x7ff) as u32) << 18),
-        )
+        let value = checks::fit_u16(value, 0x7ff);
+        Self((self.0 & !0x1ffc_0000) | ((value as u32) << 18))
     }
     /// Local Transmit Priority. Bits 31:29, read-write.
     #[doc(alias = "PRIO")]
@@ -2125,16 +2306,30 @@ impl MbId {
     #[must_use]
     #[inline(always)]
     pub const fn with_prio(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0xe000_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 29),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0xe000_0000) | ((value as u32) << 29))
+    }
+    /// Extended Identifier. Bits 28:0, read-write.
+    ///
+    /// SVD fix: An extended identifier has STD as its upper 11 bits.
+    #[doc(alias = "ID")]
+    #[inline(always)]
+    pub const fn id(self) -> u32 {
+        self.0 & 0x1fff_ffff
+    }
+    /// Sets [`id`](Self::id()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id(self, value: u32) -> Self {
+        let value = checks::fit_u32(value, 0x1fff_ffff);
+        Self((self.0 & !0x1fff_ffff) | value)
     }
 }
 
 /// Payload Word
 ///
 /// The value of `CAN0.MB0.DATA0`, `CAN0.MB0.DATA1`, `CAN0.MB1.DATA0`, `CAN0.MB1.DATA1`, `CAN0.MB2.DATA0`, `CAN0.MB2.DATA1`, `CAN0.MB3.DATA0`, `CAN0.MB3.DATA1`, `CAN0.MB4.DATA0`, `CAN0.MB4.DATA1`, `CAN0.MB5.DATA0`, `CAN0.MB5.DATA1`, `CAN0.MB6.DATA0`, `CAN0.MB6.DATA1`, `CAN0.MB7.DATA0`, `CAN0.MB7.DATA1`, `CAN0.MB8.DATA0`, `CAN0.MB8.DATA1`, `CAN0.MB9.DATA0`, `CAN0.MB9.DATA1`, `CAN0.MB10.DATA0`, `CAN0.MB10.DATA1`, `CAN0.MB11.DATA0`, `CAN0.MB11.DATA1`, `CAN0.MB12.DATA0`, `CAN0.MB12.DATA1`, `CAN0.MB13.DATA0`, `CAN0.MB13.DATA1`, `CAN0.MB14.DATA0`, `CAN0.MB14.DATA1`, `CAN0.MB15.DATA0`, `CAN0.MB15.DATA1`, `CAN0.MB16.DATA0`, `CAN0.MB16.DATA1`, `CAN0.MB16_0.DATA0` to `CAN0.MB16_0.DATA3`, `CAN0.MB16_1.DATA0` to `CAN0.MB16_1.DATA3`, `CAN0.MB16_2.DATA0` to `CAN0.MB16_2.DATA3`, `CAN0.MB16_3.DATA0` to `CAN0.MB16_3.DATA3`, `CAN0.MB16_4.DATA0` to `CAN0.MB16_4.DATA3`, `CAN0.MB16_5.DATA0` to `CAN0.MB16_5.DATA3`, `CAN0.MB16_6.DATA0` to `CAN0.MB16_6.DATA3`, `CAN0.MB16_7.DATA0` to `CAN0.MB16_7.DATA3`, `CAN0.MB16_8.DATA0` to `CAN0.MB16_8.DATA3`, `CAN0.MB16_9.DATA0` to `CAN0.MB16_9.DATA3`, `CAN0.MB16_10.DATA0` to `CAN0.MB16_10.DATA3`, `CAN0.MB16_11.DATA0` to `CAN0.MB16_11.DATA3`, `CAN0.MB16_12.DATA0` to `CAN0.MB16_12.DATA3`, `CAN0.MB16_13.DATA0` to `CAN0.MB16_13.DATA3`, `CAN0.MB16_14.DATA0` to `CAN0.MB16_14.DATA3`, `CAN0.MB16_15.DATA0` to `CAN0.MB16_15.DATA3`, `CAN0.MB16_16.DATA0` to `CAN0.MB16_16.DATA3`, `CAN0.MB16_17.DATA0` to `CAN0.MB16_17.DATA3`, `CAN0.MB16_18.DATA0` to `CAN0.MB16_18.DATA3`, `CAN0.MB16_19.DATA0` to `CAN0.MB16_19.DATA3`, `CAN0.MB16_20.DATA0` to `CAN0.MB16_20.DATA3`, `CAN0.MB17.DATA0`, `CAN0.MB17.DATA1`, `CAN0.MB18.DATA0`, `CAN0.MB18.DATA1`, `CAN0.MB19.DATA0`, `CAN0.MB19.DATA1`, `CAN0.MB20.DATA0`, `CAN0.MB20.DATA1`, `CAN0.MB21.DATA0`, `CAN0.MB21.DATA1`, `CAN0.MB22.DATA0`, `CAN0.MB22.DATA1`, `CAN0.MB23.DATA0`, `CAN0.MB23.DATA1`, `CAN0.MB24.DATA0`, `CAN0.MB24.DATA1`, `CAN0.MB25.DATA0`, `CAN0.MB25.DATA1`, `CAN0.MB26.DATA0`, `CAN0.MB26.DATA1`, `CAN0.MB27.DATA0`, `CAN0.MB27.DATA1`, `CAN0.MB28.DATA0`, `CAN0.MB28.DATA1`, `CAN0.MB29.DATA0`, `CAN0.MB29.DATA1`, `CAN0.MB30.DATA0`, `CAN0.MB30.DATA1`, `CAN0.MB31.DATA0`, `CAN0.MB31.DATA1`, `CAN0.MB32_0.DATA0` to `CAN0.MB32_0.DATA7`, `CAN0.MB32_1.DATA0` to `CAN0.MB32_1.DATA7`, `CAN0.MB32_2.DATA0` to `CAN0.MB32_2.DATA7`, `CAN0.MB32_3.DATA0` to `CAN0.MB32_3.DATA7`, `CAN0.MB32_4.DATA0` to `CAN0.MB32_4.DATA7`, `CAN0.MB32_5.DATA0` to `CAN0.MB32_5.DATA7`, `CAN0.MB32_6.DATA0` to `CAN0.MB32_6.DATA7`, `CAN0.MB32_7.DATA0` to `CAN0.MB32_7.DATA7`, `CAN0.MB32_8.DATA0` to `CAN0.MB32_8.DATA7`, `CAN0.MB32_9.DATA0` to `CAN0.MB32_9.DATA7`, `CAN0.MB32_10.DATA0` to `CAN0.MB32_10.DATA7`, `CAN0.MB32_11.DATA0` to `CAN0.MB32_11.DATA7`, `CAN0.MB64_0.DATA0` to `CAN0.MB64_0.DATA15`, `CAN0.MB64_1.DATA0` to `CAN0.MB64_1.DATA15`, `CAN0.MB64_2.DATA0` to `CAN0.MB64_2.DATA15`, `CAN0.MB64_3.DATA0` to `CAN0.MB64_3.DATA15`, `CAN0.MB64_4.DATA0` to `CAN0.MB64_4.DATA15`, `CAN0.MB64_5.DATA0` to `CAN0.MB64_5.DATA15`, `CAN0.MB64_6.DATA0` to `CAN0.MB64_6.DATA15`, `CAN1.MB0.DATA0`, `CAN1.MB0.DATA1`, `CAN1.MB1.DATA0`, `CAN1.MB1.DATA1`, `CAN1.MB2.DATA0`, `CAN1.MB2.DATA1`, `CAN1.MB3.DATA0`, `CAN1.MB3.DATA1`, `CAN1.MB4.DATA0`, `CAN1.MB4.DATA1`, `CAN1.MB5.DATA0`, `CAN1.MB5.DATA1`, `CAN1.MB6.DATA0`, `CAN1.MB6.DATA1`, `CAN1.MB7.DATA0`, `CAN1.MB7.DATA1`, `CAN1.MB8.DATA0`, `CAN1.MB8.DATA1`, `CAN1.MB9.DATA0`, `CAN1.MB9.DATA1`, `CAN1.MB10.DATA0`, `CAN1.MB10.DATA1`, `CAN1.MB11.DATA0`, `CAN1.MB11.DATA1`, `CAN1.MB12.DATA0`, `CAN1.MB12.DATA1`, `CAN1.MB13.DATA0`, `CAN1.MB13.DATA1`, `CAN1.MB14.DATA0`, `CAN1.MB14.DATA1`, `CAN1.MB15.DATA0`, `CAN1.MB15.DATA1`, `CAN2.MB0.DATA0`, `CAN2.MB0.DATA1`, `CAN2.MB1.DATA0`, `CAN2.MB1.DATA1`, `CAN2.MB2.DATA0`, `CAN2.MB2.DATA1`, `CAN2.MB3.DATA0`, `CAN2.MB3.DATA1`, `CAN2.MB4.DATA0`, `CAN2.MB4.DATA1`, `CAN2.MB5.DATA0`, `CAN2.MB5.DATA1`, `CAN2.MB6.DATA0`, `CAN2.MB6.DATA1`, `CAN2.MB7.DATA0`, `CAN2.MB7.DATA1`, `CAN2.MB8.DATA0`, `CAN2.MB8.DATA1`, `CAN2.MB9.DATA0`, `CAN2.MB9.DATA1`, `CAN2.MB10.DATA0`, `CAN2.MB10.DATA1`, `CAN2.MB11.DATA0`, `CAN2.MB11.DATA1`, `CAN2.MB12.DATA0`, `CAN2.MB12.DATA1`, `CAN2.MB13.DATA0`, `CAN2.MB13.DATA1`, `CAN2.MB14.DATA0`, `CAN2.MB14.DATA1`, `CAN2.MB15.DATA0`, `CAN2.MB15.DATA1`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct MbData(u32);
 value!(MbData, u32, ReadWrite);
 write_from!(MbData, 0x0000_0000);
@@ -2187,12 +2382,29 @@ impl MbData {
     pub const fn with_byte_0(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `BYTE_0` to `BYTE_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn byte(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: byte has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `BYTE_0` to `BYTE_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_byte(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: byte has 4 elements");
+        let shift = 24 - 8 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// Embedded RAM
 ///
 /// The value of `CAN0.RAMn0` to `CAN0.RAMn127`, `CAN1.RAMn0` to `CAN1.RAMn63`, `CAN2.RAMn0` to `CAN2.RAMn63`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ramn(u32);
 value!(Ramn, u32, ReadWrite);
 write_from!(Ramn, 0x0000_0000);
@@ -2247,12 +2459,321 @@ impl Ramn {
     pub const fn with_data_byte_0(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `DATA_BYTE_0` to `DATA_BYTE_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data_byte(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: data_byte has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `DATA_BYTE_0` to `DATA_BYTE_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_data_byte(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: data_byte has 4 elements");
+        let shift = 24 - 8 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
+}
+
+/// One Whole Identifier
+///
+/// The value of `CAN0.FIFO_FILTER0.A` to `CAN0.FIFO_FILTER103.A`, `CAN1.FIFO_FILTER0.A` to `CAN1.FIFO_FILTER39.A`, `CAN2.FIFO_FILTER0.A` to `CAN2.FIFO_FILTER39.A`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+#[derive(PartialEq)]
+pub struct FifoFilterA(u32);
+value!(FifoFilterA, u32, ReadWrite);
+write_from!(FifoFilterA, 0x0000_0000);
+impl FifoFilterA {
+    /// Low 18 Bits of an Extended Identifier. Bits 18:1, read-write.
+    ///
+    /// In `CAN0.FIFO_FILTER18.A`: Low 18 Bits of an Extended Identifier
+    #[doc(alias = "EXT")]
+    #[inline(always)]
+    pub const fn ext(self) -> u32 {
+        (self.0 >> 1) & 0x3_ffff
+    }
+    /// Sets [`ext`](Self::ext()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_ext(self, value: u32) -> Self {
+        let value = checks::fit_u32(value, 0x3_ffff);
+        Self((self.0 & !0x0007_fffe) | (value << 1))
+    }
+    /// Standard Identifier. Bits 29:19, read-write.
+    #[doc(alias = "STD")]
+    #[inline(always)]
+    pub const fn std(self) -> u16 {
+        ((self.0 >> 19) & 0x7ff) as u16
+    }
+    /// Sets [`std`](Self::std()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_std(self, value: u16) -> Self {
+        let value = checks::fit_u16(value, 0x7ff);
+        Self((self.0 & !0x3ff8_0000) | ((value as u32) << 19))
+    }
+    /// Extended Frames. Bit 30, read-write.
+    #[doc(alias = "IDE")]
+    #[inline(always)]
+    pub const fn ide(self) -> bool {
+        self.0 & 0x4000_0000 != 0
+    }
+    /// Sets [`ide`](Self::ide()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_ide(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// Remote Frames. Bit 31, read-write.
+    #[doc(alias = "RTR")]
+    #[inline(always)]
+    pub const fn rtr(self) -> bool {
+        self.0 & 0x8000_0000 != 0
+    }
+    /// Sets [`rtr`](Self::rtr()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_rtr(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// Extended Identifier. Bits 29:1, read-write.
+    ///
+    /// SVD fix: An extended identifier has STD as its upper 11 bits.
+    #[doc(alias = "ID")]
+    #[inline(always)]
+    pub const fn id(self) -> u32 {
+        (self.0 >> 1) & 0x1fff_ffff
+    }
+    /// Sets [`id`](Self::id()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id(self, value: u32) -> Self {
+        let value = checks::fit_u32(value, 0x1fff_ffff);
+        Self((self.0 & !0x3fff_fffe) | (value << 1))
+    }
+}
+
+/// Two Identifiers' Upper 14 Bits
+///
+/// The value of `CAN0.FIFO_FILTER0.B` to `CAN0.FIFO_FILTER103.B`, `CAN1.FIFO_FILTER0.B` to `CAN1.FIFO_FILTER39.B`, `CAN2.FIFO_FILTER0.B` to `CAN2.FIFO_FILTER39.B`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+#[derive(PartialEq)]
+pub struct FifoFilterB(u32);
+value!(FifoFilterB, u32, ReadWrite);
+write_from!(FifoFilterB, 0x0000_0000);
+impl FifoFilterB {
+    /// A Standard Identifier Times 8. Bits 13:0, read-write.
+    ///
+    /// In `CAN0.FIFO_FILTER8.B`: A Standard Identifier Times 8
+    #[doc(alias = "ID1")]
+    #[inline(always)]
+    pub const fn id1(self) -> u16 {
+        (self.0 & 0x3fff) as u16
+    }
+    /// Sets [`id1`](Self::id1()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id1(self, value: u16) -> Self {
+        let value = checks::fit_u16(value, 0x3fff);
+        Self((self.0 & !0x0000_3fff) | (value as u32))
+    }
+    /// Extended Frames. Bit 14, read-write.
+    #[doc(alias = "IDE1")]
+    #[inline(always)]
+    pub const fn ide1(self) -> bool {
+        self.0 & 0x0000_4000 != 0
+    }
+    /// Sets [`ide1`](Self::ide1()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_ide1(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
+    }
+    /// Remote Frames. Bit 15, read-write.
+    #[doc(alias = "RTR1")]
+    #[inline(always)]
+    pub const fn rtr1(self) -> bool {
+        self.0 & 0x0000_8000 != 0
+    }
+    /// Sets [`rtr1`](Self::rtr1()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_rtr1(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// A Standard Identifier Times 8. Bits 29:16, read-write.
+    ///
+    /// In `CAN0.FIFO_FILTER8.B`: A Standard Identifier Times 8
+    #[doc(alias = "ID0")]
+    #[inline(always)]
+    pub const fn id0(self) -> u16 {
+        ((self.0 >> 16) & 0x3fff) as u16
+    }
+    /// Sets [`id0`](Self::id0()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id0(self, value: u16) -> Self {
+        let value = checks::fit_u16(value, 0x3fff);
+        Self((self.0 & !0x3fff_0000) | ((value as u32) << 16))
+    }
+    /// Extended Frames. Bit 30, read-write.
+    #[doc(alias = "IDE0")]
+    #[inline(always)]
+    pub const fn ide0(self) -> bool {
+        self.0 & 0x4000_0000 != 0
+    }
+    /// Sets [`ide0`](Self::ide0()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_ide0(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
+    }
+    /// Remote Frames. Bit 31, read-write.
+    #[doc(alias = "RTR0")]
+    #[inline(always)]
+    pub const fn rtr0(self) -> bool {
+        self.0 & 0x8000_0000 != 0
+    }
+    /// Sets [`rtr0`](Self::rtr0()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_rtr0(self, value: bool) -> Self {
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `ID0` to `ID1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn id(self, n: usize) -> u16 {
+        assert!(n < 2, "index out of range: id has 2 elements");
+        let shift = 16 - 16 * n;
+        ((self.0 >> shift) & 0x3fff) as u16
+    }
+    /// Sets one of `ID0` to `ID1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_id(self, n: usize, value: u16) -> Self {
+        assert!(n < 2, "index out of range: id has 2 elements");
+        let shift = 16 - 16 * n;
+        let value = checks::fit_u16(value, 0x3fff);
+        Self((self.0 & !(0x3fff << shift)) | ((value as u32) << shift))
+    }
+    /// One of `IDE0` to `IDE1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ide(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: ide has 2 elements");
+        let shift = 30 - 16 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `IDE0` to `IDE1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ide(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: ide has 2 elements");
+        let shift = 30 - 16 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `RTR0` to `RTR1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn rtr(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: rtr has 2 elements");
+        let shift = 31 - 16 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `RTR0` to `RTR1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_rtr(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: rtr has 2 elements");
+        let shift = 31 - 16 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+}
+
+/// Four Identifiers' Upper 8 Bits
+///
+/// The value of `CAN0.FIFO_FILTER0.C` to `CAN0.FIFO_FILTER103.C`, `CAN1.FIFO_FILTER0.C` to `CAN1.FIFO_FILTER39.C`, `CAN2.FIFO_FILTER0.C` to `CAN2.FIFO_FILTER39.C`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
+#[derive(PartialEq)]
+pub struct FifoFilterC(u32);
+value!(FifoFilterC, u32, ReadWrite);
+write_from!(FifoFilterC, 0x0000_0000);
+impl FifoFilterC {
+    /// Bits 7:0, read-write.
+    #[doc(alias = "ID3")]
+    #[inline(always)]
+    pub const fn id3(self) -> u8 {
+        self.0 as u8
+    }
+    /// Sets [`id3`](Self::id3()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id3(self, value: u8) -> Self {
+        Self((self.0 & !0x0000_00ff) | (value as u32))
+    }
+    /// Bits 15:8, read-write.
+    #[doc(alias = "ID2")]
+    #[inline(always)]
+    pub const fn id2(self) -> u8 {
+        (self.0 >> 8) as u8
+    }
+    /// Sets [`id2`](Self::id2()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id2(self, value: u8) -> Self {
+        Self((self.0 & !0x0000_ff00) | ((value as u32) << 8))
+    }
+    /// Bits 23:16, read-write.
+    #[doc(alias = "ID1")]
+    #[inline(always)]
+    pub const fn id1(self) -> u8 {
+        (self.0 >> 16) as u8
+    }
+    /// Sets [`id1`](Self::id1()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id1(self, value: u8) -> Self {
+        Self((self.0 & !0x00ff_0000) | ((value as u32) << 16))
+    }
+    /// Bits 31:24, read-write.
+    #[doc(alias = "ID0")]
+    #[inline(always)]
+    pub const fn id0(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+    /// Sets [`id0`](Self::id0()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_id0(self, value: u8) -> Self {
+        Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
+    }
+    /// One of `ID0` to `ID3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn id(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: id has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `ID0` to `ID3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_id(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: id has 4 elements");
+        let shift = 24 - 8 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// Rx Individual Mask Registers
 ///
 /// The value of `CAN0.RXIMR0` to `CAN0.RXIMR31`, `CAN1.RXIMR0` to `CAN1.RXIMR15`, `CAN2.RXIMR0` to `CAN2.RXIMR15`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rximr(u32);
 value!(Rximr, u32, ReadWrite);
 write_from!(Rximr, 0x0000_0000);
@@ -2274,7 +2795,7 @@ impl Rximr {
 /// Pretended Networking Control 1 Register
 ///
 /// The value of `CAN0.CTRL1_PN` to `CAN2.CTRL1_PN`: 32 bits, read-write, reset 0x0000_0100.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl1Pn(u32);
 value!(Ctrl1Pn, u32, ReadWrite);
 write_from!(Ctrl1Pn, 0x0000_0100);
@@ -2350,7 +2871,7 @@ impl Ctrl1Pn {
     #[must_use]
     #[inline(always)]
     pub const fn with_wumf_msk(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Wake Up by Timeout Flag Mask Bit. Bit 17, read-write.
     ///
@@ -2365,14 +2886,14 @@ impl Ctrl1Pn {
     #[must_use]
     #[inline(always)]
     pub const fn with_wtof_msk(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
 }
 
 /// Pretended Networking Control 2 Register
 ///
 /// The value of `CAN0.CTRL2_PN` to `CAN2.CTRL2_PN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl2Pn(u32);
 value!(Ctrl2Pn, u32, ReadWrite);
 write_from!(Ctrl2Pn, 0x0000_0000);
@@ -2396,7 +2917,7 @@ impl Ctrl2Pn {
 /// Pretended Networking Wake Up Match Register
 ///
 /// The value of `CAN0.WU_MTC` to `CAN2.WU_MTC`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct WuMtc(u32);
 value!(WuMtc, u32, ReadWrite, active = 0x0003_0000, idle = 0x0000_0000);
 write_from!(WuMtc, 0x0000_0000);
@@ -2425,7 +2946,7 @@ impl WuMtc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wumf(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`wumf`](Self::wumf()) to `clear`.
     pub const WUMF: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -2444,7 +2965,7 @@ impl WuMtc {
     #[must_use]
     #[inline(always)]
     pub const fn with_wtof(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`wtof`](Self::wtof()) to `clear`.
     pub const WTOF: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -2453,7 +2974,7 @@ impl WuMtc {
 /// Pretended Networking ID Filter 1 Register
 ///
 /// The value of `CAN0.FLT_ID1` to `CAN2.FLT_ID1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct FltId1(u32);
 value!(FltId1, u32, ReadWrite);
 write_from!(FltId1, 0x0000_0000);
@@ -2470,7 +2991,8 @@ impl FltId1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_id1(self, value: u32) -> Self {
-        Self((self.0 & !0x1fff_ffff) | crate::checks::fit_u32(value, 0x1fff_ffff))
+        let value = checks::fit_u32(value, 0x1fff_ffff);
+        Self((self.0 & !0x1fff_ffff) | value)
     }
     /// Remote Transmission Request Filter. Bit 29, read-write.
     ///
@@ -2485,7 +3007,7 @@ impl FltId1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_rtr(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// ID Extended Filter. Bit 30, read-write.
     ///
@@ -2500,14 +3022,14 @@ impl FltId1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_ide(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Pretended Networking DLC Filter Register
 ///
 /// The value of `CAN0.FLT_DLC` to `CAN2.FLT_DLC`: 32 bits, read-write, reset 0x0000_0008.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct FltDlc(u32);
 value!(FltDlc, u32, ReadWrite);
 write_from!(FltDlc, 0x0000_0008);
@@ -2524,7 +3046,8 @@ impl FltDlc {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_dlc_hi(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Lower Limit for Length of Data Bytes Filter. Bits 19:16, read-write.
     #[doc(alias = "FLT_DLC_LO")]
@@ -2536,16 +3059,15 @@ impl FltDlc {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_dlc_lo(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x000f_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
 }
 
 /// Pretended Networking Payload Low Filter 1 Register
 ///
 /// The value of `CAN0.PL1_LO`, `CAN0.PL2_PLMASK_LO`, `CAN1.PL1_LO`, `CAN1.PL2_PLMASK_LO`, `CAN2.PL1_LO`, `CAN2.PL2_PLMASK_LO`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pl1Lo(u32);
 value!(Pl1Lo, u32, ReadWrite);
 write_from!(Pl1Lo, 0x0000_0000);
@@ -2600,12 +3122,29 @@ impl Pl1Lo {
     pub const fn with_data_byte_0(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `Data_byte_0` to `Data_byte_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data_byte(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: data_byte has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `Data_byte_0` to `Data_byte_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_data_byte(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: data_byte has 4 elements");
+        let shift = 24 - 8 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// Pretended Networking Payload High Filter 1 Register
 ///
 /// The value of `CAN0.PL1_HI`, `CAN0.PL2_PLMASK_HI`, `CAN1.PL1_HI`, `CAN1.PL2_PLMASK_HI`, `CAN2.PL1_HI`, `CAN2.PL2_PLMASK_HI`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pl1Hi(u32);
 value!(Pl1Hi, u32, ReadWrite);
 write_from!(Pl1Hi, 0x0000_0000);
@@ -2660,10 +3199,31 @@ impl Pl1Hi {
     pub const fn with_data_byte_4(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `Data_byte_4` to `Data_byte_7`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data_byte(self, n: usize) -> u8 {
+        assert!(
+            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+        );
+        let shift = 24 - 8 * (n - 4);
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `Data_byte_4` to `Data_byte_7`. `n` is 4 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_data_byte(self, n: usize, value: u8) -> Self {
+        assert!(
+            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+        );
+        let shift = 24 - 8 * (n - 4);
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// The value of `CAN0.FLT_ID2_IDMASK` to `CAN2.FLT_ID2_IDMASK`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct FltId2Idmask(u32);
 value!(FltId2Idmask, u32, ReadWrite);
 write_from!(FltId2Idmask, 0x0000_0000);
@@ -2680,7 +3240,8 @@ impl FltId2Idmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt_id2_idmask(self, value: u32) -> Self {
-        Self((self.0 & !0x1fff_ffff) | crate::checks::fit_u32(value, 0x1fff_ffff))
+        let value = checks::fit_u32(value, 0x1fff_ffff);
+        Self((self.0 & !0x1fff_ffff) | value)
     }
     /// Remote Transmission Request Mask Bit. Bit 29, read-write.
     ///
@@ -2694,7 +3255,7 @@ impl FltId2Idmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtr_msk(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// ID Extended Mask Bit. Bit 30, read-write.
     ///
@@ -2708,14 +3269,14 @@ impl FltId2Idmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ide_msk(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Wake Up Message Buffer Register for C/S
 ///
 /// The value of `CAN0.WMB0_CS` to `CAN0.WMB3_CS`, `CAN1.WMB0_CS` to `CAN1.WMB3_CS`, `CAN2.WMB0_CS` to `CAN2.WMB3_CS`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct WmbCs(u32);
 value!(WmbCs, u32, ReadOnly);
 impl WmbCs {
@@ -2756,7 +3317,7 @@ impl WmbCs {
 /// Wake Up Message Buffer Register for ID
 ///
 /// The value of `CAN0.WMB0_ID` to `CAN0.WMB3_ID`, `CAN1.WMB0_ID` to `CAN1.WMB3_ID`, `CAN2.WMB0_ID` to `CAN2.WMB3_ID`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct WmbId(u32);
 value!(WmbId, u32, ReadOnly);
 impl WmbId {
@@ -2773,7 +3334,7 @@ impl WmbId {
 /// Wake Up Message Buffer Register for Data 0-3
 ///
 /// The value of `CAN0.WMB0_D03` to `CAN0.WMB3_D03`, `CAN1.WMB0_D03` to `CAN1.WMB3_D03`, `CAN2.WMB0_D03` to `CAN2.WMB3_D03`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct WmbD03(u32);
 value!(WmbD03, u32, ReadOnly);
 impl WmbD03 {
@@ -2803,12 +3364,20 @@ impl WmbD03 {
     pub const fn data_byte_0(self) -> u8 {
         (self.0 >> 24) as u8
     }
+    /// One of `Data_byte_0` to `Data_byte_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data_byte(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: data_byte has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
 }
 
 /// Wake Up Message Buffer Register Data 4-7
 ///
 /// The value of `CAN0.WMB0_D47` to `CAN0.WMB3_D47`, `CAN1.WMB0_D47` to `CAN1.WMB3_D47`, `CAN2.WMB0_D47` to `CAN2.WMB3_D47`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct WmbD47(u32);
 value!(WmbD47, u32, ReadOnly);
 impl WmbD47 {
@@ -2838,12 +3407,22 @@ impl WmbD47 {
     pub const fn data_byte_4(self) -> u8 {
         (self.0 >> 24) as u8
     }
+    /// One of `Data_byte_4` to `Data_byte_7`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn data_byte(self, n: usize) -> u8 {
+        assert!(
+            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+        );
+        let shift = 24 - 8 * (n - 4);
+        (self.0 >> shift) as u8
+    }
 }
 
 /// CAN FD Control Register
 ///
 /// The value of `CAN0.FDCTRL` to `CAN2.FDCTRL`: 32 bits, read-write, reset 0x8000_0100.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fdctrl(u32);
 value!(Fdctrl, u32, ReadWrite, active = 0x0000_4000, idle = 0x0000_0000);
 write_from!(Fdctrl, 0x8000_0100);
@@ -2867,9 +3446,8 @@ impl Fdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdcoff(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_1f00) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_1f00) | ((value as u32) << 8))
     }
     /// Transceiver Delay Compensation Fail. Bit 14, read-write. Writing 1 clears it.
     ///
@@ -2883,7 +3461,7 @@ impl Fdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdcfail(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`tdcfail`](Self::tdcfail()) to `clear`.
     pub const TDCFAIL: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -2900,7 +3478,7 @@ impl Fdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdcen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Message Buffer Data Size for Region 0. Bits 17:16, read-write.
     ///
@@ -2928,14 +3506,14 @@ impl Fdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fdrate(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// CAN FD Bit Timing Register
 ///
 /// The value of `CAN0.FDCBT` to `CAN2.FDCBT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fdcbt(u32);
 value!(Fdcbt, u32, ReadWrite);
 write_from!(Fdcbt, 0x0000_0000);
@@ -2954,7 +3532,8 @@ impl Fdcbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_fpseg2(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Fast Phase Segment 1. Bits 7:5, read-write.
     ///
@@ -2968,7 +3547,8 @@ impl Fdcbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_fpseg1(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_00e0) | ((crate::checks::fit_u8(value, 0x7) as u32) << 5))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_00e0) | ((value as u32) << 5))
     }
     /// Fast Propagation Segment. Bits 14:10, read-write.
     #[doc(alias = "FPROPSEG")]
@@ -2980,9 +3560,8 @@ impl Fdcbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_fpropseg(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_7c00) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 10),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_7c00) | ((value as u32) << 10))
     }
     /// Fast Resync Jump Width. Bits 18:16, read-write.
     #[doc(alias = "FRJW")]
@@ -2994,9 +3573,8 @@ impl Fdcbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_frjw(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0007_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// Fast Prescaler Division Factor. Bits 29:20, read-write.
     #[doc(alias = "FPRESDIV")]
@@ -3008,17 +3586,33 @@ impl Fdcbt {
     #[must_use]
     #[inline(always)]
     pub const fn with_fpresdiv(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x3ff0_0000)
-                | ((crate::checks::fit_u16(value, 0x3ff) as u32) << 20),
-        )
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x3ff0_0000) | ((value as u32) << 20))
+    }
+    /// One of `FPSEG1` to `FPSEG2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn fpseg(self, n: usize) -> u8 {
+        assert!(matches!(n, 1..= 2), "index out of range: fpseg has 2 elements: 1 to 2");
+        let shift = 5 - 5 * (n - 1);
+        ((self.0 >> shift) & 0x7) as u8
+    }
+    /// Sets one of `FPSEG1` to `FPSEG2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_fpseg(self, n: usize, value: u8) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: fpseg has 2 elements: 1 to 2");
+        let shift = 5 - 5 * (n - 1);
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
     }
 }
 
 /// CAN FD CRC Register
 ///
 /// The value of `CAN0.FDCRC` to `CAN2.FDCRC`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fdcrc(u32);
 value!(Fdcrc, u32, ReadOnly);
 impl Fdcrc {
@@ -3039,7 +3633,7 @@ impl Fdcrc {
 }
 
 /// `IDAM`: ID Acceptance Mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3068,7 +3662,7 @@ impl Idam {
 }
 
 /// `FLTCONF`: Fault Confinement State
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3095,7 +3689,7 @@ impl Fltconf {
 }
 
 /// `FCS`: Filtering Combination Selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3124,7 +3718,7 @@ impl Fcs {
 }
 
 /// `IDFS`: ID Filtering Selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3153,7 +3747,7 @@ impl Idfs {
 }
 
 /// `MBDSR0`: Message Buffer Data Size for Region 0
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3177,6 +3771,53 @@ impl Mbdsr0 {
             1 => Self::Bytes16,
             2 => Self::Bytes32,
             _ => Self::Bytes64,
+        }
+    }
+}
+
+/// `STATE`: Message Buffer Code
+#[derive(PartialEq)]
+#[cfg_attr(feature = "debug", derive(Debug))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
+pub enum MbCode {
+    /// `0`
+    RxInactive = 0,
+    /// `2`
+    RxFull = 2,
+    /// `4`
+    RxEmpty = 4,
+    /// `6`
+    RxOverrun = 6,
+    /// `8`
+    TxInactive = 8,
+    /// `9`
+    TxAbort = 9,
+    /// `10`
+    RxRemoteAnswer = 10,
+    /// `12`
+    TxDataOrRemote = 12,
+    /// `14`
+    TxRemoteAnswer = 14,
+    /// Any other pattern.
+    Reserved(u8) = 1,
+}
+enum_bits!(MbCode, u8, Reserved);
+impl MbCode {
+    /// What the field's bits mean. Bits above the field are ignored.
+    #[inline(always)]
+    pub const fn from_bits(bits: u8) -> Self {
+        match bits & 0xf {
+            0 => Self::RxInactive,
+            2 => Self::RxFull,
+            4 => Self::RxEmpty,
+            6 => Self::RxOverrun,
+            8 => Self::TxInactive,
+            9 => Self::TxAbort,
+            10 => Self::RxRemoteAnswer,
+            12 => Self::TxDataOrRemote,
+            14 => Self::TxRemoteAnswer,
+            other => Self::Reserved(other),
         }
     }
 }
@@ -3208,5 +3849,6 @@ pub type Ctrl1PnPlfs = Idfs;
 pub use self::Idam as McrIdam;
 pub use self::Fltconf as Esr1Fltconf;
 pub use self::Fcs as Ctrl1PnFcs;
-pub use self::{Idfs as Plfs, Idfs as Ctrl1PnIdfs};
+pub use self::Idfs as Plfs;
+pub use self::Idfs as Ctrl1PnIdfs;
 pub use self::Mbdsr0 as FdctrlMbdsr0;

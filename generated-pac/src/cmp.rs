@@ -2,8 +2,11 @@
 
 //! [`Cmp`] is the handle of `CMP0`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// The handle of `CMP0`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cmp(pub(crate) usize);
 handle!(Cmp);
 impl Cmp {
@@ -31,17 +34,13 @@ impl Cmp {
     pub const fn c2(self) -> crate::Reg<C2> {
         crate::Reg::at(self.0, 0x08)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_51cc, 30, 0x00)
-    }
+    from_address!();
 }
 
 /// CMP Control Register 0
 ///
 /// The value of `CMP0.C0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct C0(u32);
 value!(C0, u32, ReadWrite, active = 0x0600_0000, idle = 0x0000_0000);
 write_from!(C0, 0x0000_0000);
@@ -73,7 +72,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_offset(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Filter Sample Count. Bits 6:4, read-write.
     ///
@@ -102,7 +101,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Comparator Output Pin Enable. Bit 9, read-write.
     #[doc(alias = "OPE")]
@@ -114,7 +113,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ope(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Comparator Output Select. Bit 10, read-write.
     #[doc(alias = "COS")]
@@ -126,7 +125,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cos(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Comparator invert. Bit 11, read-write.
     ///
@@ -140,7 +139,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_invt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Power Mode Select. Bit 12, read-write.
     #[doc(alias = "PMODE")]
@@ -152,7 +151,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pmode(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Windowing Enable. Bit 14, read-write.
     ///
@@ -166,7 +165,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_we(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Sample Enable. Bit 15, read-write.
     ///
@@ -180,7 +179,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_se(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Filter Sample Period. Bits 23:16, read-write.
     #[doc(alias = "FPR")]
@@ -212,7 +211,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cff(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Names [`cff`](Self::cff()) to `clear`.
     pub const CFF: crate::Flags<Self> = crate::Flags(0x0200_0000);
@@ -228,7 +227,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cfr(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Names [`cfr`](Self::cfr()) to `clear`.
     pub const CFR: crate::Flags<Self> = crate::Flags(0x0400_0000);
@@ -245,7 +244,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ief(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Comparator Interrupt Enable Rising. Bit 28, read-write.
     ///
@@ -260,7 +259,7 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ier(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// DMA Enable. Bit 30, read-write.
     ///
@@ -275,14 +274,14 @@ impl C0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmaen(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// CMP Control Register 1
 ///
 /// The value of `CMP0.C1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct C1(u32);
 value!(C1, u32, ReadWrite);
 write_from!(C1, 0x0000_0000);
@@ -335,7 +334,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_vrsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// DAC Enable. Bit 15, read-write.
     ///
@@ -350,7 +349,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_dacen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Channel 0 input enable. Bit 16, read-write.
     #[doc(alias = "CHN0")]
@@ -362,7 +361,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn0(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Channel 1 input enable. Bit 17, read-write.
     #[doc(alias = "CHN1")]
@@ -374,7 +373,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn1(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Channel 2 input enable. Bit 18, read-write.
     #[doc(alias = "CHN2")]
@@ -386,7 +385,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn2(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Channel 3 input enable. Bit 19, read-write.
     #[doc(alias = "CHN3")]
@@ -398,7 +397,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn3(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Channel 4 input enable. Bit 20, read-write.
     #[doc(alias = "CHN4")]
@@ -410,7 +409,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn4(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Channel 5 input enable. Bit 21, read-write.
     #[doc(alias = "CHN5")]
@@ -422,7 +421,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn5(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Channel 6 input enable. Bit 22, read-write.
     #[doc(alias = "CHN6")]
@@ -434,7 +433,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn6(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Channel 7 input enable. Bit 23, read-write.
     #[doc(alias = "CHN7")]
@@ -446,7 +445,7 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chn7(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Bits 25:24, read-write.
     ///
@@ -460,10 +459,8 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_innsel(self, value: Innsel) -> Self {
-        Self(
-            (self.0 & !0x0300_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0300_0000) | ((value as u32) << 24))
     }
     /// Bits 28:27, read-write.
     ///
@@ -477,17 +474,32 @@ impl C1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_inpsel(self, value: C1Inpsel) -> Self {
-        Self(
-            (self.0 & !0x1800_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 27),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x1800_0000) | ((value as u32) << 27))
+    }
+    /// One of `CHN0` to `CHN7`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn chn(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: chn has 8 elements");
+        let shift = 16 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CHN0` to `CHN7`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_chn(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: chn has 8 elements");
+        let shift = 16 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// CMP Control Register 2
 ///
 /// The value of `CMP0.C2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct C2(u32);
 value!(C2, u32, ReadWrite, active = 0x00ff_0000, idle = 0x0000_0000);
 write_from!(C2, 0x0000_0000);
@@ -519,9 +531,8 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_initmod(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_3f00) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_3f00) | ((value as u32) << 8))
     }
     /// Number of sample clocks. Bits 15:14, read-write.
     ///
@@ -549,7 +560,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0f(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`ch0f`](Self::ch0f()) to `clear`.
     pub const CH0F: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -565,7 +576,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1f(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`ch1f`](Self::ch1f()) to `clear`.
     pub const CH1F: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -581,7 +592,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2f(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Names [`ch2f`](Self::ch2f()) to `clear`.
     pub const CH2F: crate::Flags<Self> = crate::Flags(0x0004_0000);
@@ -597,7 +608,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3f(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Names [`ch3f`](Self::ch3f()) to `clear`.
     pub const CH3F: crate::Flags<Self> = crate::Flags(0x0008_0000);
@@ -613,7 +624,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4f(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Names [`ch4f`](Self::ch4f()) to `clear`.
     pub const CH4F: crate::Flags<Self> = crate::Flags(0x0010_0000);
@@ -629,7 +640,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5f(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Names [`ch5f`](Self::ch5f()) to `clear`.
     pub const CH5F: crate::Flags<Self> = crate::Flags(0x0020_0000);
@@ -645,7 +656,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6f(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Names [`ch6f`](Self::ch6f()) to `clear`.
     pub const CH6F: crate::Flags<Self> = crate::Flags(0x0040_0000);
@@ -661,7 +672,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7f(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Names [`ch7f`](Self::ch7f()) to `clear`.
     pub const CH7F: crate::Flags<Self> = crate::Flags(0x0080_0000);
@@ -689,7 +700,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_fxmp(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Round-Robin interrupt enable. Bit 30, read-write.
     #[doc(alias = "RRIE")]
@@ -701,7 +712,7 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rrie(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Round-Robin Enable. Bit 31, read-write.
     ///
@@ -716,12 +727,37 @@ impl C2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rre(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_f(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = 16 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_f(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = 16 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_f_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = 16 + n;
+        crate::Flags(0x1 << shift)
     }
 }
 
 /// `HYSTCTR`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -750,7 +786,7 @@ impl Hystctr {
 }
 
 /// `FILTER_CNT`: Filter Sample Count
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -791,7 +827,7 @@ impl FilterCnt {
 }
 
 /// `MSEL`: Minus Input MUX Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -832,7 +868,7 @@ impl Msel {
 }
 
 /// `INNSEL`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -858,7 +894,7 @@ impl Innsel {
 }
 
 /// `NSAM`: Number of sample clocks
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -887,7 +923,7 @@ impl Nsam {
 }
 
 /// `FXMXCH`: Fixed channel selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -933,7 +969,9 @@ pub type C1Psel = Msel;
 pub type C1Inpsel = Innsel;
 pub use self::Hystctr as C0Hystctr;
 pub use self::FilterCnt as C0FilterCnt;
-pub use self::{Msel as Psel, Msel as C1Msel};
-pub use self::{Innsel as Inpsel, Innsel as C1Innsel};
+pub use self::Msel as Psel;
+pub use self::Msel as C1Msel;
+pub use self::Innsel as Inpsel;
+pub use self::Innsel as C1Innsel;
 pub use self::Nsam as C2Nsam;
 pub use self::Fxmxch as C2Fxmxch;

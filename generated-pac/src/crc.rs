@@ -4,10 +4,13 @@
 //!
 //! [`Crc`] is the handle of `CRC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Cyclic Redundancy Check
 ///
 /// The handle of `CRC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Crc(pub(crate) usize);
 handle!(Crc);
 impl Crc {
@@ -97,17 +100,43 @@ impl Crc {
     pub const fn ctrl(self) -> crate::Reg<Ctrl> {
         crate::Reg::at(self.0, 0x08)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The same as [`data()`](Self::data()).
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50c8, 30, 0x00)
+    #[track_caller]
+    pub const fn data_crc(self) -> crate::Reg<Data> {
+        self.data()
+    }
+    /// The same as [`datal()`](Self::datal()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn datal_crc(self) -> crate::Reg<Datal> {
+        self.datal()
+    }
+    /// The same as [`datall()`](Self::datall()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn datall_crc(self) -> crate::Reg<Datall> {
+        self.datall()
+    }
+    /// The same as [`datah()`](Self::datah()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn datah_crc(self) -> crate::Reg<Datah> {
+        self.datah()
+    }
+    /// The same as [`datahl()`](Self::datahl()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn datahl_crc(self) -> crate::Reg<Datahl> {
+        self.datahl()
     }
 }
 
 /// CRC Data register
 ///
 /// The value of `CRC.DATA`: 32 bits, read-write without `modify`, reset 0xffff_ffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Data(u32);
 value!(Data, u32, NoModify);
 write_from!(Data, 0xffff_ffff);
@@ -167,7 +196,7 @@ impl Data {
 /// CRC_DATAL register.
 ///
 /// The value of `CRC.DATAL`: 16 bits, read-write without `modify`, reset 0xffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datal(u16);
 value!(Datal, u16, NoModify);
 write_from!(Datal, 0xffff);
@@ -191,7 +220,7 @@ impl Datal {
 /// CRC_DATALL register.
 ///
 /// The value of `CRC.DATALL`: 8 bits, read-write without `modify`, reset 0xff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datall(u8);
 value!(Datall, u8, NoModify);
 write_from!(Datall, 0xff);
@@ -215,7 +244,7 @@ impl Datall {
 /// CRC_DATALU register.
 ///
 /// The value of `CRC.DATALU`: 8 bits, read-write without `modify`, reset 0xff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datalu(u8);
 value!(Datalu, u8, NoModify);
 write_from!(Datalu, 0xff);
@@ -239,7 +268,7 @@ impl Datalu {
 /// CRC_DATAH register.
 ///
 /// The value of `CRC.DATAH`: 16 bits, read-write without `modify`, reset 0xffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datah(u16);
 value!(Datah, u16, NoModify);
 write_from!(Datah, 0xffff);
@@ -263,7 +292,7 @@ impl Datah {
 /// CRC_DATAHL register.
 ///
 /// The value of `CRC.DATAHL`: 8 bits, read-write without `modify`, reset 0xff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datahl(u8);
 value!(Datahl, u8, NoModify);
 write_from!(Datahl, 0xff);
@@ -287,7 +316,7 @@ impl Datahl {
 /// CRC_DATAHU register.
 ///
 /// The value of `CRC.DATAHU`: 8 bits, read-write without `modify`, reset 0xff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Datahu(u8);
 value!(Datahu, u8, NoModify);
 write_from!(Datahu, 0xff);
@@ -311,7 +340,7 @@ impl Datahu {
 /// CRC Polynomial register
 ///
 /// The value of `CRC.GPOLY`: 32 bits, read-write, reset 0x0000_1021.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Gpoly(u32);
 value!(Gpoly, u32, ReadWrite);
 write_from!(Gpoly, 0x0000_1021);
@@ -347,7 +376,7 @@ impl Gpoly {
 /// CRC Control register
 ///
 /// The value of `CRC.CTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl(u32);
 value!(Ctrl, u32, ReadWrite);
 write_from!(Ctrl, 0x0000_0000);
@@ -367,7 +396,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Write CRC Data Register As Seed. Bit 25, read-write.
     #[doc(alias = "WAS")]
@@ -379,7 +408,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_was(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Complement Read Of CRC Data Register. Bit 26, read-write.
     ///
@@ -393,7 +422,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fxor(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Type Of Transpose For Read. Bits 29:28, read-write.
     ///
@@ -426,7 +455,7 @@ impl Ctrl {
 }
 
 /// `TOTR`: Type Of Transpose For Read
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -456,4 +485,5 @@ impl Totr {
 
 /// Identical to [`Totr`].
 pub type CtrlTot = Totr;
-pub use self::{Totr as Tot, Totr as CtrlTotr};
+pub use self::Totr as Tot;
+pub use self::Totr as CtrlTotr;

@@ -4,10 +4,13 @@
 //!
 //! [`CsePram`] is the handle of `CSE_PRAM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// CSE_PRAM
 ///
 /// The handle of `CSE_PRAM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct CsePram(pub(crate) usize);
 handle!(CsePram);
 impl CsePram {
@@ -18,7 +21,7 @@ impl CsePram {
     #[inline(always)]
     #[track_caller]
     pub const fn embeddedram(self, n: usize) -> crate::Reg<Embeddedram> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: embeddedram has 32 elements");
         crate::Reg::at(self.0, 0x4 * n)
     }
     /// `_EmbeddedRAM0LL` to `_EmbeddedRAM31LL`: CSE PRAM0LL register.
@@ -28,7 +31,7 @@ impl CsePram {
     #[inline(always)]
     #[track_caller]
     pub const fn embeddedram_ll(self, n: usize) -> crate::Reg<EmbeddedramLl> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: embeddedram_ll has 32 elements");
         crate::Reg::at(self.0, 0x4 * n)
     }
     /// `_EmbeddedRAM0LU` to `_EmbeddedRAM31LU`: CSE PRAM0LU register.
@@ -38,7 +41,7 @@ impl CsePram {
     #[inline(always)]
     #[track_caller]
     pub const fn embeddedram_lu(self, n: usize) -> crate::Reg<EmbeddedramLu> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: embeddedram_lu has 32 elements");
         crate::Reg::at(self.0, 0x01 + 0x4 * n)
     }
     /// `_EmbeddedRAM0HL` to `_EmbeddedRAM31HL`: CSE PRAM0HL register.
@@ -48,7 +51,7 @@ impl CsePram {
     #[inline(always)]
     #[track_caller]
     pub const fn embeddedram_hl(self, n: usize) -> crate::Reg<EmbeddedramHl> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: embeddedram_hl has 32 elements");
         crate::Reg::at(self.0, 0x02 + 0x4 * n)
     }
     /// `_EmbeddedRAM0HU` to `_EmbeddedRAM31HU`: CSE PRAM0HU register.
@@ -58,15 +61,53 @@ impl CsePram {
     #[inline(always)]
     #[track_caller]
     pub const fn embeddedram_hu(self, n: usize) -> crate::Reg<EmbeddedramHu> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: embeddedram_hu has 32 elements");
         crate::Reg::at(self.0, 0x03 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`embeddedram`](Self::embeddedram()) in this instance.
+    #[inline(always)]
+    pub const fn embeddedram_len(self) -> usize {
+        32
+    }
+    /// The same as [`embeddedram(n)`](Self::embeddedram()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn embeddedram_cse_pram(self, n: usize) -> crate::Reg<Embeddedram> {
+        self.embeddedram(n)
+    }
+    /// The length of [`embeddedram_ll`](Self::embeddedram_ll()) in this instance.
+    #[inline(always)]
+    pub const fn embeddedram_ll_len(self) -> usize {
+        32
+    }
+    /// The same as [`embeddedram_ll(n)`](Self::embeddedram_ll()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn embeddedram_ll_cse_pram(self, n: usize) -> crate::Reg<EmbeddedramLl> {
+        self.embeddedram_ll(n)
+    }
+    /// The length of [`embeddedram_lu`](Self::embeddedram_lu()) in this instance.
+    #[inline(always)]
+    pub const fn embeddedram_lu_len(self) -> usize {
+        32
+    }
+    /// The length of [`embeddedram_hl`](Self::embeddedram_hl()) in this instance.
+    #[inline(always)]
+    pub const fn embeddedram_hl_len(self) -> usize {
+        32
+    }
+    /// The length of [`embeddedram_hu`](Self::embeddedram_hu()) in this instance.
+    #[inline(always)]
+    pub const fn embeddedram_hu_len(self) -> usize {
+        32
     }
 }
 
 /// CSE PRAM 0 Register
 ///
 /// The value of `CSE_PRAM._EmbeddedRAM0` to `CSE_PRAM._EmbeddedRAM31`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Embeddedram(u32);
 value!(Embeddedram, u32, ReadWrite);
 write_from!(Embeddedram, 0x0000_0000);
@@ -121,12 +162,29 @@ impl Embeddedram {
     pub const fn with_byte_0(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `BYTE_0` to `BYTE_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn byte(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: byte has 4 elements");
+        let shift = 24 - 8 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `BYTE_0` to `BYTE_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_byte(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: byte has 4 elements");
+        let shift = 24 - 8 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// CSE PRAM0LL register.
 ///
 /// The value of `CSE_PRAM._EmbeddedRAM0LL` to `CSE_PRAM._EmbeddedRAM31LL`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EmbeddedramLl(u8);
 value!(EmbeddedramLl, u8, ReadWrite);
 write_from!(EmbeddedramLl, 0x00);
@@ -150,7 +208,7 @@ impl EmbeddedramLl {
 /// CSE PRAM0LU register.
 ///
 /// The value of `CSE_PRAM._EmbeddedRAM0LU` to `CSE_PRAM._EmbeddedRAM31LU`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EmbeddedramLu(u8);
 value!(EmbeddedramLu, u8, ReadWrite);
 write_from!(EmbeddedramLu, 0x00);
@@ -174,7 +232,7 @@ impl EmbeddedramLu {
 /// CSE PRAM0HL register.
 ///
 /// The value of `CSE_PRAM._EmbeddedRAM0HL` to `CSE_PRAM._EmbeddedRAM31HL`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EmbeddedramHl(u8);
 value!(EmbeddedramHl, u8, ReadWrite);
 write_from!(EmbeddedramHl, 0x00);
@@ -198,7 +256,7 @@ impl EmbeddedramHl {
 /// CSE PRAM0HU register.
 ///
 /// The value of `CSE_PRAM._EmbeddedRAM0HU` to `CSE_PRAM._EmbeddedRAM31HU`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EmbeddedramHu(u8);
 value!(EmbeddedramHu, u8, ReadWrite);
 write_from!(EmbeddedramHu, 0x00);

@@ -124,6 +124,7 @@ address!(can, Mb);
 address!(can, Mb16);
 address!(can, Mb32);
 address!(can, Mb64);
+address!(can, FifoFilter);
 address!(can, Wmb);
 fields!(can, Mcr, "Mcr {{ maxmb: {}, idam: {}, fden: {}, aen: {}, lprioen: {}, pnet_en: {}, dma: {}, irmq: {}, srxdis: {}, lpmack: {}, wrnen: {}, supv: {}, frzack: {}, softrst: {}, notrdy: {}, halt: {}, rfen: {}, frz: {}, mdis: {} }}", maxmb, idam, fden, aen, lprioen, pnet_en, dma, irmq, srxdis, lpmack, wrnen, supv, frzack, softrst, notrdy, halt, rfen, frz, mdis);
 fields!(can, Ctrl1, "Ctrl1 {{ propseg: {}, lom: {}, lbuf: {}, tsyn: {}, boffrec: {}, smp: {}, rwrnmsk: {}, twrnmsk: {}, lpb: {}, clksrc: {}, errmsk: {}, boffmsk: {}, pseg2: {}, pseg1: {}, rjw: {}, presdiv: {} }}", propseg, lom, lbuf, tsyn, boffrec, smp, rwrnmsk, twrnmsk, lpb, clksrc, errmsk, boffmsk, pseg2, pseg1, rjw, presdiv);
@@ -145,6 +146,9 @@ fields!(can, MbCs, "MbCs {{ time_stamp: {}, dlc: {}, rtr: {}, ide: {}, srr: {}, 
 fields!(can, MbId, "MbId {{ ext: {}, std: {}, prio: {} }}", ext, std, prio);
 fields!(can, MbData, "MbData {{ byte_3: {}, byte_2: {}, byte_1: {}, byte_0: {} }}", byte_3, byte_2, byte_1, byte_0);
 fields!(can, Ramn, "Ramn {{ data_byte_3: {}, data_byte_2: {}, data_byte_1: {}, data_byte_0: {} }}", data_byte_3, data_byte_2, data_byte_1, data_byte_0);
+fields!(can, FifoFilterA, "FifoFilterA {{ ext: {}, std: {}, ide: {}, rtr: {} }}", ext, std, ide, rtr);
+fields!(can, FifoFilterB, "FifoFilterB {{ id1: {}, ide1: {}, rtr1: {}, id0: {}, ide0: {}, rtr0: {} }}", id1, ide1, rtr1, id0, ide0, rtr0);
+fields!(can, FifoFilterC, "FifoFilterC {{ id3: {}, id2: {}, id1: {}, id0: {} }}", id3, id2, id1, id0);
 fields!(can, Rximr, "Rximr {{ mi: {} }}", mi);
 fields!(can, Ctrl1Pn, "Ctrl1Pn {{ fcs: {}, idfs: {}, plfs: {}, nmatch: {}, wumf_msk: {}, wtof_msk: {} }}", fcs, idfs, plfs, nmatch, wumf_msk, wtof_msk);
 fields!(can, Ctrl2Pn, "Ctrl2Pn {{ matchto: {} }}", matchto);

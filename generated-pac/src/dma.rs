@@ -4,10 +4,13 @@
 //!
 //! [`Dma`] is the handle of `DMA`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Enhanced Direct Memory Access
 ///
 /// The handle of `DMA`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dma(pub(crate) usize);
 handle!(Dma);
 impl Dma {
@@ -148,7 +151,7 @@ impl Dma {
     #[inline(always)]
     #[track_caller]
     pub const fn dchpri(self, n: usize) -> crate::Reg<Dchpri> {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: dchpri has 16 elements");
         crate::Reg::at(self.0, 0x100 + (n ^ 3))
     }
     /// `TCD0` to `TCD15`
@@ -158,13 +161,24 @@ impl Dma {
     #[inline(always)]
     #[track_caller]
     pub const fn tcd(self, n: usize) -> Tcd {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: tcd has 16 elements");
         Tcd(self.0.wrapping_add(0x1000 + 0x20 * n))
+    }
+    from_address!();
+    /// The length of [`dchpri`](Self::dchpri()) in this instance.
+    #[inline(always)]
+    pub const fn dchpri_len(self) -> usize {
+        16
+    }
+    /// The length of [`tcd`](Self::tcd()) in this instance.
+    #[inline(always)]
+    pub const fn tcd_len(self) -> usize {
+        16
     }
 }
 
 /// The handle of `DMA.TCD0` to `DMA.TCD15`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tcd(pub(crate) usize);
 handle!(Tcd);
 impl Tcd {
@@ -318,12 +332,55 @@ impl Tcd {
     pub const fn biter_elinkyes(self) -> crate::Reg<TcdBiterElinkyes> {
         crate::Reg::at(self.0, 0x1e)
     }
+    from_address!();
+    /// The same as [`nbytes_mlno()`](Self::nbytes_mlno()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn nbytes_mlno_dma(self) -> crate::Reg<TcdNbytesMlno> {
+        self.nbytes_mlno()
+    }
+    /// The same as [`nbytes_mloffno()`](Self::nbytes_mloffno()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn nbytes_mloffno_dma(self) -> crate::Reg<TcdNbytesMloffno> {
+        self.nbytes_mloffno()
+    }
+    /// The same as [`nbytes_mloffyes()`](Self::nbytes_mloffyes()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn nbytes_mloffyes_dma(self) -> crate::Reg<TcdNbytesMloffyes> {
+        self.nbytes_mloffyes()
+    }
+    /// The same as [`citer_elinkno()`](Self::citer_elinkno()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn citer_elinkno_dma(self) -> crate::Reg<TcdCiterElinkno> {
+        self.citer_elinkno()
+    }
+    /// The same as [`citer_elinkyes()`](Self::citer_elinkyes()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn citer_elinkyes_dma(self) -> crate::Reg<TcdCiterElinkyes> {
+        self.citer_elinkyes()
+    }
+    /// The same as [`biter_elinkno()`](Self::biter_elinkno()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn biter_elinkno_dma(self) -> crate::Reg<TcdBiterElinkno> {
+        self.biter_elinkno()
+    }
+    /// The same as [`biter_elinkyes()`](Self::biter_elinkyes()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn biter_elinkyes_dma(self) -> crate::Reg<TcdBiterElinkyes> {
+        self.biter_elinkyes()
+    }
 }
 
 /// Control Register
 ///
 /// The value of `DMA.CR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cr(u32);
 value!(Cr, u32, ReadWrite, active = 0x0003_0000, idle = 0x0000_0000);
 write_from!(Cr, 0x0000_0000);
@@ -340,7 +397,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_edbg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Enable Round Robin Channel Arbitration. Bit 2, read-write.
     #[doc(alias = "ERCA")]
@@ -352,7 +409,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_erca(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Halt On Error. Bit 4, read-write.
     ///
@@ -366,7 +423,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_hoe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Halt DMA Operations. Bit 5, read-write.
     ///
@@ -380,7 +437,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_halt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Continuous Link Mode. Bit 6, read-write.
     #[doc(alias = "CLM")]
@@ -392,7 +449,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_clm(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Enable Minor Loop Mapping. Bit 7, read-write.
     #[doc(alias = "EMLM")]
@@ -404,7 +461,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_emlm(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Error Cancel Transfer. Bit 16, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -420,7 +477,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ecx(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Cancel Transfer. Bit 17, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -436,7 +493,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cx(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// DMA Active Status. Bit 31, read-only.
     ///
@@ -451,7 +508,7 @@ impl Cr {
 /// Error Status Register
 ///
 /// The value of `DMA.ES`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Es(u32);
 value!(Es, u32, ReadOnly);
 impl Es {
@@ -552,7 +609,7 @@ impl Es {
 /// Enable Request Register
 ///
 /// The value of `DMA.ERQ`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Erq(u32);
 value!(Erq, u32, ReadWrite);
 write_from!(Erq, 0x0000_0000);
@@ -569,7 +626,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Enable DMA Request 1. Bit 1, read-write.
     #[doc(alias = "ERQ1")]
@@ -581,7 +638,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Enable DMA Request 2. Bit 2, read-write.
     #[doc(alias = "ERQ2")]
@@ -593,7 +650,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Enable DMA Request 3. Bit 3, read-write.
     #[doc(alias = "ERQ3")]
@@ -605,7 +662,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Enable DMA Request 4. Bit 4, read-write.
     #[doc(alias = "ERQ4")]
@@ -617,7 +674,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Enable DMA Request 5. Bit 5, read-write.
     #[doc(alias = "ERQ5")]
@@ -629,7 +686,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Enable DMA Request 6. Bit 6, read-write.
     #[doc(alias = "ERQ6")]
@@ -641,7 +698,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Enable DMA Request 7. Bit 7, read-write.
     #[doc(alias = "ERQ7")]
@@ -653,7 +710,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Enable DMA Request 8. Bit 8, read-write.
     #[doc(alias = "ERQ8")]
@@ -665,7 +722,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq8(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Enable DMA Request 9. Bit 9, read-write.
     #[doc(alias = "ERQ9")]
@@ -677,7 +734,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq9(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Enable DMA Request 10. Bit 10, read-write.
     #[doc(alias = "ERQ10")]
@@ -689,7 +746,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq10(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Enable DMA Request 11. Bit 11, read-write.
     #[doc(alias = "ERQ11")]
@@ -701,7 +758,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq11(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Enable DMA Request 12. Bit 12, read-write.
     #[doc(alias = "ERQ12")]
@@ -713,7 +770,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq12(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Enable DMA Request 13. Bit 13, read-write.
     #[doc(alias = "ERQ13")]
@@ -725,7 +782,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq13(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Enable DMA Request 14. Bit 14, read-write.
     #[doc(alias = "ERQ14")]
@@ -737,7 +794,7 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq14(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Enable DMA Request 15. Bit 15, read-write.
     #[doc(alias = "ERQ15")]
@@ -749,14 +806,31 @@ impl Erq {
     #[must_use]
     #[inline(always)]
     pub const fn with_erq15(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// One of `ERQ0` to `ERQ15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn erq(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: erq has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `ERQ0` to `ERQ15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_erq(self, n: usize, value: bool) -> Self {
+        assert!(n < 16, "index out of range: erq has 16 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Enable Error Interrupt Register
 ///
 /// The value of `DMA.EEI`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Eei(u32);
 value!(Eei, u32, ReadWrite);
 write_from!(Eei, 0x0000_0000);
@@ -773,7 +847,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Enable Error Interrupt 1. Bit 1, read-write.
     #[doc(alias = "EEI1")]
@@ -785,7 +859,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Enable Error Interrupt 2. Bit 2, read-write.
     #[doc(alias = "EEI2")]
@@ -797,7 +871,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Enable Error Interrupt 3. Bit 3, read-write.
     #[doc(alias = "EEI3")]
@@ -809,7 +883,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Enable Error Interrupt 4. Bit 4, read-write.
     #[doc(alias = "EEI4")]
@@ -821,7 +895,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Enable Error Interrupt 5. Bit 5, read-write.
     #[doc(alias = "EEI5")]
@@ -833,7 +907,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Enable Error Interrupt 6. Bit 6, read-write.
     #[doc(alias = "EEI6")]
@@ -845,7 +919,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Enable Error Interrupt 7. Bit 7, read-write.
     #[doc(alias = "EEI7")]
@@ -857,7 +931,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Enable Error Interrupt 8. Bit 8, read-write.
     #[doc(alias = "EEI8")]
@@ -869,7 +943,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei8(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Enable Error Interrupt 9. Bit 9, read-write.
     #[doc(alias = "EEI9")]
@@ -881,7 +955,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei9(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Enable Error Interrupt 10. Bit 10, read-write.
     #[doc(alias = "EEI10")]
@@ -893,7 +967,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei10(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Enable Error Interrupt 11. Bit 11, read-write.
     #[doc(alias = "EEI11")]
@@ -905,7 +979,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei11(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Enable Error Interrupt 12. Bit 12, read-write.
     #[doc(alias = "EEI12")]
@@ -917,7 +991,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei12(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Enable Error Interrupt 13. Bit 13, read-write.
     #[doc(alias = "EEI13")]
@@ -929,7 +1003,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei13(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Enable Error Interrupt 14. Bit 14, read-write.
     #[doc(alias = "EEI14")]
@@ -941,7 +1015,7 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei14(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Enable Error Interrupt 15. Bit 15, read-write.
     #[doc(alias = "EEI15")]
@@ -953,14 +1027,31 @@ impl Eei {
     #[must_use]
     #[inline(always)]
     pub const fn with_eei15(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// One of `EEI0` to `EEI15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn eei(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: eei has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `EEI0` to `EEI15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_eei(self, n: usize, value: bool) -> Self {
+        assert!(n < 16, "index out of range: eei has 16 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Clear Enable Error Interrupt Register
 ///
 /// The value of `DMA.CEEI`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ceei(u8);
 value!(Ceei, u8, WriteOnly);
 write_from!(Ceei, 0x00);
@@ -977,7 +1068,8 @@ impl Ceei {
     #[must_use]
     #[inline(always)]
     pub const fn with_ceei(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Clear All Enable Error Interrupts. Bit 6, write-only.
     #[doc(alias = "CAEE")]
@@ -989,7 +1081,7 @@ impl Ceei {
     #[must_use]
     #[inline(always)]
     pub const fn with_caee(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1003,14 +1095,14 @@ impl Ceei {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Set Enable Error Interrupt Register
 ///
 /// The value of `DMA.SEEI`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Seei(u8);
 value!(Seei, u8, WriteOnly);
 write_from!(Seei, 0x00);
@@ -1027,7 +1119,8 @@ impl Seei {
     #[must_use]
     #[inline(always)]
     pub const fn with_seei(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Sets All Enable Error Interrupts. Bit 6, write-only.
     #[doc(alias = "SAEE")]
@@ -1039,7 +1132,7 @@ impl Seei {
     #[must_use]
     #[inline(always)]
     pub const fn with_saee(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1053,14 +1146,14 @@ impl Seei {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Clear Enable Request Register
 ///
 /// The value of `DMA.CERQ`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cerq(u8);
 value!(Cerq, u8, WriteOnly);
 write_from!(Cerq, 0x00);
@@ -1077,7 +1170,8 @@ impl Cerq {
     #[must_use]
     #[inline(always)]
     pub const fn with_cerq(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Clear All Enable Requests. Bit 6, write-only.
     #[doc(alias = "CAER")]
@@ -1089,7 +1183,7 @@ impl Cerq {
     #[must_use]
     #[inline(always)]
     pub const fn with_caer(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1103,14 +1197,14 @@ impl Cerq {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Set Enable Request Register
 ///
 /// The value of `DMA.SERQ`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Serq(u8);
 value!(Serq, u8, WriteOnly);
 write_from!(Serq, 0x00);
@@ -1127,7 +1221,8 @@ impl Serq {
     #[must_use]
     #[inline(always)]
     pub const fn with_serq(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Set All Enable Requests. Bit 6, write-only.
     #[doc(alias = "SAER")]
@@ -1139,7 +1234,7 @@ impl Serq {
     #[must_use]
     #[inline(always)]
     pub const fn with_saer(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1153,14 +1248,14 @@ impl Serq {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Clear DONE Status Bit Register
 ///
 /// The value of `DMA.CDNE`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cdne(u8);
 value!(Cdne, u8, WriteOnly);
 write_from!(Cdne, 0x00);
@@ -1177,7 +1272,8 @@ impl Cdne {
     #[must_use]
     #[inline(always)]
     pub const fn with_cdne(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Clears All DONE Bits. Bit 6, write-only.
     ///
@@ -1191,7 +1287,7 @@ impl Cdne {
     #[must_use]
     #[inline(always)]
     pub const fn with_cadn(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1205,14 +1301,14 @@ impl Cdne {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Set START Bit Register
 ///
 /// The value of `DMA.SSRT`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ssrt(u8);
 value!(Ssrt, u8, WriteOnly);
 write_from!(Ssrt, 0x00);
@@ -1229,7 +1325,8 @@ impl Ssrt {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssrt(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Set All START Bits (activates all channels). Bit 6, write-only.
     ///
@@ -1243,7 +1340,7 @@ impl Ssrt {
     #[must_use]
     #[inline(always)]
     pub const fn with_sast(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1257,14 +1354,14 @@ impl Ssrt {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Clear Error Register
 ///
 /// The value of `DMA.CERR`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cerr(u8);
 value!(Cerr, u8, WriteOnly);
 write_from!(Cerr, 0x00);
@@ -1281,7 +1378,8 @@ impl Cerr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cerr(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Clear All Error Indicators. Bit 6, write-only.
     #[doc(alias = "CAEI")]
@@ -1293,7 +1391,7 @@ impl Cerr {
     #[must_use]
     #[inline(always)]
     pub const fn with_caei(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1307,14 +1405,14 @@ impl Cerr {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Clear Interrupt Request Register
 ///
 /// The value of `DMA.CINT`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cint(u8);
 value!(Cint, u8, WriteOnly);
 write_from!(Cint, 0x00);
@@ -1331,7 +1429,8 @@ impl Cint {
     #[must_use]
     #[inline(always)]
     pub const fn with_cint(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Clear All Interrupt Requests. Bit 6, write-only.
     #[doc(alias = "CAIR")]
@@ -1343,7 +1442,7 @@ impl Cint {
     #[must_use]
     #[inline(always)]
     pub const fn with_cair(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// No Op enable. Bit 7, write-only.
     ///
@@ -1357,14 +1456,14 @@ impl Cint {
     #[must_use]
     #[inline(always)]
     pub const fn with_nop(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Interrupt Request Register
 ///
 /// The value of `DMA.INT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Int(u32);
 value!(Int, u32, ReadWrite, active = 0x0000_ffff, idle = 0x0000_0000);
 write_from!(Int, 0x0000_0000);
@@ -1387,7 +1486,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`int0`](Self::int0()) to `clear`.
     pub const INT0: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -1406,7 +1505,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`int1`](Self::int1()) to `clear`.
     pub const INT1: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1425,7 +1524,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`int2`](Self::int2()) to `clear`.
     pub const INT2: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -1444,7 +1543,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`int3`](Self::int3()) to `clear`.
     pub const INT3: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -1463,7 +1562,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Names [`int4`](Self::int4()) to `clear`.
     pub const INT4: crate::Flags<Self> = crate::Flags(0x0000_0010);
@@ -1482,7 +1581,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`int5`](Self::int5()) to `clear`.
     pub const INT5: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -1501,7 +1600,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`int6`](Self::int6()) to `clear`.
     pub const INT6: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -1520,7 +1619,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`int7`](Self::int7()) to `clear`.
     pub const INT7: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -1539,7 +1638,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int8(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`int8`](Self::int8()) to `clear`.
     pub const INT8: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -1558,7 +1657,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int9(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`int9`](Self::int9()) to `clear`.
     pub const INT9: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -1577,7 +1676,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int10(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`int10`](Self::int10()) to `clear`.
     pub const INT10: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -1596,7 +1695,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int11(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`int11`](Self::int11()) to `clear`.
     pub const INT11: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -1615,7 +1714,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int12(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Names [`int12`](Self::int12()) to `clear`.
     pub const INT12: crate::Flags<Self> = crate::Flags(0x0000_1000);
@@ -1634,7 +1733,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int13(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`int13`](Self::int13()) to `clear`.
     pub const INT13: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -1653,7 +1752,7 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int14(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`int14`](Self::int14()) to `clear`.
     pub const INT14: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -1672,16 +1771,41 @@ impl Int {
     #[must_use]
     #[inline(always)]
     pub const fn with_int15(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Names [`int15`](Self::int15()) to `clear`.
     pub const INT15: crate::Flags<Self> = crate::Flags(0x0000_8000);
+    /// One of `INT0` to `INT15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn int(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: int has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `INT0` to `INT15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_int(self, n: usize, value: bool) -> Self {
+        assert!(n < 16, "index out of range: int has 16 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `INT0` to `INT15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn int_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 16, "index out of range: int has 16 elements");
+        let shift = n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// Error Register
 ///
 /// The value of `DMA.ERR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Err(u32);
 value!(Err, u32, ReadWrite, active = 0x0000_ffff, idle = 0x0000_0000);
 write_from!(Err, 0x0000_0000);
@@ -1704,7 +1828,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`err0`](Self::err0()) to `clear`.
     pub const ERR0: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -1723,7 +1847,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`err1`](Self::err1()) to `clear`.
     pub const ERR1: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1742,7 +1866,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`err2`](Self::err2()) to `clear`.
     pub const ERR2: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -1761,7 +1885,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`err3`](Self::err3()) to `clear`.
     pub const ERR3: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -1780,7 +1904,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Names [`err4`](Self::err4()) to `clear`.
     pub const ERR4: crate::Flags<Self> = crate::Flags(0x0000_0010);
@@ -1799,7 +1923,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`err5`](Self::err5()) to `clear`.
     pub const ERR5: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -1818,7 +1942,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`err6`](Self::err6()) to `clear`.
     pub const ERR6: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -1837,7 +1961,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`err7`](Self::err7()) to `clear`.
     pub const ERR7: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -1856,7 +1980,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err8(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`err8`](Self::err8()) to `clear`.
     pub const ERR8: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -1875,7 +1999,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err9(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`err9`](Self::err9()) to `clear`.
     pub const ERR9: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -1894,7 +2018,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err10(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`err10`](Self::err10()) to `clear`.
     pub const ERR10: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -1913,7 +2037,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err11(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`err11`](Self::err11()) to `clear`.
     pub const ERR11: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -1932,7 +2056,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err12(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Names [`err12`](Self::err12()) to `clear`.
     pub const ERR12: crate::Flags<Self> = crate::Flags(0x0000_1000);
@@ -1951,7 +2075,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err13(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`err13`](Self::err13()) to `clear`.
     pub const ERR13: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -1970,7 +2094,7 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err14(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`err14`](Self::err14()) to `clear`.
     pub const ERR14: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -1989,16 +2113,41 @@ impl Err {
     #[must_use]
     #[inline(always)]
     pub const fn with_err15(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Names [`err15`](Self::err15()) to `clear`.
     pub const ERR15: crate::Flags<Self> = crate::Flags(0x0000_8000);
+    /// One of `ERR0` to `ERR15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn err(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: err has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `ERR0` to `ERR15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_err(self, n: usize, value: bool) -> Self {
+        assert!(n < 16, "index out of range: err has 16 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `ERR0` to `ERR15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn err_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 16, "index out of range: err has 16 elements");
+        let shift = n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// Hardware Request Status Register
 ///
 /// The value of `DMA.HRS`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Hrs(u32);
 value!(Hrs, u32, ReadOnly);
 impl Hrs {
@@ -2100,12 +2249,20 @@ impl Hrs {
     pub const fn hrs15(self) -> bool {
         self.0 & 0x0000_8000 != 0
     }
+    /// One of `HRS0` to `HRS15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn hrs(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: hrs has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
 }
 
 /// Enable Asynchronous Request in Stop Register
 ///
 /// The value of `DMA.EARS`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ears(u32);
 value!(Ears, u32, ReadWrite);
 write_from!(Ears, 0x0000_0000);
@@ -2122,7 +2279,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 1, read-write.
     ///
@@ -2136,7 +2293,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 2, read-write.
     #[doc(alias = "EDREQ_2")]
@@ -2148,7 +2305,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Bit 3, read-write.
     #[doc(alias = "EDREQ_3")]
@@ -2160,7 +2317,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Bit 4, read-write.
     #[doc(alias = "EDREQ_4")]
@@ -2172,7 +2329,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Bit 5, read-write.
     #[doc(alias = "EDREQ_5")]
@@ -2184,7 +2341,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bit 6, read-write.
     #[doc(alias = "EDREQ_6")]
@@ -2196,7 +2353,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Bit 7, read-write.
     #[doc(alias = "EDREQ_7")]
@@ -2208,7 +2365,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Bit 8, read-write.
     #[doc(alias = "EDREQ_8")]
@@ -2220,7 +2377,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_8(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Bit 9, read-write.
     #[doc(alias = "EDREQ_9")]
@@ -2232,7 +2389,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_9(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Bit 10, read-write.
     #[doc(alias = "EDREQ_10")]
@@ -2244,7 +2401,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_10(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Bit 11, read-write.
     #[doc(alias = "EDREQ_11")]
@@ -2256,7 +2413,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_11(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bit 12, read-write.
     #[doc(alias = "EDREQ_12")]
@@ -2268,7 +2425,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_12(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Bit 13, read-write.
     #[doc(alias = "EDREQ_13")]
@@ -2280,7 +2437,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_13(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Bit 14, read-write.
     #[doc(alias = "EDREQ_14")]
@@ -2292,7 +2449,7 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_14(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Bit 15, read-write.
     #[doc(alias = "EDREQ_15")]
@@ -2304,7 +2461,24 @@ impl Ears {
     #[must_use]
     #[inline(always)]
     pub const fn with_edreq_15(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// One of `EDREQ_0` to `EDREQ_15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn edreq(self, n: usize) -> bool {
+        assert!(n < 16, "index out of range: edreq has 16 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `EDREQ_0` to `EDREQ_15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_edreq(self, n: usize, value: bool) -> Self {
+        assert!(n < 16, "index out of range: edreq has 16 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
@@ -2328,7 +2502,7 @@ impl Ears {
 /// - `DMA.DCHPRI13`: reset 0x0d (defined bits: 0xcf)
 /// - `DMA.DCHPRI14`: reset 0x0e (defined bits: 0xcf)
 /// - All others: reset 0x0f (defined bits: 0xcf)
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dchpri(u8);
 value!(Dchpri, u8, ReadWrite);
 impl crate::register::HasReset for Dchpri {
@@ -2365,7 +2539,8 @@ impl Dchpri {
     #[must_use]
     #[inline(always)]
     pub const fn with_chpri(self, value: u8) -> Self {
-        Self((self.0 & !0x0f) | crate::checks::fit_u8(value, 0xf))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f) | value)
     }
     /// Bit 6, read-write.
     #[doc(alias = "DPA")]
@@ -2377,7 +2552,7 @@ impl Dchpri {
     #[must_use]
     #[inline(always)]
     pub const fn with_dpa(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// Bit 7, read-write.
     #[doc(alias = "ECP")]
@@ -2389,14 +2564,14 @@ impl Dchpri {
     #[must_use]
     #[inline(always)]
     pub const fn with_ecp(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// TCD Source Address
 ///
 /// The value of `DMA.TCD0_SADDR` to `DMA.TCD15_SADDR`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdSaddr(u32);
 value!(TcdSaddr, u32, ReadWrite);
 write_from!(TcdSaddr, 0x0000_0000);
@@ -2418,14 +2593,12 @@ impl TcdSaddr {
 /// TCD Signed Source Address Offset
 ///
 /// The value of `DMA.TCD0_SOFF` to `DMA.TCD15_SOFF`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdSoff(u16);
 value!(TcdSoff, u16, ReadWrite);
 write_from!(TcdSoff, 0x0000);
 impl TcdSoff {
     /// Source address signed offset. Bits 15:0, read-write.
-    ///
-    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "SOFF")]
     #[inline(always)]
     pub const fn soff(self) -> u16 {
@@ -2437,12 +2610,26 @@ impl TcdSoff {
     pub const fn with_soff(self, value: u16) -> Self {
         Self(value)
     }
+    /// Source address signed offset. Bits 15:0, read-write.
+    ///
+    /// SVD fix: An offset is signed.
+    #[doc(alias = "SOFF_SIGNED")]
+    #[inline(always)]
+    pub const fn soff_signed(self) -> i16 {
+        self.0 as i16
+    }
+    /// Sets [`soff_signed`](Self::soff_signed()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_soff_signed(self, value: i16) -> Self {
+        Self(value as u16)
+    }
 }
 
 /// TCD Transfer Attributes
 ///
 /// The value of `DMA.TCD0_ATTR` to `DMA.TCD15_ATTR`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdAttr(u16);
 value!(TcdAttr, u16, ReadWrite);
 write_from!(TcdAttr, 0x0000);
@@ -2459,7 +2646,8 @@ impl TcdAttr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dsize(self, value: Dsize) -> Self {
-        Self((self.0 & !0x0007) | (crate::checks::fit_u8(value.bits(), 0x7) as u16))
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0007) | (value as u16))
     }
     /// Destination Address Modulo. Bits 7:3, read-write.
     #[doc(alias = "DMOD")]
@@ -2471,7 +2659,8 @@ impl TcdAttr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmod(self, value: u8) -> Self {
-        Self((self.0 & !0x00f8) | ((crate::checks::fit_u8(value, 0x1f) as u16) << 3))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x00f8) | ((value as u16) << 3))
     }
     /// Source data transfer size. Bits 10:8, read-write.
     ///
@@ -2485,9 +2674,8 @@ impl TcdAttr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssize(self, value: TcdAttrSsize) -> Self {
-        Self(
-            (self.0 & !0x0700) | ((crate::checks::fit_u8(value.bits(), 0x7) as u16) << 8),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0700) | ((value as u16) << 8))
     }
     /// Source Address Modulo. Bits 15:11, read-write.
     ///
@@ -2501,14 +2689,15 @@ impl TcdAttr {
     #[must_use]
     #[inline(always)]
     pub const fn with_smod(self, value: u8) -> Self {
-        Self((self.0 & !0xf800) | ((crate::checks::fit_u8(value, 0x1f) as u16) << 11))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0xf800) | ((value as u16) << 11))
     }
 }
 
 /// TCD Minor Byte Count (Minor Loop Mapping Disabled)
 ///
 /// The value of `DMA.TCD0_NBYTES_MLNO` to `DMA.TCD15_NBYTES_MLNO`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdNbytesMlno(u32);
 value!(TcdNbytesMlno, u32, ReadWrite);
 write_from!(TcdNbytesMlno, 0x0000_0000);
@@ -2528,7 +2717,7 @@ impl TcdNbytesMlno {
 }
 
 /// The value of `DMA.TCD0_NBYTES_MLOFFNO` to `DMA.TCD15_NBYTES_MLOFFNO`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdNbytesMloffno(u32);
 value!(TcdNbytesMloffno, u32, ReadWrite);
 write_from!(TcdNbytesMloffno, 0x0000_0000);
@@ -2543,7 +2732,8 @@ impl TcdNbytesMloffno {
     #[must_use]
     #[inline(always)]
     pub const fn with_nbytes(self, value: u32) -> Self {
-        Self((self.0 & !0x3fff_ffff) | crate::checks::fit_u32(value, 0x3fff_ffff))
+        let value = checks::fit_u32(value, 0x3fff_ffff);
+        Self((self.0 & !0x3fff_ffff) | value)
     }
     /// Destination Minor Loop Offset enable. Bit 30, read-write.
     #[doc(alias = "DMLOE")]
@@ -2555,7 +2745,7 @@ impl TcdNbytesMloffno {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmloe(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Source Minor Loop Offset Enable. Bit 31, read-write.
     #[doc(alias = "SMLOE")]
@@ -2567,12 +2757,12 @@ impl TcdNbytesMloffno {
     #[must_use]
     #[inline(always)]
     pub const fn with_smloe(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// The value of `DMA.TCD0_NBYTES_MLOFFYES` to `DMA.TCD15_NBYTES_MLOFFYES`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdNbytesMloffyes(u32);
 value!(TcdNbytesMloffyes, u32, ReadWrite);
 write_from!(TcdNbytesMloffyes, 0x0000_0000);
@@ -2587,11 +2777,10 @@ impl TcdNbytesMloffyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_nbytes(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
     /// Bits 29:10, read-write.
-    ///
-    /// SVD fix: Signed, in two's complement: cast a negative offset to u32, and keep its low 20 bits.
     #[doc(alias = "MLOFF")]
     #[inline(always)]
     pub const fn mloff(self) -> u32 {
@@ -2601,7 +2790,8 @@ impl TcdNbytesMloffyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_mloff(self, value: u32) -> Self {
-        Self((self.0 & !0x3fff_fc00) | (crate::checks::fit_u32(value, 0xf_ffff) << 10))
+        let value = checks::fit_u32(value, 0xf_ffff);
+        Self((self.0 & !0x3fff_fc00) | (value << 10))
     }
     /// Destination Minor Loop Offset enable. Bit 30, read-write.
     #[doc(alias = "DMLOE")]
@@ -2613,7 +2803,7 @@ impl TcdNbytesMloffyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmloe(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Source Minor Loop Offset Enable. Bit 31, read-write.
     #[doc(alias = "SMLOE")]
@@ -2625,21 +2815,34 @@ impl TcdNbytesMloffyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_smloe(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// Bits 29:10, read-write.
+    ///
+    /// SVD fix: An offset is signed.
+    #[doc(alias = "MLOFF_SIGNED")]
+    #[inline(always)]
+    pub const fn mloff_signed(self) -> i32 {
+        (((self.0 >> 10) as i32) << 12) >> 12
+    }
+    /// Sets [`mloff_signed`](Self::mloff_signed()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_mloff_signed(self, value: i32) -> Self {
+        let value = checks::fit_i32(value, 0xf_ffff);
+        Self((self.0 & !0x3fff_fc00) | (value << 10))
     }
 }
 
 /// TCD Last Source Address Adjustment
 ///
 /// The value of `DMA.TCD0_SLAST` to `DMA.TCD15_SLAST`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdSlast(u32);
 value!(TcdSlast, u32, ReadWrite);
 write_from!(TcdSlast, 0x0000_0000);
 impl TcdSlast {
     /// Last Source Address Adjustment. Bits 31:0, read-write.
-    ///
-    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "SLAST")]
     #[inline(always)]
     pub const fn slast(self) -> u32 {
@@ -2651,12 +2854,26 @@ impl TcdSlast {
     pub const fn with_slast(self, value: u32) -> Self {
         Self(value)
     }
+    /// Last Source Address Adjustment. Bits 31:0, read-write.
+    ///
+    /// SVD fix: An offset is signed.
+    #[doc(alias = "SLAST_SIGNED")]
+    #[inline(always)]
+    pub const fn slast_signed(self) -> i32 {
+        self.0 as i32
+    }
+    /// Sets [`slast_signed`](Self::slast_signed()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_slast_signed(self, value: i32) -> Self {
+        Self(value as u32)
+    }
 }
 
 /// TCD Destination Address
 ///
 /// The value of `DMA.TCD0_DADDR` to `DMA.TCD15_DADDR`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdDaddr(u32);
 value!(TcdDaddr, u32, ReadWrite);
 write_from!(TcdDaddr, 0x0000_0000);
@@ -2678,14 +2895,12 @@ impl TcdDaddr {
 /// TCD Signed Destination Address Offset
 ///
 /// The value of `DMA.TCD0_DOFF` to `DMA.TCD15_DOFF`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdDoff(u16);
 value!(TcdDoff, u16, ReadWrite);
 write_from!(TcdDoff, 0x0000);
 impl TcdDoff {
     /// Destination Address Signed Offset. Bits 15:0, read-write.
-    ///
-    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "DOFF")]
     #[inline(always)]
     pub const fn doff(self) -> u16 {
@@ -2697,10 +2912,24 @@ impl TcdDoff {
     pub const fn with_doff(self, value: u16) -> Self {
         Self(value)
     }
+    /// Destination Address Signed Offset. Bits 15:0, read-write.
+    ///
+    /// SVD fix: An offset is signed.
+    #[doc(alias = "DOFF_SIGNED")]
+    #[inline(always)]
+    pub const fn doff_signed(self) -> i16 {
+        self.0 as i16
+    }
+    /// Sets [`doff_signed`](Self::doff_signed()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_doff_signed(self, value: i16) -> Self {
+        Self(value as u16)
+    }
 }
 
 /// The value of `DMA.TCD0_CITER_ELINKNO` to `DMA.TCD15_CITER_ELINKNO`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdCiterElinkno(u16);
 value!(TcdCiterElinkno, u16, ReadWrite);
 write_from!(TcdCiterElinkno, 0x0000);
@@ -2715,7 +2944,8 @@ impl TcdCiterElinkno {
     #[must_use]
     #[inline(always)]
     pub const fn with_citer(self, value: u16) -> Self {
-        Self((self.0 & !0x7fff) | crate::checks::fit_u16(value, 0x7fff))
+        let value = checks::fit_u16(value, 0x7fff);
+        Self((self.0 & !0x7fff) | value)
     }
     /// Enable channel-to-channel linking on minor-loop complete. Bit 15, read-write.
     ///
@@ -2730,12 +2960,12 @@ impl TcdCiterElinkno {
     #[must_use]
     #[inline(always)]
     pub const fn with_elink(self, value: bool) -> Self {
-        Self((self.0 & !0x8000) | ((value as u16) << 15))
+        Self(checks::put_u16(self.0, 0x8000, value))
     }
 }
 
 /// The value of `DMA.TCD0_CITER_ELINKYES` to `DMA.TCD15_CITER_ELINKYES`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdCiterElinkyes(u16);
 value!(TcdCiterElinkyes, u16, ReadWrite);
 write_from!(TcdCiterElinkyes, 0x0000);
@@ -2750,7 +2980,8 @@ impl TcdCiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_citer_le(self, value: u16) -> Self {
-        Self((self.0 & !0x01ff) | crate::checks::fit_u16(value, 0x1ff))
+        let value = checks::fit_u16(value, 0x1ff);
+        Self((self.0 & !0x01ff) | value)
     }
     /// Minor Loop Link Channel Number. Bits 12:9, read-write.
     #[doc(alias = "LINKCH")]
@@ -2762,7 +2993,8 @@ impl TcdCiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_linkch(self, value: u8) -> Self {
-        Self((self.0 & !0x1e00) | ((crate::checks::fit_u8(value, 0xf) as u16) << 9))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x1e00) | ((value as u16) << 9))
     }
     /// Enable channel-to-channel linking on minor-loop complete. Bit 15, read-write.
     ///
@@ -2777,21 +3009,19 @@ impl TcdCiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_elink(self, value: bool) -> Self {
-        Self((self.0 & !0x8000) | ((value as u16) << 15))
+        Self(checks::put_u16(self.0, 0x8000, value))
     }
 }
 
 /// TCD Last Destination Address Adjustment/Scatter Gather Address
 ///
 /// The value of `DMA.TCD0_DLASTSGA` to `DMA.TCD15_DLASTSGA`: 32 bits, read-write, no reset value (`write` starts from 0x0000_0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdDlastsga(u32);
 value!(TcdDlastsga, u32, ReadWrite);
 write_from!(TcdDlastsga, 0x0000_0000);
 impl TcdDlastsga {
     /// DLASTSGA. Bits 31:0, read-write.
-    ///
-    /// SVD fix: An offset here is signed, in two's complement: cast a negative one to the unsigned type.
     #[doc(alias = "DLASTSGA")]
     #[inline(always)]
     pub const fn dlastsga(self) -> u32 {
@@ -2803,12 +3033,26 @@ impl TcdDlastsga {
     pub const fn with_dlastsga(self, value: u32) -> Self {
         Self(value)
     }
+    /// DLASTSGA. Bits 31:0, read-write.
+    ///
+    /// SVD fix: An offset is signed.
+    #[doc(alias = "DLASTSGA_SIGNED")]
+    #[inline(always)]
+    pub const fn dlastsga_signed(self) -> i32 {
+        self.0 as i32
+    }
+    /// Sets [`dlastsga_signed`](Self::dlastsga_signed()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_dlastsga_signed(self, value: i32) -> Self {
+        Self(value as u32)
+    }
 }
 
 /// TCD Control and Status
 ///
 /// The value of `DMA.TCD0_CSR` to `DMA.TCD15_CSR`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdCsr(u16);
 value!(TcdCsr, u16, ReadWrite, active = 0x0001, idle = 0x0000);
 write_from!(TcdCsr, 0x0000);
@@ -2825,7 +3069,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_start(self, value: bool) -> Self {
-        Self((self.0 & !0x0001) | (value as u16))
+        Self(checks::put_u16(self.0, 0x0001, value))
     }
     /// Bit 1, read-write.
     #[doc(alias = "INTMAJOR")]
@@ -2837,7 +3081,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_intmajor(self, value: bool) -> Self {
-        Self((self.0 & !0x0002) | ((value as u16) << 1))
+        Self(checks::put_u16(self.0, 0x0002, value))
     }
     /// Bit 2, read-write.
     #[doc(alias = "INTHALF")]
@@ -2849,7 +3093,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_inthalf(self, value: bool) -> Self {
-        Self((self.0 & !0x0004) | ((value as u16) << 2))
+        Self(checks::put_u16(self.0, 0x0004, value))
     }
     /// Disable Request. Bit 3, read-write.
     #[doc(alias = "DREQ")]
@@ -2861,7 +3105,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dreq(self, value: bool) -> Self {
-        Self((self.0 & !0x0008) | ((value as u16) << 3))
+        Self(checks::put_u16(self.0, 0x0008, value))
     }
     /// Enable Scatter/Gather Processing. Bit 4, read-write.
     #[doc(alias = "ESG")]
@@ -2873,7 +3117,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_esg(self, value: bool) -> Self {
-        Self((self.0 & !0x0010) | ((value as u16) << 4))
+        Self(checks::put_u16(self.0, 0x0010, value))
     }
     /// Enable channel-to-channel linking on major loop complete. Bit 5, read-write.
     #[doc(alias = "MAJORELINK")]
@@ -2885,7 +3129,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_majorelink(self, value: bool) -> Self {
-        Self((self.0 & !0x0020) | ((value as u16) << 5))
+        Self(checks::put_u16(self.0, 0x0020, value))
     }
     /// Channel Active. Bit 6, read-only.
     ///
@@ -2907,7 +3151,7 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_done(self, value: bool) -> Self {
-        Self((self.0 & !0x0080) | ((value as u16) << 7))
+        Self(checks::put_u16(self.0, 0x0080, value))
     }
     /// Major Loop Link Channel Number. Bits 11:8, read-write.
     #[doc(alias = "MAJORLINKCH")]
@@ -2919,7 +3163,8 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_majorlinkch(self, value: u8) -> Self {
-        Self((self.0 & !0x0f00) | ((crate::checks::fit_u8(value, 0xf) as u16) << 8))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00) | ((value as u16) << 8))
     }
     /// Bandwidth Control. Bits 15:14, read-write.
     ///
@@ -2933,15 +3178,13 @@ impl TcdCsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bwc(self, value: Bwc) -> Self {
-        Self(
-            (self.0 & !0xc000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u16) << 14),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0xc000) | ((value as u16) << 14))
     }
 }
 
 /// The value of `DMA.TCD0_BITER_ELINKNO` to `DMA.TCD15_BITER_ELINKNO`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdBiterElinkno(u16);
 value!(TcdBiterElinkno, u16, ReadWrite);
 write_from!(TcdBiterElinkno, 0x0000);
@@ -2956,7 +3199,8 @@ impl TcdBiterElinkno {
     #[must_use]
     #[inline(always)]
     pub const fn with_biter(self, value: u16) -> Self {
-        Self((self.0 & !0x7fff) | crate::checks::fit_u16(value, 0x7fff))
+        let value = checks::fit_u16(value, 0x7fff);
+        Self((self.0 & !0x7fff) | value)
     }
     /// Enables channel-to-channel linking on minor loop complete. Bit 15, read-write.
     ///
@@ -2971,12 +3215,12 @@ impl TcdBiterElinkno {
     #[must_use]
     #[inline(always)]
     pub const fn with_elink(self, value: bool) -> Self {
-        Self((self.0 & !0x8000) | ((value as u16) << 15))
+        Self(checks::put_u16(self.0, 0x8000, value))
     }
 }
 
 /// The value of `DMA.TCD0_BITER_ELINKYES` to `DMA.TCD15_BITER_ELINKYES`: 16 bits, read-write, no reset value (`write` starts from 0x0000).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct TcdBiterElinkyes(u16);
 value!(TcdBiterElinkyes, u16, ReadWrite);
 write_from!(TcdBiterElinkyes, 0x0000);
@@ -2991,7 +3235,8 @@ impl TcdBiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_biter(self, value: u16) -> Self {
-        Self((self.0 & !0x01ff) | crate::checks::fit_u16(value, 0x1ff))
+        let value = checks::fit_u16(value, 0x1ff);
+        Self((self.0 & !0x01ff) | value)
     }
     /// Link Channel Number. Bits 12:9, read-write.
     #[doc(alias = "LINKCH")]
@@ -3003,7 +3248,8 @@ impl TcdBiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_linkch(self, value: u8) -> Self {
-        Self((self.0 & !0x1e00) | ((crate::checks::fit_u8(value, 0xf) as u16) << 9))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x1e00) | ((value as u16) << 9))
     }
     /// Enables channel-to-channel linking on minor loop complete. Bit 15, read-write.
     ///
@@ -3018,12 +3264,12 @@ impl TcdBiterElinkyes {
     #[must_use]
     #[inline(always)]
     pub const fn with_elink(self, value: bool) -> Self {
-        Self((self.0 & !0x8000) | ((value as u16) << 15))
+        Self(checks::put_u16(self.0, 0x8000, value))
     }
 }
 
 /// `DSIZE`: Destination data transfer size
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3064,7 +3310,7 @@ impl Dsize {
 }
 
 /// `BWC`: Bandwidth Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3092,7 +3338,223 @@ impl Bwc {
     }
 }
 
+/// The registers of a [`Tcd`] in RAM, from where scatter-gather loads them.
+///
+/// The engine reads it behind the compiler's back, so keep it in a `static` that no cache holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "debug", derive(Debug))]
+#[repr(C, align(32))]
+pub struct Descriptor([u32; 8]);
+impl Descriptor {
+    /// Every bit is 0.
+    pub const ZERO: Self = Self([0; 8]);
+    /// Its words, as the engine reads them.
+    #[inline(always)]
+    pub const fn words(self) -> [u32; 8] {
+        self.0
+    }
+    /// What `saddr()` gets.
+    #[inline(always)]
+    pub const fn saddr(self) -> TcdSaddr {
+        TcdSaddr(self.0[0])
+    }
+    /// Sets [`saddr`](Self::saddr()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_saddr(mut self, value: TcdSaddr) -> Self {
+        self.0[0] = value.0;
+        self
+    }
+    /// What `soff()` gets.
+    #[inline(always)]
+    pub const fn soff(self) -> TcdSoff {
+        TcdSoff(self.0[1] as u16)
+    }
+    /// Sets [`soff`](Self::soff()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_soff(mut self, value: TcdSoff) -> Self {
+        self.0[1] = (self.0[1] & !0xffff) | value.0 as u32;
+        self
+    }
+    /// What `attr()` gets.
+    #[inline(always)]
+    pub const fn attr(self) -> TcdAttr {
+        TcdAttr((self.0[1] >> 16) as u16)
+    }
+    /// Sets [`attr`](Self::attr()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_attr(mut self, value: TcdAttr) -> Self {
+        self.0[1] = (self.0[1] & !0xffff0000) | ((value.0 as u32) << 16);
+        self
+    }
+    /// What `nbytes_mlno()` gets.
+    #[inline(always)]
+    pub const fn nbytes_mlno(self) -> TcdNbytesMlno {
+        TcdNbytesMlno(self.0[2])
+    }
+    /// Sets [`nbytes_mlno`](Self::nbytes_mlno()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_nbytes_mlno(mut self, value: TcdNbytesMlno) -> Self {
+        self.0[2] = value.0;
+        self
+    }
+    /// What `nbytes_mloffno()` gets.
+    #[inline(always)]
+    pub const fn nbytes_mloffno(self) -> TcdNbytesMloffno {
+        TcdNbytesMloffno(self.0[2])
+    }
+    /// Sets [`nbytes_mloffno`](Self::nbytes_mloffno()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_nbytes_mloffno(mut self, value: TcdNbytesMloffno) -> Self {
+        self.0[2] = value.0;
+        self
+    }
+    /// What `nbytes_mloffyes()` gets.
+    #[inline(always)]
+    pub const fn nbytes_mloffyes(self) -> TcdNbytesMloffyes {
+        TcdNbytesMloffyes(self.0[2])
+    }
+    /// Sets [`nbytes_mloffyes`](Self::nbytes_mloffyes()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_nbytes_mloffyes(mut self, value: TcdNbytesMloffyes) -> Self {
+        self.0[2] = value.0;
+        self
+    }
+    /// What `slast()` gets.
+    #[inline(always)]
+    pub const fn slast(self) -> TcdSlast {
+        TcdSlast(self.0[3])
+    }
+    /// Sets [`slast`](Self::slast()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_slast(mut self, value: TcdSlast) -> Self {
+        self.0[3] = value.0;
+        self
+    }
+    /// What `daddr()` gets.
+    #[inline(always)]
+    pub const fn daddr(self) -> TcdDaddr {
+        TcdDaddr(self.0[4])
+    }
+    /// Sets [`daddr`](Self::daddr()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_daddr(mut self, value: TcdDaddr) -> Self {
+        self.0[4] = value.0;
+        self
+    }
+    /// What `doff()` gets.
+    #[inline(always)]
+    pub const fn doff(self) -> TcdDoff {
+        TcdDoff(self.0[5] as u16)
+    }
+    /// Sets [`doff`](Self::doff()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_doff(mut self, value: TcdDoff) -> Self {
+        self.0[5] = (self.0[5] & !0xffff) | value.0 as u32;
+        self
+    }
+    /// What `citer_elinkno()` gets.
+    #[inline(always)]
+    pub const fn citer_elinkno(self) -> TcdCiterElinkno {
+        TcdCiterElinkno((self.0[5] >> 16) as u16)
+    }
+    /// Sets [`citer_elinkno`](Self::citer_elinkno()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_citer_elinkno(mut self, value: TcdCiterElinkno) -> Self {
+        self.0[5] = (self.0[5] & !0xffff0000) | ((value.0 as u32) << 16);
+        self
+    }
+    /// What `citer_elinkyes()` gets.
+    #[inline(always)]
+    pub const fn citer_elinkyes(self) -> TcdCiterElinkyes {
+        TcdCiterElinkyes((self.0[5] >> 16) as u16)
+    }
+    /// Sets [`citer_elinkyes`](Self::citer_elinkyes()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_citer_elinkyes(mut self, value: TcdCiterElinkyes) -> Self {
+        self.0[5] = (self.0[5] & !0xffff0000) | ((value.0 as u32) << 16);
+        self
+    }
+    /// What `dlastsga()` gets.
+    #[inline(always)]
+    pub const fn dlastsga(self) -> TcdDlastsga {
+        TcdDlastsga(self.0[6])
+    }
+    /// Sets [`dlastsga`](Self::dlastsga()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_dlastsga(mut self, value: TcdDlastsga) -> Self {
+        self.0[6] = value.0;
+        self
+    }
+    /// What `csr()` gets.
+    #[inline(always)]
+    pub const fn csr(self) -> TcdCsr {
+        TcdCsr(self.0[7] as u16)
+    }
+    /// Sets [`csr`](Self::csr()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_csr(mut self, value: TcdCsr) -> Self {
+        self.0[7] = (self.0[7] & !0xffff) | value.0 as u32;
+        self
+    }
+    /// What `biter_elinkno()` gets.
+    #[inline(always)]
+    pub const fn biter_elinkno(self) -> TcdBiterElinkno {
+        TcdBiterElinkno((self.0[7] >> 16) as u16)
+    }
+    /// Sets [`biter_elinkno`](Self::biter_elinkno()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_biter_elinkno(mut self, value: TcdBiterElinkno) -> Self {
+        self.0[7] = (self.0[7] & !0xffff0000) | ((value.0 as u32) << 16);
+        self
+    }
+    /// What `biter_elinkyes()` gets.
+    #[inline(always)]
+    pub const fn biter_elinkyes(self) -> TcdBiterElinkyes {
+        TcdBiterElinkyes((self.0[7] >> 16) as u16)
+    }
+    /// Sets [`biter_elinkyes`](Self::biter_elinkyes()).
+    #[must_use]
+    #[inline(always)]
+    pub const fn with_biter_elinkyes(mut self, value: TcdBiterElinkyes) -> Self {
+        self.0[7] = (self.0[7] & !0xffff0000) | ((value.0 as u32) << 16);
+        self
+    }
+}
+impl Tcd {
+    /// Gives an idle channel this descriptor. `csr()` is cleared first, and written last.
+    #[inline]
+    pub fn load(self, descriptor: &Descriptor) {
+        self.csr().write_value(Descriptor::ZERO.csr());
+        self.saddr().write_value(descriptor.saddr());
+        self.soff().write_value(descriptor.soff());
+        self.attr().write_value(descriptor.attr());
+        self.nbytes_mlno().write_value(descriptor.nbytes_mlno());
+        self.slast().write_value(descriptor.slast());
+        self.daddr().write_value(descriptor.daddr());
+        self.doff().write_value(descriptor.doff());
+        self.citer_elinkno().write_value(descriptor.citer_elinkno());
+        self.dlastsga().write_value(descriptor.dlastsga());
+        self.biter_elinkno().write_value(descriptor.biter_elinkno());
+        self.csr().write_value(descriptor.csr());
+    }
+}
+
 /// Identical to [`Dsize`].
 pub type TcdAttrSsize = Dsize;
-pub use self::{Dsize as Ssize, Dsize as TcdAttrDsize};
+pub use self::Dsize as Ssize;
+pub use self::Dsize as TcdAttrDsize;
 pub use self::Bwc as TcdCsrBwc;

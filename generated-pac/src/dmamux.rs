@@ -4,10 +4,13 @@
 //!
 //! [`Dmamux`] is the handle of `DMAMUX`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// DMA channel multiplexor
 ///
 /// The handle of `DMAMUX`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dmamux(pub(crate) usize);
 handle!(Dmamux);
 impl Dmamux {
@@ -18,20 +21,21 @@ impl Dmamux {
     #[inline(always)]
     #[track_caller]
     pub const fn chcfg(self, n: usize) -> crate::Reg<Chcfg> {
-        crate::checks::exists(n < 16);
+        assert!(n < 16, "index out of range: chcfg has 16 elements");
         crate::Reg::at(self.0, n)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`chcfg`](Self::chcfg()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5084, 30, 0x00)
+    pub const fn chcfg_len(self) -> usize {
+        16
     }
 }
 
 /// Channel Configuration register
 ///
 /// The value of `DMAMUX.CHCFG0` to `DMAMUX.CHCFG15`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Chcfg(u8);
 value!(Chcfg, u8, ReadWrite);
 write_from!(Chcfg, 0x00);
@@ -48,7 +52,8 @@ impl Chcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_source(self, value: u8) -> Self {
-        Self((self.0 & !0x3f) | crate::checks::fit_u8(value, 0x3f))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x3f) | value)
     }
     /// DMA Channel Trigger Enable. Bit 6, read-write.
     #[doc(alias = "TRIG")]
@@ -60,7 +65,7 @@ impl Chcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_trig(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// DMA Channel Enable. Bit 7, read-write.
     ///
@@ -74,6 +79,210 @@ impl Chcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_enbl(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
+    }
+}
+
+/// An input that can be chosen. One that no source names is not listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "debug", derive(Debug))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[repr(u16)]
+pub enum Request {
+    /// `DISABLED`: input 0 of `DMAMUX`.
+    Disabled = 0,
+    /// `LPUART0_RX`: input 2 of `DMAMUX`.
+    Lpuart0Rx = 2,
+    /// `LPUART0_TX`: input 3 of `DMAMUX`.
+    Lpuart0Tx = 3,
+    /// `LPUART1_RX`: input 4 of `DMAMUX`.
+    Lpuart1Rx = 4,
+    /// `LPUART1_TX`: input 5 of `DMAMUX`.
+    Lpuart1Tx = 5,
+    /// `LPUART2_RX`: input 6 of `DMAMUX`.
+    Lpuart2Rx = 6,
+    /// `LPUART2_TX`: input 7 of `DMAMUX`.
+    Lpuart2Tx = 7,
+    /// `FLEXIO_SHIFTER0`: input 10 of `DMAMUX`.
+    FlexioShifter0 = 10,
+    /// `FLEXIO_SHIFTER1`: input 11 of `DMAMUX`.
+    FlexioShifter1 = 11,
+    /// `FLEXIO_SHIFTER2`: input 12 of `DMAMUX`.
+    FlexioShifter2 = 12,
+    /// `FLEXIO_SHIFTER3`: input 13 of `DMAMUX`.
+    FlexioShifter3 = 13,
+    /// `LPSPI0_RX`: input 14 of `DMAMUX`.
+    Lpspi0Rx = 14,
+    /// `LPSPI0_TX`: input 15 of `DMAMUX`.
+    Lpspi0Tx = 15,
+    /// `LPSPI1_RX`: input 16 of `DMAMUX`.
+    Lpspi1Rx = 16,
+    /// `LPSPI1_TX`: input 17 of `DMAMUX`.
+    Lpspi1Tx = 17,
+    /// `LPSPI2_RX`: input 18 of `DMAMUX`.
+    Lpspi2Rx = 18,
+    /// `LPSPI2_TX`: input 19 of `DMAMUX`.
+    Lpspi2Tx = 19,
+    /// `FTM1_CHANNEL_0`: input 20 of `DMAMUX`.
+    Ftm1Channel0 = 20,
+    /// `FTM1_CHANNEL_1`: input 21 of `DMAMUX`.
+    Ftm1Channel1 = 21,
+    /// `FTM1_CHANNEL_2`: input 22 of `DMAMUX`.
+    Ftm1Channel2 = 22,
+    /// `FTM1_CHANNEL_3`: input 23 of `DMAMUX`.
+    Ftm1Channel3 = 23,
+    /// `FTM1_CHANNEL_4`: input 24 of `DMAMUX`.
+    Ftm1Channel4 = 24,
+    /// `FTM1_CHANNEL_5`: input 25 of `DMAMUX`.
+    Ftm1Channel5 = 25,
+    /// `FTM1_CHANNEL_6`: input 26 of `DMAMUX`.
+    Ftm1Channel6 = 26,
+    /// `FTM1_CHANNEL_7`: input 27 of `DMAMUX`.
+    Ftm1Channel7 = 27,
+    /// `FTM2_CHANNEL_0`: input 28 of `DMAMUX`.
+    Ftm2Channel0 = 28,
+    /// `FTM2_CHANNEL_1`: input 29 of `DMAMUX`.
+    Ftm2Channel1 = 29,
+    /// `FTM2_CHANNEL_2`: input 30 of `DMAMUX`.
+    Ftm2Channel2 = 30,
+    /// `FTM2_CHANNEL_3`: input 31 of `DMAMUX`.
+    Ftm2Channel3 = 31,
+    /// `FTM2_CHANNEL_4`: input 32 of `DMAMUX`.
+    Ftm2Channel4 = 32,
+    /// `FTM2_CHANNEL_5`: input 33 of `DMAMUX`.
+    Ftm2Channel5 = 33,
+    /// `FTM2_CHANNEL_6`: input 34 of `DMAMUX`.
+    Ftm2Channel6 = 34,
+    /// `FTM2_CHANNEL_7`: input 35 of `DMAMUX`.
+    Ftm2Channel7 = 35,
+    /// `FTM0_OR_CH0_CH7`: input 36 of `DMAMUX`.
+    Ftm0OrCh0Ch7 = 36,
+    /// `FTM3_OR_CH0_CH7`: input 37 of `DMAMUX`.
+    Ftm3OrCh0Ch7 = 37,
+    /// `ADC0`: input 42 of `DMAMUX`.
+    Adc0 = 42,
+    /// `ADC1`: input 43 of `DMAMUX`.
+    Adc1 = 43,
+    /// `LPI2C0_RX`: input 44 of `DMAMUX`.
+    Lpi2c0Rx = 44,
+    /// `LPI2C0_TX`: input 45 of `DMAMUX`.
+    Lpi2c0Tx = 45,
+    /// `PDB0`: input 46 of `DMAMUX`.
+    Pdb0 = 46,
+    /// `PDB1`: input 47 of `DMAMUX`.
+    Pdb1 = 47,
+    /// `CMP0`: input 48 of `DMAMUX`.
+    Cmp0 = 48,
+    /// `PORTA`: input 49 of `DMAMUX`.
+    Porta = 49,
+    /// `PORTB`: input 50 of `DMAMUX`.
+    Portb = 50,
+    /// `PORTC`: input 51 of `DMAMUX`.
+    Portc = 51,
+    /// `PORTD`: input 52 of `DMAMUX`.
+    Portd = 52,
+    /// `PORTE`: input 53 of `DMAMUX`.
+    Porte = 53,
+    /// `FLEXCAN0`: input 54 of `DMAMUX`.
+    Flexcan0 = 54,
+    /// `FLEXCAN1`: input 55 of `DMAMUX`.
+    Flexcan1 = 55,
+    /// `FLEXCAN2`: input 56 of `DMAMUX`.
+    Flexcan2 = 56,
+    /// `LPTMR0`: input 59 of `DMAMUX`.
+    Lptmr0 = 59,
+    /// `ALWAYS_ENABLED0`: input 62 of `DMAMUX`.
+    AlwaysEnabled0 = 62,
+    /// `ALWAYS_ENABLED1`: input 63 of `DMAMUX`.
+    AlwaysEnabled1 = 63,
+}
+impl Request {
+    /// Its number at its multiplexer.
+    #[inline(always)]
+    pub const fn bits(self) -> u8 {
+        self as u8
+    }
+    /// The multiplexer that has this input.
+    #[inline(always)]
+    pub const fn multiplexer(self) -> Dmamux {
+        crate::DMAMUX
+    }
+    /// The input with this number.
+    #[inline]
+    pub const fn from_bits(bits: u8) -> Option<Self> {
+        match bits {
+            0 => Some(Self::Disabled),
+            2 => Some(Self::Lpuart0Rx),
+            3 => Some(Self::Lpuart0Tx),
+            4 => Some(Self::Lpuart1Rx),
+            5 => Some(Self::Lpuart1Tx),
+            6 => Some(Self::Lpuart2Rx),
+            7 => Some(Self::Lpuart2Tx),
+            10 => Some(Self::FlexioShifter0),
+            11 => Some(Self::FlexioShifter1),
+            12 => Some(Self::FlexioShifter2),
+            13 => Some(Self::FlexioShifter3),
+            14 => Some(Self::Lpspi0Rx),
+            15 => Some(Self::Lpspi0Tx),
+            16 => Some(Self::Lpspi1Rx),
+            17 => Some(Self::Lpspi1Tx),
+            18 => Some(Self::Lpspi2Rx),
+            19 => Some(Self::Lpspi2Tx),
+            20 => Some(Self::Ftm1Channel0),
+            21 => Some(Self::Ftm1Channel1),
+            22 => Some(Self::Ftm1Channel2),
+            23 => Some(Self::Ftm1Channel3),
+            24 => Some(Self::Ftm1Channel4),
+            25 => Some(Self::Ftm1Channel5),
+            26 => Some(Self::Ftm1Channel6),
+            27 => Some(Self::Ftm1Channel7),
+            28 => Some(Self::Ftm2Channel0),
+            29 => Some(Self::Ftm2Channel1),
+            30 => Some(Self::Ftm2Channel2),
+            31 => Some(Self::Ftm2Channel3),
+            32 => Some(Self::Ftm2Channel4),
+            33 => Some(Self::Ftm2Channel5),
+            34 => Some(Self::Ftm2Channel6),
+            35 => Some(Self::Ftm2Channel7),
+            36 => Some(Self::Ftm0OrCh0Ch7),
+            37 => Some(Self::Ftm3OrCh0Ch7),
+            42 => Some(Self::Adc0),
+            43 => Some(Self::Adc1),
+            44 => Some(Self::Lpi2c0Rx),
+            45 => Some(Self::Lpi2c0Tx),
+            46 => Some(Self::Pdb0),
+            47 => Some(Self::Pdb1),
+            48 => Some(Self::Cmp0),
+            49 => Some(Self::Porta),
+            50 => Some(Self::Portb),
+            51 => Some(Self::Portc),
+            52 => Some(Self::Portd),
+            53 => Some(Self::Porte),
+            54 => Some(Self::Flexcan0),
+            55 => Some(Self::Flexcan1),
+            56 => Some(Self::Flexcan2),
+            59 => Some(Self::Lptmr0),
+            62 => Some(Self::AlwaysEnabled0),
+            63 => Some(Self::AlwaysEnabled1),
+            _ => None,
+        }
+    }
+}
+impl Chcfg {
+    /// `SOURCE` by name.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn request(self) -> Option<Request> {
+        let shift = 0;
+        Request::from_bits((self.0 >> shift) & 0x3f)
+    }
+    /// Sets `SOURCE` by name.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_request(self, value: Request) -> Self {
+        let shift = 0;
+        Self((self.0 & !(0x3f << shift)) | (value.bits() << shift))
     }
 }

@@ -4,10 +4,13 @@
 //!
 //! [`Eim`] is the handle of `EIM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Error Injection Module
 ///
 /// The handle of `EIM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Eim(pub(crate) usize);
 handle!(Eim);
 impl Eim {
@@ -34,13 +37,19 @@ impl Eim {
     #[inline(always)]
     #[track_caller]
     pub const fn eichd(self, n: usize) -> Eichd {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: eichd has 2 elements");
         Eichd(self.0.wrapping_add(0x100 + 0x100 * n))
+    }
+    from_address!();
+    /// The length of [`eichd`](Self::eichd()) in this instance.
+    #[inline(always)]
+    pub const fn eichd_len(self) -> usize {
+        2
     }
 }
 
 /// The handle of `EIM.EICHD0`, `EIM.EICHD1`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Eichd(pub(crate) usize);
 handle!(Eichd);
 impl Eichd {
@@ -60,12 +69,13 @@ impl Eichd {
     pub const fn word1(self) -> crate::Reg<EichdWord1> {
         crate::Reg::at(self.0, 0x04)
     }
+    from_address!();
 }
 
 /// Error Injection Module Configuration Register
 ///
 /// The value of `EIM.EIMCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Eimcr(u32);
 value!(Eimcr, u32, ReadWrite);
 write_from!(Eimcr, 0x0000_0000);
@@ -85,14 +95,14 @@ impl Eimcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_geien(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
 }
 
 /// Error Injection Channel Enable register
 ///
 /// The value of `EIM.EICHEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Eichen(u32);
 value!(Eichen, u32, ReadWrite);
 write_from!(Eichen, 0x0000_0000);
@@ -109,7 +119,7 @@ impl Eichen {
     #[must_use]
     #[inline(always)]
     pub const fn with_eich1en(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Error Injection Channel 0 Enable. Bit 31, read-write.
     #[doc(alias = "EICH0EN")]
@@ -121,14 +131,31 @@ impl Eichen {
     #[must_use]
     #[inline(always)]
     pub const fn with_eich0en(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `EICH0EN` to `EICH1EN`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn eich_en(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: eich_en has 2 elements");
+        let shift = 31 - n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `EICH0EN` to `EICH1EN`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_eich_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: eich_en has 2 elements");
+        let shift = 31 - n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Error Injection Channel Descriptor n, Word0
 ///
 /// The value of `EIM.EICHD0_WORD0`, `EIM.EICHD1_WORD0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EichdWord0(u32);
 value!(EichdWord0, u32, ReadWrite);
 write_from!(EichdWord0, 0x0000_0000);
@@ -145,16 +172,15 @@ impl EichdWord0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_chkbit_mask(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0xfe00_0000) | ((crate::checks::fit_u8(value, 0x7f) as u32) << 25),
-        )
+        let value = checks::fit_u8(value, 0x7f);
+        Self((self.0 & !0xfe00_0000) | ((value as u32) << 25))
     }
 }
 
 /// Error Injection Channel Descriptor n, Word1
 ///
 /// The value of `EIM.EICHD0_WORD1`, `EIM.EICHD1_WORD1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct EichdWord1(u32);
 value!(EichdWord1, u32, ReadWrite);
 write_from!(EichdWord1, 0x0000_0000);

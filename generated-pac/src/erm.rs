@@ -4,10 +4,13 @@
 //!
 //! [`Erm`] is the handle of `ERM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// ERM
 ///
 /// The handle of `ERM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Erm(pub(crate) usize);
 handle!(Erm);
 impl Erm {
@@ -34,7 +37,7 @@ impl Erm {
     #[inline(always)]
     #[track_caller]
     pub const fn ear(self, n: usize) -> crate::Reg<Ear> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: ear has 2 elements");
         crate::Reg::at(self.0, 0x100 + 0x10 * n)
     }
     /// `EAR0`: ERM Memory n Error Address Register
@@ -53,12 +56,18 @@ impl Erm {
     pub const fn ear1(self) -> crate::Reg<Ear1> {
         crate::Reg::at(self.0, 0x110)
     }
+    from_address!();
+    /// The length of [`ear`](Self::ear()) in this instance.
+    #[inline(always)]
+    pub const fn ear_len(self) -> usize {
+        2
+    }
 }
 
 /// ERM Configuration Register 0
 ///
 /// The value of `ERM.CR0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cr0(u32);
 value!(Cr0, u32, ReadWrite);
 write_from!(Cr0, 0x0000_0000);
@@ -75,7 +84,7 @@ impl Cr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_encie1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// ESCIE1. Bit 27, read-write.
     #[doc(alias = "ESCIE1")]
@@ -87,7 +96,7 @@ impl Cr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_escie1(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// ENCIE0. Bit 30, read-write.
     #[doc(alias = "ENCIE0")]
@@ -99,7 +108,7 @@ impl Cr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_encie0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// ESCIE0. Bit 31, read-write.
     #[doc(alias = "ESCIE0")]
@@ -111,14 +120,48 @@ impl Cr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_escie0(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `ENCIE0` to `ENCIE1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn encie(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: encie has 2 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `ENCIE0` to `ENCIE1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_encie(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: encie has 2 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `ESCIE0` to `ESCIE1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn escie(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: escie has 2 elements");
+        let shift = 31 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `ESCIE0` to `ESCIE1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_escie(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: escie has 2 elements");
+        let shift = 31 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// ERM Status Register 0
 ///
 /// The value of `ERM.SR0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sr0(u32);
 value!(Sr0, u32, ReadWrite, active = 0xcc00_0000, idle = 0x0000_0000);
 write_from!(Sr0, 0x0000_0000);
@@ -141,7 +184,7 @@ impl Sr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_nce1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Names [`nce1`](Self::nce1()) to `clear`.
     pub const NCE1: crate::Flags<Self> = crate::Flags(0x0400_0000);
@@ -160,7 +203,7 @@ impl Sr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sbc1(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Names [`sbc1`](Self::sbc1()) to `clear`.
     pub const SBC1: crate::Flags<Self> = crate::Flags(0x0800_0000);
@@ -179,7 +222,7 @@ impl Sr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_nce0(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Names [`nce0`](Self::nce0()) to `clear`.
     pub const NCE0: crate::Flags<Self> = crate::Flags(0x4000_0000);
@@ -198,16 +241,66 @@ impl Sr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sbc0(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
     /// Names [`sbc0`](Self::sbc0()) to `clear`.
     pub const SBC0: crate::Flags<Self> = crate::Flags(0x8000_0000);
+    /// One of `NCE0` to `NCE1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn nce(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: nce has 2 elements");
+        let shift = 30 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `NCE0` to `NCE1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_nce(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: nce has 2 elements");
+        let shift = 30 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `NCE0` to `NCE1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn nce_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 2, "index out of range: nce has 2 elements");
+        let shift = 30 - 4 * n;
+        crate::Flags(0x1 << shift)
+    }
+    /// One of `SBC0` to `SBC1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sbc(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: sbc has 2 elements");
+        let shift = 31 - 4 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SBC0` to `SBC1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sbc(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: sbc has 2 elements");
+        let shift = 31 - 4 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `SBC0` to `SBC1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sbc_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 2, "index out of range: sbc has 2 elements");
+        let shift = 31 - 4 * n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// ERM Memory n Error Address Register
 ///
 /// The value of `ERM.EAR0`, `ERM.EAR1`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ear(u32);
 value!(Ear, u32, ReadOnly);
 impl Ear {

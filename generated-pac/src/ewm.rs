@@ -4,10 +4,13 @@
 //!
 //! [`Ewm`] is the handle of `EWM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// External Watchdog Monitor
 ///
 /// The handle of `EWM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ewm(pub(crate) usize);
 handle!(Ewm);
 impl Ewm {
@@ -51,17 +54,13 @@ impl Ewm {
     pub const fn clkprescaler(self) -> crate::Reg<Clkprescaler> {
         crate::Reg::at(self.0, 0x05)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5184, 30, 0x00)
-    }
+    from_address!();
 }
 
 /// Control Register
 ///
 /// The value of `EWM.CTRL`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl(u8);
 value!(Ctrl, u8, ReadWrite);
 write_from!(Ctrl, 0x00);
@@ -80,7 +79,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ewmen(self, value: bool) -> Self {
-        Self((self.0 & !0x01) | (value as u8))
+        Self(checks::put_u8(self.0, 0x01, value))
     }
     /// EWM_in's Assertion State Select. Bit 1, read-write-once.
     ///
@@ -94,7 +93,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_assin(self, value: bool) -> Self {
-        Self((self.0 & !0x02) | ((value as u8) << 1))
+        Self(checks::put_u8(self.0, 0x02, value))
     }
     /// Input Enable. Bit 2, read-write-once.
     ///
@@ -108,7 +107,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inen(self, value: bool) -> Self {
-        Self((self.0 & !0x04) | ((value as u8) << 2))
+        Self(checks::put_u8(self.0, 0x04, value))
     }
     /// Interrupt Enable. Bit 3, read-write.
     #[doc(alias = "INTEN")]
@@ -120,14 +119,14 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inten(self, value: bool) -> Self {
-        Self((self.0 & !0x08) | ((value as u8) << 3))
+        Self(checks::put_u8(self.0, 0x08, value))
     }
 }
 
 /// Service Register
 ///
 /// The value of `EWM.SERV`: 8 bits, write-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Serv(u8);
 value!(Serv, u8, WriteOnly);
 write_from!(Serv, 0x00);
@@ -151,7 +150,7 @@ impl Serv {
 /// Compare Low Register
 ///
 /// The value of `EWM.CMPL`: 8 bits, write-once, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cmpl(u8);
 value!(Cmpl, u8, WriteOnly);
 write_from!(Cmpl, 0x00);
@@ -175,7 +174,7 @@ impl Cmpl {
 /// Compare High Register
 ///
 /// The value of `EWM.CMPH`: 8 bits, write-once, reset 0xff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cmph(u8);
 value!(Cmph, u8, WriteOnly);
 write_from!(Cmph, 0xff);
@@ -199,7 +198,7 @@ impl Cmph {
 /// Clock Prescaler Register
 ///
 /// The value of `EWM.CLKPRESCALER`: 8 bits, write-once, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clkprescaler(u8);
 value!(Clkprescaler, u8, WriteOnly);
 write_from!(Clkprescaler, 0x00);

@@ -2,8 +2,11 @@
 
 //! [`Flexio`] is the handle of `FLEXIO`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// The handle of `FLEXIO`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Flexio(pub(crate) usize);
 handle!(Flexio);
 impl Flexio {
@@ -102,7 +105,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftctl(self, n: usize) -> crate::Reg<Shiftctl> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftctl has 4 elements");
         crate::Reg::at(self.0, 0x80 + 0x4 * n)
     }
     /// `SHIFTCTL0`: Shifter Control N Register
@@ -144,7 +147,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftcfg(self, n: usize) -> crate::Reg<Shiftcfg> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftcfg has 4 elements");
         crate::Reg::at(self.0, 0x100 + 0x4 * n)
     }
     /// `SHIFTCFG0`: Shifter Configuration N Register
@@ -188,7 +191,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftbuf(self, n: usize) -> crate::Reg<Shiftbuf> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftbuf has 4 elements");
         crate::Reg::at(self.0, 0x200 + 0x4 * n)
     }
     /// `SHIFTBUF0`: Shifter Buffer N Register
@@ -240,7 +243,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftbufbis(self, n: usize) -> crate::Reg<Shiftbufbis> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftbufbis has 4 elements");
         crate::Reg::at(self.0, 0x280 + 0x4 * n)
     }
     /// `SHIFTBUFBIS0`: Shifter Buffer N Bit Swapped Register
@@ -292,7 +295,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftbufbys(self, n: usize) -> crate::Reg<Shiftbufbys> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftbufbys has 4 elements");
         crate::Reg::at(self.0, 0x300 + 0x4 * n)
     }
     /// `SHIFTBUFBYS0`: Shifter Buffer N Byte Swapped Register
@@ -344,7 +347,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn shiftbufbbs(self, n: usize) -> crate::Reg<Shiftbufbbs> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: shiftbufbbs has 4 elements");
         crate::Reg::at(self.0, 0x380 + 0x4 * n)
     }
     /// `SHIFTBUFBBS0`: Shifter Buffer N Bit Byte Swapped Register
@@ -394,7 +397,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn timctl(self, n: usize) -> crate::Reg<Timctl> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: timctl has 4 elements");
         crate::Reg::at(self.0, 0x400 + 0x4 * n)
     }
     /// `TIMCTL0`: Timer Control N Register
@@ -436,7 +439,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn timcfg(self, n: usize) -> crate::Reg<Timcfg> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: timcfg has 4 elements");
         crate::Reg::at(self.0, 0x480 + 0x4 * n)
     }
     /// `TIMCFG0`: Timer Configuration N Register
@@ -478,7 +481,7 @@ impl Flexio {
     #[inline(always)]
     #[track_caller]
     pub const fn timcmp(self, n: usize) -> crate::Reg<Timcmp> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: timcmp has 4 elements");
         crate::Reg::at(self.0, 0x500 + 0x4 * n)
     }
     /// `TIMCMP0`: Timer Compare N Register
@@ -513,17 +516,58 @@ impl Flexio {
     pub const fn timcmp3(self) -> crate::Reg<Timcmp3> {
         crate::Reg::at(self.0, 0x50c)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`shiftctl`](Self::shiftctl()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5168, 30, 0x00)
+    pub const fn shiftctl_len(self) -> usize {
+        4
+    }
+    /// The length of [`shiftcfg`](Self::shiftcfg()) in this instance.
+    #[inline(always)]
+    pub const fn shiftcfg_len(self) -> usize {
+        4
+    }
+    /// The length of [`shiftbuf`](Self::shiftbuf()) in this instance.
+    #[inline(always)]
+    pub const fn shiftbuf_len(self) -> usize {
+        4
+    }
+    /// The length of [`shiftbufbis`](Self::shiftbufbis()) in this instance.
+    #[inline(always)]
+    pub const fn shiftbufbis_len(self) -> usize {
+        4
+    }
+    /// The length of [`shiftbufbys`](Self::shiftbufbys()) in this instance.
+    #[inline(always)]
+    pub const fn shiftbufbys_len(self) -> usize {
+        4
+    }
+    /// The length of [`shiftbufbbs`](Self::shiftbufbbs()) in this instance.
+    #[inline(always)]
+    pub const fn shiftbufbbs_len(self) -> usize {
+        4
+    }
+    /// The length of [`timctl`](Self::timctl()) in this instance.
+    #[inline(always)]
+    pub const fn timctl_len(self) -> usize {
+        4
+    }
+    /// The length of [`timcfg`](Self::timcfg()) in this instance.
+    #[inline(always)]
+    pub const fn timcfg_len(self) -> usize {
+        4
+    }
+    /// The length of [`timcmp`](Self::timcmp()) in this instance.
+    #[inline(always)]
+    pub const fn timcmp_len(self) -> usize {
+        4
     }
 }
 
 /// Version ID Register
 ///
 /// The value of `FLEXIO.VERID`: 32 bits, read-only, reset 0x0101_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -554,7 +598,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `FLEXIO.PARAM`: 32 bits, read-only, reset 0x0408_0404.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -589,7 +633,7 @@ impl Param {
 /// FlexIO Control Register
 ///
 /// The value of `FLEXIO.CTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl(u32);
 value!(Ctrl, u32, ReadWrite);
 write_from!(Ctrl, 0x0000_0000);
@@ -609,7 +653,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_flexen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Software Reset. Bit 1, read-write.
     ///
@@ -623,7 +667,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_swrst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Fast Access. Bit 2, read-write.
     ///
@@ -638,7 +682,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fastacc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Debug Enable. Bit 30, read-write.
     ///
@@ -652,7 +696,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_dbge(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Doze Enable. Bit 31, read-write.
     #[doc(alias = "DOZEN")]
@@ -664,14 +708,14 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_dozen(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Pin State Register
 ///
 /// The value of `FLEXIO.PIN`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pin(u32);
 value!(Pin, u32, ReadOnly);
 impl Pin {
@@ -688,7 +732,7 @@ impl Pin {
 /// Shifter Status Register
 ///
 /// The value of `FLEXIO.SHIFTSTAT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftstat(u32);
 value!(Shiftstat, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Shiftstat, 0x0000_0000);
@@ -708,7 +752,8 @@ impl Shiftstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssf(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Names [`ssf`](Self::ssf()) to `clear`.
     pub const SSF: crate::Flags<Self> = crate::Flags(0x0000_000f);
@@ -717,7 +762,7 @@ impl Shiftstat {
 /// Shifter Error Register
 ///
 /// The value of `FLEXIO.SHIFTERR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shifterr(u32);
 value!(Shifterr, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Shifterr, 0x0000_0000);
@@ -737,7 +782,8 @@ impl Shifterr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sef(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Names [`sef`](Self::sef()) to `clear`.
     pub const SEF: crate::Flags<Self> = crate::Flags(0x0000_000f);
@@ -746,7 +792,7 @@ impl Shifterr {
 /// Timer Status Register
 ///
 /// The value of `FLEXIO.TIMSTAT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timstat(u32);
 value!(Timstat, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Timstat, 0x0000_0000);
@@ -766,7 +812,8 @@ impl Timstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_tsf(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Names [`tsf`](Self::tsf()) to `clear`.
     pub const TSF: crate::Flags<Self> = crate::Flags(0x0000_000f);
@@ -775,7 +822,7 @@ impl Timstat {
 /// Shifter Status Interrupt Enable
 ///
 /// The value of `FLEXIO.SHIFTSIEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftsien(u32);
 value!(Shiftsien, u32, ReadWrite);
 write_from!(Shiftsien, 0x0000_0000);
@@ -792,14 +839,15 @@ impl Shiftsien {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssie(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// Shifter Error Interrupt Enable
 ///
 /// The value of `FLEXIO.SHIFTEIEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shifteien(u32);
 value!(Shifteien, u32, ReadWrite);
 write_from!(Shifteien, 0x0000_0000);
@@ -816,14 +864,15 @@ impl Shifteien {
     #[must_use]
     #[inline(always)]
     pub const fn with_seie(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// Timer Interrupt Enable Register
 ///
 /// The value of `FLEXIO.TIMIEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timien(u32);
 value!(Timien, u32, ReadWrite);
 write_from!(Timien, 0x0000_0000);
@@ -840,14 +889,15 @@ impl Timien {
     #[must_use]
     #[inline(always)]
     pub const fn with_teie(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// Shifter Status DMA Enable
 ///
 /// The value of `FLEXIO.SHIFTSDEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftsden(u32);
 value!(Shiftsden, u32, ReadWrite);
 write_from!(Shiftsden, 0x0000_0000);
@@ -864,14 +914,15 @@ impl Shiftsden {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssde(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
 }
 
 /// Shifter Control N Register
 ///
 /// The value of `FLEXIO.SHIFTCTL0` to `FLEXIO.SHIFTCTL3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftctl(u32);
 value!(Shiftctl, u32, ReadWrite);
 write_from!(Shiftctl, 0x0000_0000);
@@ -890,7 +941,8 @@ impl Shiftctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_smod(self, value: Smod) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value.bits(), 0x7) as u32))
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Shifter Pin Polarity. Bit 7, read-write.
     ///
@@ -905,7 +957,7 @@ impl Shiftctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pinpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Shifter Pin Select. Bits 10:8, read-write.
     #[doc(alias = "PINSEL")]
@@ -917,7 +969,8 @@ impl Shiftctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pinsel(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0700) | ((crate::checks::fit_u8(value, 0x7) as u32) << 8))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0700) | ((value as u32) << 8))
     }
     /// Shifter Pin Configuration. Bits 17:16, read-write.
     ///
@@ -946,7 +999,7 @@ impl Shiftctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_timpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Timer Select. Bits 25:24, read-write.
     #[doc(alias = "TIMSEL")]
@@ -958,16 +1011,15 @@ impl Shiftctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_timsel(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0300_0000) | ((crate::checks::fit_u8(value, 0x3) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0300_0000) | ((value as u32) << 24))
     }
 }
 
 /// Shifter Configuration N Register
 ///
 /// The value of `FLEXIO.SHIFTCFG0` to `FLEXIO.SHIFTCFG3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftcfg(u32);
 value!(Shiftcfg, u32, ReadWrite);
 write_from!(Shiftcfg, 0x0000_0000);
@@ -1017,14 +1069,14 @@ impl Shiftcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_insrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
 }
 
 /// Shifter Buffer N Register
 ///
 /// The value of `FLEXIO.SHIFTBUF0` to `FLEXIO.SHIFTBUF3`: 32 bits, read-write without `modify`, reset 0x0000_0000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftbuf(u32);
 value!(Shiftbuf, u32, NoModify);
 write_from!(Shiftbuf, 0x0000_0000);
@@ -1048,7 +1100,7 @@ impl Shiftbuf {
 /// Shifter Buffer N Bit Swapped Register
 ///
 /// The value of `FLEXIO.SHIFTBUFBIS0` to `FLEXIO.SHIFTBUFBIS3`: 32 bits, read-write without `modify`, reset 0x0000_0000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftbufbis(u32);
 value!(Shiftbufbis, u32, NoModify);
 write_from!(Shiftbufbis, 0x0000_0000);
@@ -1072,7 +1124,7 @@ impl Shiftbufbis {
 /// Shifter Buffer N Byte Swapped Register
 ///
 /// The value of `FLEXIO.SHIFTBUFBYS0` to `FLEXIO.SHIFTBUFBYS3`: 32 bits, read-write without `modify`, reset 0x0000_0000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftbufbys(u32);
 value!(Shiftbufbys, u32, NoModify);
 write_from!(Shiftbufbys, 0x0000_0000);
@@ -1096,7 +1148,7 @@ impl Shiftbufbys {
 /// Shifter Buffer N Bit Byte Swapped Register
 ///
 /// The value of `FLEXIO.SHIFTBUFBBS0` to `FLEXIO.SHIFTBUFBBS3`: 32 bits, read-write without `modify`, reset 0x0000_0000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shiftbufbbs(u32);
 value!(Shiftbufbbs, u32, NoModify);
 write_from!(Shiftbufbbs, 0x0000_0000);
@@ -1120,7 +1172,7 @@ impl Shiftbufbbs {
 /// Timer Control N Register
 ///
 /// The value of `FLEXIO.TIMCTL0` to `FLEXIO.TIMCTL3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timctl(u32);
 value!(Timctl, u32, ReadWrite);
 write_from!(Timctl, 0x0000_0000);
@@ -1154,7 +1206,7 @@ impl Timctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pinpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Timer Pin Select. Bits 10:8, read-write.
     #[doc(alias = "PINSEL")]
@@ -1166,7 +1218,8 @@ impl Timctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pinsel(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0700) | ((crate::checks::fit_u8(value, 0x7) as u32) << 8))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0700) | ((value as u32) << 8))
     }
     /// Timer Pin Configuration. Bits 17:16, read-write.
     ///
@@ -1195,7 +1248,7 @@ impl Timctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trgsrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Trigger Polarity. Bit 23, read-write.
     ///
@@ -1210,7 +1263,7 @@ impl Timctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trgpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Trigger Select. Bits 27:24, read-write.
     #[doc(alias = "TRGSEL")]
@@ -1222,16 +1275,15 @@ impl Timctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trgsel(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// Timer Configuration N Register
 ///
 /// The value of `FLEXIO.TIMCFG0` to `FLEXIO.TIMCFG3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timcfg(u32);
 value!(Timcfg, u32, ReadWrite);
 write_from!(Timcfg, 0x0000_0000);
@@ -1251,7 +1303,7 @@ impl Timcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_tstart(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Timer Stop Bit. Bits 5:4, read-write.
     ///
@@ -1293,10 +1345,8 @@ impl Timcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_timdis(self, value: Timdis) -> Self {
-        Self(
-            (self.0 & !0x0000_7000)
-                | ((crate::checks::fit_u8(value.bits(), 0x7) as u32) << 12),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0000_7000) | ((value as u32) << 12))
     }
     /// Timer Reset. Bits 18:16, read-write.
     ///
@@ -1310,10 +1360,8 @@ impl Timcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_timrst(self, value: Timrst) -> Self {
-        Self(
-            (self.0 & !0x0007_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// Timer Decrement. Bits 21:20, read-write.
     ///
@@ -1348,7 +1396,7 @@ impl Timcfg {
 /// Timer Compare N Register
 ///
 /// The value of `FLEXIO.TIMCMP0` to `FLEXIO.TIMCMP3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Timcmp(u32);
 value!(Timcmp, u32, ReadWrite);
 write_from!(Timcmp, 0x0000_0000);
@@ -1370,7 +1418,7 @@ impl Timcmp {
 }
 
 /// `FEATURE`: Feature Specification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -1396,7 +1444,7 @@ impl Feature {
 }
 
 /// `SMOD`: Shifter Mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1431,7 +1479,7 @@ impl Smod {
 }
 
 /// `PINCFG`: Shifter Pin Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1468,7 +1516,7 @@ impl Pincfg {
 }
 
 /// `SSTART`: Shifter Start bit
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1497,7 +1545,7 @@ impl Sstart {
 }
 
 /// `SSTOP`: Shifter Stop bit
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1526,7 +1574,7 @@ impl Sstop {
 }
 
 /// `TIMOD`: Timer Mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1555,7 +1603,7 @@ impl Timod {
 }
 
 /// `TSTOP`: Timer Stop Bit
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1584,7 +1632,7 @@ impl Tstop {
 }
 
 /// `TIMENA`: Timer Enable
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1625,7 +1673,7 @@ impl Timena {
 }
 
 /// `TIMDIS`: Timer Disable
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1666,7 +1714,7 @@ impl Timdis {
 }
 
 /// `TIMRST`: Timer Reset
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1704,7 +1752,7 @@ impl Timrst {
 }
 
 /// `TIMDEC`: Timer Decrement
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1733,7 +1781,7 @@ impl Timdec {
 }
 
 /// `TIMOUT`: Timer Output
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1834,49 +1882,63 @@ pub type Timcmp2 = Timcmp;
 /// Identical to [`Timcmp`].
 pub type Timcmp3 = Timcmp;
 pub use self::Feature as VeridFeature;
-pub use self::{
-    Smod as ShiftctlSmod, Smod as Shiftctl0Smod, Smod as Shiftctl1Smod,
-    Smod as Shiftctl2Smod, Smod as Shiftctl3Smod,
-};
-pub use self::{
-    Pincfg as ShiftctlPincfg, Pincfg as Shiftctl0Pincfg, Pincfg as Shiftctl1Pincfg,
-    Pincfg as Shiftctl2Pincfg, Pincfg as Shiftctl3Pincfg, Pincfg as TimctlPincfg,
-    Pincfg as Timctl0Pincfg, Pincfg as Timctl1Pincfg, Pincfg as Timctl2Pincfg,
-    Pincfg as Timctl3Pincfg,
-};
-pub use self::{
-    Sstart as ShiftcfgSstart, Sstart as Shiftcfg0Sstart, Sstart as Shiftcfg1Sstart,
-    Sstart as Shiftcfg2Sstart, Sstart as Shiftcfg3Sstart,
-};
-pub use self::{
-    Sstop as ShiftcfgSstop, Sstop as Shiftcfg0Sstop, Sstop as Shiftcfg1Sstop,
-    Sstop as Shiftcfg2Sstop, Sstop as Shiftcfg3Sstop,
-};
-pub use self::{
-    Timod as TimctlTimod, Timod as Timctl0Timod, Timod as Timctl1Timod,
-    Timod as Timctl2Timod, Timod as Timctl3Timod,
-};
-pub use self::{
-    Tstop as TimcfgTstop, Tstop as Timcfg0Tstop, Tstop as Timcfg1Tstop,
-    Tstop as Timcfg2Tstop, Tstop as Timcfg3Tstop,
-};
-pub use self::{
-    Timena as TimcfgTimena, Timena as Timcfg0Timena, Timena as Timcfg1Timena,
-    Timena as Timcfg2Timena, Timena as Timcfg3Timena,
-};
-pub use self::{
-    Timdis as TimcfgTimdis, Timdis as Timcfg0Timdis, Timdis as Timcfg1Timdis,
-    Timdis as Timcfg2Timdis, Timdis as Timcfg3Timdis,
-};
-pub use self::{
-    Timrst as TimcfgTimrst, Timrst as Timcfg0Timrst, Timrst as Timcfg1Timrst,
-    Timrst as Timcfg2Timrst, Timrst as Timcfg3Timrst,
-};
-pub use self::{
-    Timdec as TimcfgTimdec, Timdec as Timcfg0Timdec, Timdec as Timcfg1Timdec,
-    Timdec as Timcfg2Timdec, Timdec as Timcfg3Timdec,
-};
-pub use self::{
-    Timout as TimcfgTimout, Timout as Timcfg0Timout, Timout as Timcfg1Timout,
-    Timout as Timcfg2Timout, Timout as Timcfg3Timout,
-};
+pub use self::Smod as ShiftctlSmod;
+pub use self::Smod as Shiftctl0Smod;
+pub use self::Smod as Shiftctl1Smod;
+pub use self::Smod as Shiftctl2Smod;
+pub use self::Smod as Shiftctl3Smod;
+pub use self::Pincfg as ShiftctlPincfg;
+pub use self::Pincfg as Shiftctl0Pincfg;
+pub use self::Pincfg as Shiftctl1Pincfg;
+pub use self::Pincfg as Shiftctl2Pincfg;
+pub use self::Pincfg as Shiftctl3Pincfg;
+pub use self::Pincfg as TimctlPincfg;
+pub use self::Pincfg as Timctl0Pincfg;
+pub use self::Pincfg as Timctl1Pincfg;
+pub use self::Pincfg as Timctl2Pincfg;
+pub use self::Pincfg as Timctl3Pincfg;
+pub use self::Sstart as ShiftcfgSstart;
+pub use self::Sstart as Shiftcfg0Sstart;
+pub use self::Sstart as Shiftcfg1Sstart;
+pub use self::Sstart as Shiftcfg2Sstart;
+pub use self::Sstart as Shiftcfg3Sstart;
+pub use self::Sstop as ShiftcfgSstop;
+pub use self::Sstop as Shiftcfg0Sstop;
+pub use self::Sstop as Shiftcfg1Sstop;
+pub use self::Sstop as Shiftcfg2Sstop;
+pub use self::Sstop as Shiftcfg3Sstop;
+pub use self::Timod as TimctlTimod;
+pub use self::Timod as Timctl0Timod;
+pub use self::Timod as Timctl1Timod;
+pub use self::Timod as Timctl2Timod;
+pub use self::Timod as Timctl3Timod;
+pub use self::Tstop as TimcfgTstop;
+pub use self::Tstop as Timcfg0Tstop;
+pub use self::Tstop as Timcfg1Tstop;
+pub use self::Tstop as Timcfg2Tstop;
+pub use self::Tstop as Timcfg3Tstop;
+pub use self::Timena as TimcfgTimena;
+pub use self::Timena as Timcfg0Timena;
+pub use self::Timena as Timcfg1Timena;
+pub use self::Timena as Timcfg2Timena;
+pub use self::Timena as Timcfg3Timena;
+pub use self::Timdis as TimcfgTimdis;
+pub use self::Timdis as Timcfg0Timdis;
+pub use self::Timdis as Timcfg1Timdis;
+pub use self::Timdis as Timcfg2Timdis;
+pub use self::Timdis as Timcfg3Timdis;
+pub use self::Timrst as TimcfgTimrst;
+pub use self::Timrst as Timcfg0Timrst;
+pub use self::Timrst as Timcfg1Timrst;
+pub use self::Timrst as Timcfg2Timrst;
+pub use self::Timrst as Timcfg3Timrst;
+pub use self::Timdec as TimcfgTimdec;
+pub use self::Timdec as Timcfg0Timdec;
+pub use self::Timdec as Timcfg1Timdec;
+pub use self::Timdec as Timcfg2Timdec;
+pub use self::Timdec as Timcfg3Timdec;
+pub use self::Timout as TimcfgTimout;
+pub use self::Timout as Timcfg0Timout;
+pub use self::Timout as Timcfg1Timout;
+pub use self::Timout as Timcfg2Timout;
+pub use self::Timout as Timcfg3Timout;

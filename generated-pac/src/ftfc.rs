@@ -5,10 +5,13 @@
 //! [`Ftfc`] is the handle of `FTFC`.
 
 #![allow(deprecated)]
+#[allow(unused_imports)]
+use crate::checks;
+
 /// FTFC
 ///
 /// The handle of `FTFC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ftfc(pub(crate) usize);
 handle!(Ftfc);
 impl Ftfc {
@@ -55,7 +58,7 @@ impl Ftfc {
     #[inline(always)]
     #[track_caller]
     pub const fn fccob(self, n: usize) -> crate::Reg<Fccob> {
-        crate::checks::exists(n < 10);
+        assert!(n < 10, "index out of range: fccob has 10 elements");
         crate::Reg::at(self.0, 0x04 + (n ^ 3))
     }
     /// `FCCOBB`: Flash Common Command Object Registers
@@ -91,7 +94,7 @@ impl Ftfc {
     #[inline(always)]
     #[track_caller]
     pub const fn fprot(self, n: usize) -> crate::Reg<Fprot> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: fprot has 4 elements");
         crate::Reg::at(self.0, 0x13 - n)
     }
     /// `FPROT0`: Program Flash Protection Registers
@@ -174,17 +177,23 @@ impl Ftfc {
     pub const fn fercnfg(self) -> crate::Reg<Fercnfg> {
         crate::Reg::at(self.0, 0x2f)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`fccob`](Self::fccob()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5080, 30, 0x00)
+    pub const fn fccob_len(self) -> usize {
+        10
+    }
+    /// The length of [`fprot`](Self::fprot()) in this instance.
+    #[inline(always)]
+    pub const fn fprot_len(self) -> usize {
+        4
     }
 }
 
 /// Flash Status Register
 ///
 /// The value of `FTFC.FSTAT`: 8 bits, read-write, reset 0x80.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fstat(u8);
 value!(Fstat, u8, ReadWrite, active = 0xf0, idle = 0x00);
 write_from!(Fstat, 0x00);
@@ -215,7 +224,7 @@ impl Fstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_fpviol(self, value: bool) -> Self {
-        Self((self.0 & !0x10) | ((value as u8) << 4))
+        Self(checks::put_u8(self.0, 0x10, value))
     }
     /// Names [`fpviol`](Self::fpviol()) to `clear`.
     pub const FPVIOL: crate::Flags<Self> = crate::Flags(0x10);
@@ -234,7 +243,7 @@ impl Fstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_accerr(self, value: bool) -> Self {
-        Self((self.0 & !0x20) | ((value as u8) << 5))
+        Self(checks::put_u8(self.0, 0x20, value))
     }
     /// Names [`accerr`](Self::accerr()) to `clear`.
     pub const ACCERR: crate::Flags<Self> = crate::Flags(0x20);
@@ -253,7 +262,7 @@ impl Fstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdcolerr(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// Names [`rdcolerr`](Self::rdcolerr()) to `clear`.
     pub const RDCOLERR: crate::Flags<Self> = crate::Flags(0x40);
@@ -269,7 +278,7 @@ impl Fstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_ccif(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
     /// Names [`ccif`](Self::ccif()) to `clear`.
     ///
@@ -280,7 +289,7 @@ impl Fstat {
 /// Flash Configuration Register
 ///
 /// The value of `FTFC.FCNFG`: 8 bits, read-write, reset 0x02.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fcnfg(u8);
 value!(Fcnfg, u8, ReadWrite);
 write_from!(Fcnfg, 0x02);
@@ -312,7 +321,7 @@ impl Fcnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_erssusp(self, value: bool) -> Self {
-        Self((self.0 & !0x10) | ((value as u8) << 4))
+        Self(checks::put_u8(self.0, 0x10, value))
     }
     /// Erase All Request. Bit 5, read-only.
     ///
@@ -334,7 +343,7 @@ impl Fcnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdcollie(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// Command Complete Interrupt Enable. Bit 7, read-write.
     ///
@@ -348,14 +357,14 @@ impl Fcnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_ccie(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Flash Security Register
 ///
 /// The value of `FTFC.FSEC`: 8 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fsec(u8);
 value!(Fsec, u8, ReadOnly);
 impl Fsec {
@@ -398,7 +407,7 @@ impl Fsec {
 /// Flash Option Register
 ///
 /// The value of `FTFC.FOPT`: 8 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fopt(u8);
 value!(Fopt, u8, ReadOnly);
 impl Fopt {
@@ -413,7 +422,7 @@ impl Fopt {
 /// Flash Common Command Object Registers
 ///
 /// The value of `FTFC.FCCOB0` to `FTFC.FCCOB9`, `FTFC.FCCOBA`, `FTFC.FCCOBB`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fccob(u8);
 value!(Fccob, u8, ReadWrite);
 write_from!(Fccob, 0x00);
@@ -437,7 +446,7 @@ impl Fccob {
 /// Program Flash Protection Registers
 ///
 /// The value of `FTFC.FPROT0` to `FTFC.FPROT3`: 8 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fprot(u8);
 value!(Fprot, u8, ReadWrite);
 impl Fprot {
@@ -458,7 +467,7 @@ impl Fprot {
 /// EEPROM Protection Register
 ///
 /// The value of `FTFC.FEPROT`: 8 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Feprot(u8);
 value!(Feprot, u8, ReadWrite);
 impl Feprot {
@@ -479,7 +488,7 @@ impl Feprot {
 /// Data Flash Protection Register
 ///
 /// The value of `FTFC.FDPROT`: 8 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fdprot(u8);
 value!(Fdprot, u8, ReadWrite);
 impl Fdprot {
@@ -502,7 +511,7 @@ impl Fdprot {
 /// Flash CSEc Status Register
 ///
 /// The value of `FTFC.FCSESTAT`: 8 bits, read-only, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fcsestat(u8);
 value!(Fcsestat, u8, ReadOnly);
 impl Fcsestat {
@@ -561,7 +570,7 @@ impl Fcsestat {
 /// Flash Error Status Register
 ///
 /// The value of `FTFC.FERSTAT`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ferstat(u8);
 value!(Ferstat, u8, ReadWrite, active = 0x02, idle = 0x00);
 write_from!(Ferstat, 0x00);
@@ -581,7 +590,7 @@ impl Ferstat {
     #[must_use]
     #[inline(always)]
     pub const fn with_dfdif(self, value: bool) -> Self {
-        Self((self.0 & !0x02) | ((value as u8) << 1))
+        Self(checks::put_u8(self.0, 0x02, value))
     }
     /// Names [`dfdif`](Self::dfdif()) to `clear`.
     pub const DFDIF: crate::Flags<Self> = crate::Flags(0x02);
@@ -590,7 +599,7 @@ impl Ferstat {
 /// Flash Error Configuration Register
 ///
 /// The value of `FTFC.FERCNFG`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fercnfg(u8);
 value!(Fercnfg, u8, ReadWrite);
 write_from!(Fercnfg, 0x00);
@@ -609,7 +618,7 @@ impl Fercnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_dfdie(self, value: bool) -> Self {
-        Self((self.0 & !0x02) | ((value as u8) << 1))
+        Self(checks::put_u8(self.0, 0x02, value))
     }
     /// Force Double Bit Fault Detect. Bit 5, read-write.
     #[doc(alias = "FDFD")]
@@ -621,12 +630,12 @@ impl Fercnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_fdfd(self, value: bool) -> Self {
-        Self((self.0 & !0x20) | ((value as u8) << 5))
+        Self(checks::put_u8(self.0, 0x20, value))
     }
 }
 
 /// `SEC`: Flash Security
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -655,7 +664,7 @@ impl Sec {
 }
 
 /// `FSLACC`: Factory Failure Analysis Access Code
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -687,7 +696,7 @@ impl Fslacc {
 }
 
 /// `MEEN`: Mass Erase Enable Bits
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -716,7 +725,7 @@ impl Meen {
 }
 
 /// `KEYEN`: Backdoor Key Security Enable
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

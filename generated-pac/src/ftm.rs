@@ -4,10 +4,13 @@
 //!
 //! [`Ftm`] is the handle of `FTM0` to `FTM3`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// FlexTimer Module
 ///
 /// The handle of `FTM0` to `FTM3`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ftm(pub(crate) usize);
 handle!(Ftm);
 impl Ftm {
@@ -46,7 +49,7 @@ impl Ftm {
     #[inline(always)]
     #[track_caller]
     pub const fn c(self, n: usize) -> C {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: c has 8 elements");
         C(self.0.wrapping_add(0x0c + 0x8 * n))
     }
     /// `CNTIN`: Counter Initial Value
@@ -230,7 +233,7 @@ impl Ftm {
     #[inline(always)]
     #[track_caller]
     pub const fn pair_deadtime(self, n: usize) -> crate::Reg<PairDeadtime> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: pair_deadtime has 4 elements");
         crate::Reg::at(self.0, 0xa0 + 0x8 * n)
     }
     /// `PAIR0DEADTIME`: Pair 0 Deadtime Configuration
@@ -265,20 +268,21 @@ impl Ftm {
     pub const fn pair3deadtime(self) -> crate::Reg<Pair3deadtime> {
         crate::Reg::at(self.0, 0xb8)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`c`](Self::c()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4003_8000 => crate::clock_gate::ClockGate::new(0x4006_50e0, 30, 0x00),
-            0x4003_9000 => crate::clock_gate::ClockGate::new(0x4006_50e4, 30, 0x00),
-            0x4003_a000 => crate::clock_gate::ClockGate::new(0x4006_50e8, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_5098, 30, 0x00),
-        }
+    pub const fn c_len(self) -> usize {
+        8
+    }
+    /// The length of [`pair_deadtime`](Self::pair_deadtime()) in this instance.
+    #[inline(always)]
+    pub const fn pair_deadtime_len(self) -> usize {
+        4
     }
 }
 
 /// The handle of `FTM0.C0` to `FTM0.C7`, `FTM1.C0` to `FTM1.C7`, `FTM2.C0` to `FTM2.C7`, `FTM3.C0` to `FTM3.C7`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct C(pub(crate) usize);
 handle!(C);
 impl C {
@@ -300,12 +304,13 @@ impl C {
     pub const fn v(self) -> crate::Reg<CV> {
         crate::Reg::at(self.0, 0x04)
     }
+    from_address!();
 }
 
 /// Status And Control
 ///
 /// The value of `FTM0.SC` to `FTM3.SC`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sc(u32);
 value!(Sc, u32, ReadWrite, active = 0x0000_0280, idle = 0x0000_0280);
 write_from!(Sc, 0x0000_0280);
@@ -353,7 +358,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cpwms(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Reload Point Interrupt Enable. Bit 6, read-write.
     #[doc(alias = "RIE")]
@@ -365,7 +370,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_rie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Reload Flag. Bit 7, read-write. Writing 0 clears it.
     ///
@@ -379,7 +384,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_rf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`rf`](Self::rf()) to `clear`.
     pub const RF: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -393,7 +398,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_toie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Timer Overflow Flag. Bit 9, read-write. Writing 0 clears it.
     ///
@@ -409,7 +414,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_tof(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`tof`](Self::tof()) to `clear`.
     pub const TOF: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -428,7 +433,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen0(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Channel 1 PWM enable bit. Bit 17, read-write.
     ///
@@ -445,7 +450,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen1(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Channel 2 PWM enable bit. Bit 18, read-write.
     ///
@@ -462,7 +467,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen2(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Channel 3 PWM enable bit. Bit 19, read-write.
     ///
@@ -479,7 +484,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen3(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Channel 4 PWM enable bit. Bit 20, read-write.
     ///
@@ -494,7 +499,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen4(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Channel 5 PWM enable bit. Bit 21, read-write.
     ///
@@ -509,7 +514,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen5(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Channel 6 PWM enable bit. Bit 22, read-write.
     ///
@@ -524,7 +529,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen6(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Channel 7 PWM enable bit. Bit 23, read-write.
     ///
@@ -539,7 +544,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmen7(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Filter Prescaler. Bits 27:24, read-write.
     #[doc(alias = "FLTPS")]
@@ -553,12 +558,29 @@ impl Sc {
     pub const fn with_fltps(self, value: Fltps) -> Self {
         Self((self.0 & !0x0f00_0000) | ((value.bits() as u32) << 24))
     }
+    /// One of `PWMEN0` to `PWMEN7`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pwmen(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: pwmen has 8 elements");
+        let shift = 16 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `PWMEN0` to `PWMEN7`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pwmen(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: pwmen has 8 elements");
+        let shift = 16 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
 }
 
 /// Counter
 ///
 /// The value of `FTM0.CNT` to `FTM3.CNT`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cnt(u32);
 value!(Cnt, u32, NoModify);
 write_from!(Cnt, 0x0000_0000);
@@ -582,7 +604,7 @@ impl Cnt {
 /// Modulo
 ///
 /// The value of `FTM0.MOD` to `FTM3.MOD`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mod(u32);
 value!(Mod, u32, ReadWrite);
 write_from!(Mod, 0x0000_0000);
@@ -606,7 +628,7 @@ impl Mod {
 /// Channel (n) Status And Control
 ///
 /// The value of `FTM0.C0SC` to `FTM0.C7SC`, `FTM1.C0SC` to `FTM1.C7SC`, `FTM2.C0SC` to `FTM2.C7SC`, `FTM3.C0SC` to `FTM3.C7SC`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct CSc(u32);
 value!(CSc, u32, ReadWrite, active = 0x0000_0080, idle = 0x0000_0080);
 write_from!(CSc, 0x0000_0080);
@@ -629,7 +651,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_dma(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 1, read-write.
     #[doc(alias = "ICRST")]
@@ -641,7 +663,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_icrst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel (n) Edge or Level Select. Bit 2, read-write.
     #[doc(alias = "ELSA")]
@@ -653,7 +675,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_elsa(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel (n) Edge or Level Select. Bit 3, read-write.
     #[doc(alias = "ELSB")]
@@ -665,7 +687,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_elsb(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel (n) Mode Select. Bit 4, read-write.
     #[doc(alias = "MSA")]
@@ -677,7 +699,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_msa(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel (n) Mode Select. Bit 5, read-write.
     #[doc(alias = "MSB")]
@@ -689,7 +711,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_msb(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel (n) Interrupt Enable. Bit 6, read-write.
     ///
@@ -703,7 +725,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_chie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel (n) Flag. Bit 7, read-write. Writing 0 clears it.
     ///
@@ -717,7 +739,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_chf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`chf`](Self::chf()) to `clear`.
     pub const CHF: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -731,7 +753,7 @@ impl CSc {
     #[must_use]
     #[inline(always)]
     pub const fn with_trigmode(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Channel (n) Input State. Bit 9, read-only.
     #[doc(alias = "CHIS")]
@@ -750,7 +772,7 @@ impl CSc {
 /// Channel (n) Value
 ///
 /// The value of `FTM0.C0V` to `FTM0.C7V`, `FTM1.C0V` to `FTM1.C7V`, `FTM2.C0V` to `FTM2.C7V`, `FTM3.C0V` to `FTM3.C7V`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct CV(u32);
 value!(CV, u32, ReadWrite);
 write_from!(CV, 0x0000_0000);
@@ -774,7 +796,7 @@ impl CV {
 /// Counter Initial Value
 ///
 /// The value of `FTM0.CNTIN` to `FTM3.CNTIN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cntin(u32);
 value!(Cntin, u32, ReadWrite);
 write_from!(Cntin, 0x0000_0000);
@@ -798,7 +820,7 @@ impl Cntin {
 /// Capture And Compare Status
 ///
 /// The value of `FTM0.STATUS` to `FTM3.STATUS`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Status(u32);
 value!(Status, u32, ReadWrite, active = 0x0000_00ff, idle = 0x0000_00ff);
 write_from!(Status, 0x0000_00ff);
@@ -822,7 +844,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`ch0f`](Self::ch0f()) to `clear`.
     pub const CH0F: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -840,7 +862,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`ch1f`](Self::ch1f()) to `clear`.
     pub const CH1F: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -858,7 +880,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`ch2f`](Self::ch2f()) to `clear`.
     pub const CH2F: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -876,7 +898,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`ch3f`](Self::ch3f()) to `clear`.
     pub const CH3F: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -892,7 +914,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Names [`ch4f`](Self::ch4f()) to `clear`.
     pub const CH4F: crate::Flags<Self> = crate::Flags(0x0000_0010);
@@ -908,7 +930,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`ch5f`](Self::ch5f()) to `clear`.
     pub const CH5F: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -924,7 +946,7 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`ch6f`](Self::ch6f()) to `clear`.
     pub const CH6F: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -940,16 +962,41 @@ impl Status {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`ch7f`](Self::ch7f()) to `clear`.
     pub const CH7F: crate::Flags<Self> = crate::Flags(0x0000_0080);
+    /// One of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_f(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_f(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `CH0F` to `CH7F`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_f_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 8, "index out of range: ch_f has 8 elements");
+        let shift = n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// Features Mode Selection
 ///
 /// The value of `FTM0.MODE` to `FTM3.MODE`: 32 bits, read-write, reset 0x0000_0004.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mode(u32);
 value!(Mode, u32, ReadWrite, active = 0x0000_0006, idle = 0x0000_0000);
 write_from!(Mode, 0x0000_0000);
@@ -968,14 +1015,14 @@ impl Mode {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftmen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Initialize The Channels Output. Bit 1, write-only.
     #[doc(alias = "INIT")]
     #[must_use]
     #[inline(always)]
     pub const fn with_init(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Write Protection Disable. Bit 2, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -992,7 +1039,7 @@ impl Mode {
     #[must_use]
     #[inline(always)]
     pub const fn with_wpdis(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// PWM Synchronization Mode. Bit 3, read-write.
     #[doc(alias = "PWMSYNC")]
@@ -1004,7 +1051,7 @@ impl Mode {
     #[must_use]
     #[inline(always)]
     pub const fn with_pwmsync(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Capture Test Mode Enable. Bit 4, read-write.
     #[doc(alias = "CAPTEST")]
@@ -1016,7 +1063,7 @@ impl Mode {
     #[must_use]
     #[inline(always)]
     pub const fn with_captest(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Fault Control Mode. Bits 6:5, read-write.
     ///
@@ -1042,14 +1089,14 @@ impl Mode {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
 }
 
 /// Synchronization
 ///
 /// The value of `FTM0.SYNC` to `FTM3.SYNC`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sync(u32);
 value!(Sync, u32, ReadWrite);
 write_from!(Sync, 0x0000_0000);
@@ -1066,7 +1113,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_cntmin(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Maximum Loading Point Enable. Bit 1, read-write.
     #[doc(alias = "CNTMAX")]
@@ -1078,7 +1125,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_cntmax(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// FTM Counter Reinitialization by Synchronization. Bit 2, read-write.
     #[doc(alias = "REINIT")]
@@ -1090,7 +1137,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_reinit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Output Mask Synchronization. Bit 3, read-write.
     #[doc(alias = "SYNCHOM")]
@@ -1102,7 +1149,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_synchom(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// PWM Synchronization Hardware Trigger 0. Bit 4, read-write.
     ///
@@ -1119,7 +1166,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_trig0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// PWM Synchronization Hardware Trigger 1. Bit 5, read-write.
     ///
@@ -1136,7 +1183,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_trig1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// PWM Synchronization Hardware Trigger 2. Bit 6, read-write.
     ///
@@ -1153,7 +1200,7 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_trig2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// PWM Synchronization Software Trigger. Bit 7, read-write.
     ///
@@ -1169,14 +1216,31 @@ impl Sync {
     #[must_use]
     #[inline(always)]
     pub const fn with_swsync(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
+    }
+    /// One of `TRIG0` to `TRIG2`. `n` is 0 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn trig(self, n: usize) -> bool {
+        assert!(n < 3, "index out of range: trig has 3 elements");
+        let shift = 4 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TRIG0` to `TRIG2`. `n` is 0 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_trig(self, n: usize, value: bool) -> Self {
+        assert!(n < 3, "index out of range: trig has 3 elements");
+        let shift = 4 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Initial State For Channels Output
 ///
 /// The value of `FTM0.OUTINIT` to `FTM3.OUTINIT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Outinit(u32);
 value!(Outinit, u32, ReadWrite);
 write_from!(Outinit, 0x0000_0000);
@@ -1197,7 +1261,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Output Initialization Value. Bit 1, read-write.
     ///
@@ -1213,7 +1277,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Output Initialization Value. Bit 2, read-write.
     ///
@@ -1231,7 +1295,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Output Initialization Value. Bit 3, read-write.
     ///
@@ -1249,7 +1313,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Output Initialization Value. Bit 4, read-write.
     ///
@@ -1265,7 +1329,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Output Initialization Value. Bit 5, read-write.
     ///
@@ -1281,7 +1345,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Output Initialization Value. Bit 6, read-write.
     ///
@@ -1297,7 +1361,7 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Output Initialization Value. Bit 7, read-write.
     ///
@@ -1313,14 +1377,31 @@ impl Outinit {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7oi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
+    }
+    /// One of `CH0OI` to `CH7OI`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_oi(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_oi has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0OI` to `CH7OI`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_oi(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_oi has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Output Mask
 ///
 /// The value of `FTM0.OUTMASK` to `FTM3.OUTMASK`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Outmask(u32);
 value!(Outmask, u32, ReadWrite);
 write_from!(Outmask, 0x0000_0000);
@@ -1339,7 +1420,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Output Mask. Bit 1, read-write.
     ///
@@ -1353,7 +1434,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Output Mask. Bit 2, read-write.
     ///
@@ -1367,7 +1448,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Output Mask. Bit 3, read-write.
     ///
@@ -1381,7 +1462,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Output Mask. Bit 4, read-write.
     #[doc(alias = "CH4OM")]
@@ -1393,7 +1474,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Output Mask. Bit 5, read-write.
     #[doc(alias = "CH5OM")]
@@ -1405,7 +1486,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Output Mask. Bit 6, read-write.
     #[doc(alias = "CH6OM")]
@@ -1417,7 +1498,7 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Output Mask. Bit 7, read-write.
     #[doc(alias = "CH7OM")]
@@ -1429,14 +1510,31 @@ impl Outmask {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7om(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
+    }
+    /// One of `CH0OM` to `CH7OM`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_om(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_om has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0OM` to `CH7OM`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_om(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_om has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Function For Linked Channels
 ///
 /// The value of `FTM0.COMBINE` to `FTM3.COMBINE`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Combine(u32);
 value!(Combine, u32, ReadWrite);
 write_from!(Combine, 0x0000_0000);
@@ -1455,7 +1553,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_combine0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Complement Of Channel (n) For n = 0. Bit 1, read-write.
     ///
@@ -1471,7 +1569,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_comp0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 2, read-write.
     #[doc(alias = "DECAPEN0")]
@@ -1483,7 +1581,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decapen0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Bit 3, read-write.
     #[doc(alias = "DECAP0")]
@@ -1495,7 +1593,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decap0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Deadtime Enable For n = 0. Bit 4, read-write.
     ///
@@ -1509,7 +1607,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_dten0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Synchronization Enable For n = 0. Bit 5, read-write.
     ///
@@ -1523,7 +1621,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_syncen0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Fault Control Enable For n = 0. Bit 6, read-write.
     ///
@@ -1537,7 +1635,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_faulten0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Modified Combine Mode For n = 0. Bit 7, read-write.
     ///
@@ -1551,7 +1649,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_mcombine0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Combine Channels For n = 2. Bit 8, read-write.
     ///
@@ -1565,7 +1663,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_combine1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Complement Of Channel (n) For n = 2. Bit 9, read-write.
     ///
@@ -1581,7 +1679,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_comp1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Bit 10, read-write.
     #[doc(alias = "DECAPEN1")]
@@ -1593,7 +1691,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decapen1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Bit 11, read-write.
     #[doc(alias = "DECAP1")]
@@ -1605,7 +1703,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decap1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Deadtime Enable For n = 2. Bit 12, read-write.
     ///
@@ -1619,7 +1717,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_dten1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Synchronization Enable For n = 2. Bit 13, read-write.
     ///
@@ -1633,7 +1731,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_syncen1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Fault Control Enable For n = 2. Bit 14, read-write.
     ///
@@ -1647,7 +1745,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_faulten1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Modified Combine Mode For n = 2. Bit 15, read-write.
     ///
@@ -1661,7 +1759,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_mcombine1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Combine Channels For n = 4. Bit 16, read-write.
     #[doc(alias = "COMBINE2")]
@@ -1673,7 +1771,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_combine2(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Complement Of Channel (n) For n = 4. Bit 17, read-write.
     ///
@@ -1687,7 +1785,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_comp2(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Bit 18, read-write.
     #[doc(alias = "DECAPEN2")]
@@ -1699,7 +1797,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decapen2(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Bit 19, read-write.
     #[doc(alias = "DECAP2")]
@@ -1711,7 +1809,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decap2(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Deadtime Enable For n = 4. Bit 20, read-write.
     #[doc(alias = "DTEN2")]
@@ -1723,7 +1821,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_dten2(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Synchronization Enable For n = 4. Bit 21, read-write.
     #[doc(alias = "SYNCEN2")]
@@ -1735,7 +1833,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_syncen2(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Fault Control Enable For n = 4. Bit 22, read-write.
     #[doc(alias = "FAULTEN2")]
@@ -1747,7 +1845,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_faulten2(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Modified Combine Mode For n = 4. Bit 23, read-write.
     #[doc(alias = "MCOMBINE2")]
@@ -1759,7 +1857,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_mcombine2(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Combine Channels For n = 6. Bit 24, read-write.
     #[doc(alias = "COMBINE3")]
@@ -1771,7 +1869,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_combine3(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Complement Of Channel (n) for n = 6. Bit 25, read-write.
     ///
@@ -1785,7 +1883,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_comp3(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Bit 26, read-write.
     #[doc(alias = "DECAPEN3")]
@@ -1797,7 +1895,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decapen3(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Bit 27, read-write.
     #[doc(alias = "DECAP3")]
@@ -1809,7 +1907,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_decap3(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Deadtime Enable For n = 6. Bit 28, read-write.
     #[doc(alias = "DTEN3")]
@@ -1821,7 +1919,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_dten3(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Synchronization Enable For n = 6. Bit 29, read-write.
     #[doc(alias = "SYNCEN3")]
@@ -1833,7 +1931,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_syncen3(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Fault Control Enable For n = 6. Bit 30, read-write.
     #[doc(alias = "FAULTEN3")]
@@ -1845,7 +1943,7 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_faulten3(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Modified Combine Mode For n = 6. Bit 31, read-write.
     #[doc(alias = "MCOMBINE3")]
@@ -1857,14 +1955,150 @@ impl Combine {
     #[must_use]
     #[inline(always)]
     pub const fn with_mcombine3(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `COMBINE0` to `COMBINE3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn combine(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: combine has 4 elements");
+        let shift = 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `COMBINE0` to `COMBINE3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_combine(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: combine has 4 elements");
+        let shift = 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `COMP0` to `COMP3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn comp(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: comp has 4 elements");
+        let shift = 1 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `COMP0` to `COMP3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_comp(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: comp has 4 elements");
+        let shift = 1 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `DECAP0` to `DECAP3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn decap(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: decap has 4 elements");
+        let shift = 3 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `DECAP0` to `DECAP3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_decap(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: decap has 4 elements");
+        let shift = 3 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `DECAPEN0` to `DECAPEN3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn decapen(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: decapen has 4 elements");
+        let shift = 2 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `DECAPEN0` to `DECAPEN3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_decapen(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: decapen has 4 elements");
+        let shift = 2 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `DTEN0` to `DTEN3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn dten(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: dten has 4 elements");
+        let shift = 4 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `DTEN0` to `DTEN3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_dten(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: dten has 4 elements");
+        let shift = 4 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `FAULTEN0` to `FAULTEN3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn faulten(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: faulten has 4 elements");
+        let shift = 6 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FAULTEN0` to `FAULTEN3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_faulten(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: faulten has 4 elements");
+        let shift = 6 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `MCOMBINE0` to `MCOMBINE3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn mcombine(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: mcombine has 4 elements");
+        let shift = 7 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MCOMBINE0` to `MCOMBINE3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_mcombine(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: mcombine has 4 elements");
+        let shift = 7 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `SYNCEN0` to `SYNCEN3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn syncen(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: syncen has 4 elements");
+        let shift = 5 + 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SYNCEN0` to `SYNCEN3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_syncen(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: syncen has 4 elements");
+        let shift = 5 + 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Deadtime Configuration
 ///
 /// The value of `FTM0.DEADTIME`, `FTM0.PAIR0DEADTIME` to `FTM0.PAIR3DEADTIME`, `FTM1.DEADTIME`, `FTM1.PAIR0DEADTIME` to `FTM1.PAIR3DEADTIME`, `FTM2.DEADTIME`, `FTM2.PAIR0DEADTIME` to `FTM2.PAIR3DEADTIME`, `FTM3.DEADTIME`, `FTM3.PAIR0DEADTIME` to `FTM3.PAIR3DEADTIME`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Deadtime(u32);
 value!(Deadtime, u32, ReadWrite);
 write_from!(Deadtime, 0x0000_0000);
@@ -1881,7 +2115,8 @@ impl Deadtime {
     #[must_use]
     #[inline(always)]
     pub const fn with_dtval(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_003f) | (value as u32))
     }
     /// Deadtime Prescaler Value. Bits 7:6, read-write.
     ///
@@ -1907,16 +2142,15 @@ impl Deadtime {
     #[must_use]
     #[inline(always)]
     pub const fn with_dtvalex(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x000f_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
 }
 
 /// FTM External Trigger
 ///
 /// The value of `FTM0.EXTTRIG` to `FTM3.EXTTRIG`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Exttrig(u32);
 value!(Exttrig, u32, ReadWrite, active = 0x0000_0080, idle = 0x0000_0080);
 write_from!(Exttrig, 0x0000_0080);
@@ -1938,7 +2172,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 3 External Trigger Enable. Bit 1, read-write.
     ///
@@ -1952,7 +2186,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 4 External Trigger Enable. Bit 2, read-write.
     #[doc(alias = "CH4TRIG")]
@@ -1964,7 +2198,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 5 External Trigger Enable. Bit 3, read-write.
     #[doc(alias = "CH5TRIG")]
@@ -1976,7 +2210,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 0 External Trigger Enable. Bit 4, read-write.
     ///
@@ -1990,7 +2224,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 1 External Trigger Enable. Bit 5, read-write.
     ///
@@ -2004,7 +2238,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Initialization Trigger Enable. Bit 6, read-write.
     #[doc(alias = "INITTRIGEN")]
@@ -2016,7 +2250,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_inittrigen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel Trigger Flag. Bit 7, read-write. Writing 0 clears it.
     ///
@@ -2030,7 +2264,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_trigf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`trigf`](Self::trigf()) to `clear`.
     pub const TRIGF: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -2044,7 +2278,7 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Channel 7 External Trigger Enable. Bit 9, read-write.
     #[doc(alias = "CH7TRIG")]
@@ -2056,14 +2290,49 @@ impl Exttrig {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7trig(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
+    }
+    /// One of `CH0TRIG` to `CH7TRIG`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_trig(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_trig has 8 elements");
+        let shift = match n {
+            0 => 4,
+            1 => 5,
+            2 => 0,
+            3 => 1,
+            4 => 2,
+            5 => 3,
+            6 => 8,
+            _ => 9,
+        };
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0TRIG` to `CH7TRIG`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_trig(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_trig has 8 elements");
+        let shift = match n {
+            0 => 4,
+            1 => 5,
+            2 => 0,
+            3 => 1,
+            4 => 2,
+            5 => 3,
+            6 => 8,
+            _ => 9,
+        };
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Channels Polarity
 ///
 /// The value of `FTM0.POL` to `FTM3.POL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pol(u32);
 value!(Pol, u32, ReadWrite);
 write_from!(Pol, 0x0000_0000);
@@ -2082,7 +2351,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Polarity. Bit 1, read-write.
     ///
@@ -2096,7 +2365,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Polarity. Bit 2, read-write.
     ///
@@ -2110,7 +2379,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Polarity. Bit 3, read-write.
     ///
@@ -2124,7 +2393,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Polarity. Bit 4, read-write.
     #[doc(alias = "POL4")]
@@ -2136,7 +2405,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol4(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Polarity. Bit 5, read-write.
     #[doc(alias = "POL5")]
@@ -2148,7 +2417,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol5(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Polarity. Bit 6, read-write.
     #[doc(alias = "POL6")]
@@ -2160,7 +2429,7 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol6(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Polarity. Bit 7, read-write.
     #[doc(alias = "POL7")]
@@ -2172,14 +2441,31 @@ impl Pol {
     #[must_use]
     #[inline(always)]
     pub const fn with_pol7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
+    }
+    /// One of `POL0` to `POL7`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pol(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: pol has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `POL0` to `POL7`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pol(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: pol has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Fault Mode Status
 ///
 /// The value of `FTM0.FMS` to `FTM3.FMS`: 32 bits, read-write, reset 0x0000_0000. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fms(u32);
 value!(Fms, u32, ReadWrite, active = 0x0000_00cf, idle = 0x0000_008f);
 write_from!(Fms, 0x0000_008f);
@@ -2203,7 +2489,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultf0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`faultf0`](Self::faultf0()) to `clear`.
     pub const FAULTF0: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -2221,7 +2507,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultf1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`faultf1`](Self::faultf1()) to `clear`.
     pub const FAULTF1: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -2239,7 +2525,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultf2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`faultf2`](Self::faultf2()) to `clear`.
     pub const FAULTF2: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -2257,7 +2543,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultf3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`faultf3`](Self::faultf3()) to `clear`.
     pub const FAULTF3: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -2283,7 +2569,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_wpen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Fault Detection Flag. Bit 7, read-write. Writing 0 clears it.
     ///
@@ -2297,7 +2583,7 @@ impl Fms {
     #[must_use]
     #[inline(always)]
     pub const fn with_faultf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`faultf`](Self::faultf()) to `clear`.
     pub const FAULTF: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -2306,7 +2592,7 @@ impl Fms {
 /// Input Capture Filter Control
 ///
 /// The value of `FTM0.FILTER` to `FTM3.FILTER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Filter(u32);
 value!(Filter, u32, ReadWrite);
 write_from!(Filter, 0x0000_0000);
@@ -2325,7 +2611,8 @@ impl Filter {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0fval(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Channel 1 Input Filter. Bits 7:4, read-write.
     ///
@@ -2339,7 +2626,8 @@ impl Filter {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1fval(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_00f0) | ((crate::checks::fit_u8(value, 0xf) as u32) << 4))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_00f0) | ((value as u32) << 4))
     }
     /// Channel 2 Input Filter. Bits 11:8, read-write.
     ///
@@ -2353,7 +2641,8 @@ impl Filter {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2fval(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0f00) | ((crate::checks::fit_u8(value, 0xf) as u32) << 8))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_0f00) | ((value as u32) << 8))
     }
     /// Channel 3 Input Filter. Bits 15:12, read-write.
     ///
@@ -2367,16 +2656,33 @@ impl Filter {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3fval(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_f000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 12),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_f000) | ((value as u32) << 12))
+    }
+    /// One of `CH0FVAL` to `CH3FVAL`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_fval(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: ch_fval has 4 elements");
+        let shift = 4 * n;
+        ((self.0 >> shift) & 0xf) as u8
+    }
+    /// Sets one of `CH0FVAL` to `CH3FVAL`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_fval(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: ch_fval has 4 elements");
+        let shift = 4 * n;
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !(0xf << shift)) | ((value as u32) << shift))
     }
 }
 
 /// Fault Control
 ///
 /// The value of `FTM0.FLTCTRL` to `FTM3.FLTCTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fltctrl(u32);
 value!(Fltctrl, u32, ReadWrite);
 write_from!(Fltctrl, 0x0000_0000);
@@ -2398,7 +2704,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fault0en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Fault Input 1 Enable. Bit 1, read-write.
     ///
@@ -2415,7 +2721,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fault1en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Fault Input 2 Enable. Bit 2, read-write.
     ///
@@ -2432,7 +2738,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fault2en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Fault Input 3 Enable. Bit 3, read-write.
     ///
@@ -2449,7 +2755,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fault3en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Fault Input 0 Filter Enable. Bit 4, read-write.
     ///
@@ -2463,7 +2769,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ffltr0en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Fault Input 1 Filter Enable. Bit 5, read-write.
     ///
@@ -2477,7 +2783,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ffltr1en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Fault Input 2 Filter Enable. Bit 6, read-write.
     ///
@@ -2491,7 +2797,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ffltr2en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Fault Input 3 Filter Enable. Bit 7, read-write.
     ///
@@ -2505,7 +2811,7 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ffltr3en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Fault Input Filter. Bits 11:8, read-write.
     #[doc(alias = "FFVAL")]
@@ -2517,7 +2823,8 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ffval(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0f00) | ((crate::checks::fit_u8(value, 0xf) as u32) << 8))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_0f00) | ((value as u32) << 8))
     }
     /// Fault output state. Bit 15, read-write.
     #[doc(alias = "FSTATE")]
@@ -2529,14 +2836,48 @@ impl Fltctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_fstate(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// One of `FAULT0EN` to `FAULT3EN`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn fault_en(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: fault_en has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FAULT0EN` to `FAULT3EN`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_fault_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: fault_en has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `FFLTR0EN` to `FFLTR3EN`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ffltr_en(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: ffltr_en has 4 elements");
+        let shift = 4 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FFLTR0EN` to `FFLTR3EN`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ffltr_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: ffltr_en has 4 elements");
+        let shift = 4 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Quadrature Decoder Control And Status
 ///
 /// The value of `FTM0.QDCTRL` to `FTM3.QDCTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Qdctrl(u32);
 value!(Qdctrl, u32, ReadWrite);
 write_from!(Qdctrl, 0x0000_0000);
@@ -2553,7 +2894,7 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_quaden(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Timer Overflow Direction In Quadrature Decoder Mode. Bit 1, read-only.
     #[doc(alias = "TOFDIR")]
@@ -2577,7 +2918,7 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_quadmode(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Phase B Input Polarity. Bit 4, read-write.
     #[doc(alias = "PHBPOL")]
@@ -2589,7 +2930,7 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_phbpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Phase A Input Polarity. Bit 5, read-write.
     #[doc(alias = "PHAPOL")]
@@ -2601,7 +2942,7 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_phapol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Phase B Input Filter Enable. Bit 6, read-write.
     #[doc(alias = "PHBFLTREN")]
@@ -2613,7 +2954,7 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_phbfltren(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Phase A Input Filter Enable. Bit 7, read-write.
     #[doc(alias = "PHAFLTREN")]
@@ -2625,14 +2966,14 @@ impl Qdctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_phafltren(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
 }
 
 /// Configuration
 ///
 /// The value of `FTM0.CONF` to `FTM3.CONF`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Conf(u32);
 value!(Conf, u32, ReadWrite);
 write_from!(Conf, 0x0000_0000);
@@ -2649,7 +2990,8 @@ impl Conf {
     #[must_use]
     #[inline(always)]
     pub const fn with_ldfq(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_001f) | (crate::checks::fit_u8(value, 0x1f) as u32))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_001f) | (value as u32))
     }
     /// Debug Mode. Bits 7:6, read-write.
     #[doc(alias = "BDMMODE")]
@@ -2661,7 +3003,8 @@ impl Conf {
     #[must_use]
     #[inline(always)]
     pub const fn with_bdmmode(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_00c0) | ((crate::checks::fit_u8(value, 0x3) as u32) << 6))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_00c0) | ((value as u32) << 6))
     }
     /// Global Time Base Enable. Bit 9, read-write.
     #[doc(alias = "GTBEEN")]
@@ -2673,7 +3016,7 @@ impl Conf {
     #[must_use]
     #[inline(always)]
     pub const fn with_gtbeen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Global Time Base Output. Bit 10, read-write.
     #[doc(alias = "GTBEOUT")]
@@ -2685,7 +3028,7 @@ impl Conf {
     #[must_use]
     #[inline(always)]
     pub const fn with_gtbeout(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Initialization trigger on Reload Point. Bit 11, read-write.
     #[doc(alias = "ITRIGR")]
@@ -2697,14 +3040,14 @@ impl Conf {
     #[must_use]
     #[inline(always)]
     pub const fn with_itrigr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
 }
 
 /// FTM Fault Input Polarity
 ///
 /// The value of `FTM0.FLTPOL` to `FTM3.FLTPOL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fltpol(u32);
 value!(Fltpol, u32, ReadWrite);
 write_from!(Fltpol, 0x0000_0000);
@@ -2725,7 +3068,7 @@ impl Fltpol {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt0pol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Fault Input 1 Polarity. Bit 1, read-write.
     ///
@@ -2741,7 +3084,7 @@ impl Fltpol {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt1pol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Fault Input 2 Polarity. Bit 2, read-write.
     ///
@@ -2759,7 +3102,7 @@ impl Fltpol {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt2pol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Fault Input 3 Polarity. Bit 3, read-write.
     ///
@@ -2777,14 +3120,31 @@ impl Fltpol {
     #[must_use]
     #[inline(always)]
     pub const fn with_flt3pol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
+    }
+    /// One of `FLT0POL` to `FLT3POL`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn flt_pol(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: flt_pol has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FLT0POL` to `FLT3POL`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_flt_pol(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: flt_pol has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Synchronization Configuration
 ///
 /// The value of `FTM0.SYNCONF` to `FTM3.SYNCONF`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Synconf(u32);
 value!(Synconf, u32, ReadWrite);
 write_from!(Synconf, 0x0000_0000);
@@ -2807,7 +3167,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwtrigmode(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// CNTIN Register Synchronization. Bit 2, read-write.
     #[doc(alias = "CNTINC")]
@@ -2819,7 +3179,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_cntinc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// INVCTRL Register Synchronization. Bit 4, read-write.
     #[doc(alias = "INVC")]
@@ -2831,7 +3191,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_invc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// SWOCTRL Register Synchronization. Bit 5, read-write.
     #[doc(alias = "SWOC")]
@@ -2843,7 +3203,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swoc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Synchronization Mode. Bit 7, read-write.
     #[doc(alias = "SYNCMODE")]
@@ -2855,7 +3215,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_syncmode(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Bit 8, read-write.
     #[doc(alias = "SWRSTCNT")]
@@ -2867,7 +3227,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swrstcnt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Bit 9, read-write.
     #[doc(alias = "SWWRBUF")]
@@ -2879,7 +3239,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swwrbuf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Bit 10, read-write.
     #[doc(alias = "SWOM")]
@@ -2891,7 +3251,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swom(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Bit 11, read-write.
     #[doc(alias = "SWINVC")]
@@ -2903,7 +3263,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swinvc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bit 12, read-write.
     #[doc(alias = "SWSOC")]
@@ -2915,7 +3275,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_swsoc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Bit 16, read-write.
     #[doc(alias = "HWRSTCNT")]
@@ -2927,7 +3287,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwrstcnt(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Bit 17, read-write.
     #[doc(alias = "HWWRBUF")]
@@ -2939,7 +3299,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwwrbuf(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Bit 18, read-write.
     #[doc(alias = "HWOM")]
@@ -2951,7 +3311,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwom(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Bit 19, read-write.
     #[doc(alias = "HWINVC")]
@@ -2963,7 +3323,7 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwinvc(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Bit 20, read-write.
     #[doc(alias = "HWSOC")]
@@ -2975,14 +3335,14 @@ impl Synconf {
     #[must_use]
     #[inline(always)]
     pub const fn with_hwsoc(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
 }
 
 /// FTM Inverting Control
 ///
 /// The value of `FTM0.INVCTRL` to `FTM3.INVCTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Invctrl(u32);
 value!(Invctrl, u32, ReadWrite);
 write_from!(Invctrl, 0x0000_0000);
@@ -3004,7 +3364,7 @@ impl Invctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inv0en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Pair Channels 1 Inverting Enable. Bit 1, read-write.
     ///
@@ -3021,7 +3381,7 @@ impl Invctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inv1en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Pair Channels 2 Inverting Enable. Bit 2, read-write.
     ///
@@ -3038,7 +3398,7 @@ impl Invctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inv2en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Pair Channels 3 Inverting Enable. Bit 3, read-write.
     ///
@@ -3055,14 +3415,31 @@ impl Invctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_inv3en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
+    }
+    /// One of `INV0EN` to `INV3EN`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn inv_en(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: inv_en has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `INV0EN` to `INV3EN`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_inv_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: inv_en has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// FTM Software Output Control
 ///
 /// The value of `FTM0.SWOCTRL` to `FTM3.SWOCTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Swoctrl(u32);
 value!(Swoctrl, u32, ReadWrite);
 write_from!(Swoctrl, 0x0000_0000);
@@ -3081,7 +3458,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Software Output Control Enable. Bit 1, read-write.
     ///
@@ -3095,7 +3472,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Software Output Control Enable. Bit 2, read-write.
     ///
@@ -3109,7 +3486,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Software Output Control Enable. Bit 3, read-write.
     ///
@@ -3123,7 +3500,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Software Output Control Enable. Bit 4, read-write.
     #[doc(alias = "CH4OC")]
@@ -3135,7 +3512,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Software Output Control Enable. Bit 5, read-write.
     #[doc(alias = "CH5OC")]
@@ -3147,7 +3524,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Software Output Control Enable. Bit 6, read-write.
     #[doc(alias = "CH6OC")]
@@ -3159,7 +3536,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Software Output Control Enable. Bit 7, read-write.
     #[doc(alias = "CH7OC")]
@@ -3171,7 +3548,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7oc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Channel 0 Software Output Control Value. Bit 8, read-write.
     ///
@@ -3187,7 +3564,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Channel 1 Software Output Control Value. Bit 9, read-write.
     ///
@@ -3203,7 +3580,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Channel 2 Software Output Control Value. Bit 10, read-write.
     ///
@@ -3221,7 +3598,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Channel 3 Software Output Control Value. Bit 11, read-write.
     ///
@@ -3239,7 +3616,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Channel 4 Software Output Control Value. Bit 12, read-write.
     ///
@@ -3255,7 +3632,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Channel 5 Software Output Control Value. Bit 13, read-write.
     ///
@@ -3271,7 +3648,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Channel 6 Software Output Control Value. Bit 14, read-write.
     ///
@@ -3287,7 +3664,7 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Channel 7 Software Output Control Value. Bit 15, read-write.
     ///
@@ -3303,14 +3680,48 @@ impl Swoctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7ocv(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
+    }
+    /// One of `CH0OC` to `CH7OC`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_oc(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_oc has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0OC` to `CH7OC`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_oc(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_oc has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `CH0OCV` to `CH7OCV`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_ocv(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_ocv has 8 elements");
+        let shift = 8 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0OCV` to `CH7OCV`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_ocv(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_ocv has 8 elements");
+        let shift = 8 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// FTM PWM Load
 ///
 /// The value of `FTM0.PWMLOAD` to `FTM3.PWMLOAD`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pwmload(u32);
 value!(Pwmload, u32, ReadWrite, active = 0x0000_0800, idle = 0x0000_0000);
 write_from!(Pwmload, 0x0000_0000);
@@ -3329,7 +3740,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch0sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Select. Bit 1, read-write.
     ///
@@ -3343,7 +3754,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch1sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Select. Bit 2, read-write.
     ///
@@ -3357,7 +3768,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch2sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Select. Bit 3, read-write.
     ///
@@ -3371,7 +3782,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch3sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Select. Bit 4, read-write.
     #[doc(alias = "CH4SEL")]
@@ -3383,7 +3794,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch4sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Select. Bit 5, read-write.
     #[doc(alias = "CH5SEL")]
@@ -3395,7 +3806,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch5sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Select. Bit 6, read-write.
     #[doc(alias = "CH6SEL")]
@@ -3407,7 +3818,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch6sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Select. Bit 7, read-write.
     #[doc(alias = "CH7SEL")]
@@ -3419,7 +3830,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ch7sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Half Cycle Select. Bit 8, read-write.
     #[doc(alias = "HCSEL")]
@@ -3431,7 +3842,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_hcsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Load Enable. Bit 9, read-write.
     ///
@@ -3445,7 +3856,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_ldok(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Global Load Enable. Bit 10, read-write.
     ///
@@ -3459,7 +3870,7 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_glen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Global Load OK. Bit 11, write-only.
     ///
@@ -3469,14 +3880,31 @@ impl Pwmload {
     #[must_use]
     #[inline(always)]
     pub const fn with_gldok(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
+    }
+    /// One of `CH0SEL` to `CH7SEL`. `n` is 0 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ch_sel(self, n: usize) -> bool {
+        assert!(n < 8, "index out of range: ch_sel has 8 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `CH0SEL` to `CH7SEL`. `n` is 0 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ch_sel(self, n: usize, value: bool) -> Self {
+        assert!(n < 8, "index out of range: ch_sel has 8 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Half Cycle Register
 ///
 /// The value of `FTM0.HCR` to `FTM3.HCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Hcr(u32);
 value!(Hcr, u32, ReadWrite);
 write_from!(Hcr, 0x0000_0000);
@@ -3498,7 +3926,7 @@ impl Hcr {
 }
 
 /// `PS`: Prescale Factor Selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3539,7 +3967,7 @@ impl Ps {
 }
 
 /// `CLKS`: Clock Source Selection
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3568,7 +3996,7 @@ impl Clks {
 }
 
 /// `FLTPS`: Filter Prescaler
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3633,7 +4061,7 @@ impl Fltps {
 }
 
 /// `FAULTM`: Fault Control Mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3662,7 +4090,7 @@ impl Faultm {
 }
 
 /// `DTPS`: Deadtime Prescaler Value
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -3702,7 +4130,9 @@ pub use self::Ps as ScPs;
 pub use self::Clks as ScClks;
 pub use self::Fltps as ScFltps;
 pub use self::Faultm as ModeFaultm;
-pub use self::{
-    Dtps as DeadtimeDtps, Dtps as PairDeadtimeDtps, Dtps as Pair0deadtimeDtps,
-    Dtps as Pair1deadtimeDtps, Dtps as Pair2deadtimeDtps, Dtps as Pair3deadtimeDtps,
-};
+pub use self::Dtps as DeadtimeDtps;
+pub use self::Dtps as PairDeadtimeDtps;
+pub use self::Dtps as Pair0deadtimeDtps;
+pub use self::Dtps as Pair1deadtimeDtps;
+pub use self::Dtps as Pair2deadtimeDtps;
+pub use self::Dtps as Pair3deadtimeDtps;

@@ -4,10 +4,13 @@
 //!
 //! [`Gpio`] is the handle of `PTA`, `PTB`, `PTC`, `PTD`, `PTE`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// General Purpose Input/Output
 ///
 /// The handle of `PTA`, `PTB`, `PTC`, `PTD`, `PTE`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Gpio(pub(crate) usize);
 handle!(Gpio);
 impl Gpio {
@@ -67,12 +70,13 @@ impl Gpio {
     pub const fn pidr(self) -> crate::Reg<Pidr> {
         crate::Reg::at(self.0, 0x18)
     }
+    from_address!();
 }
 
 /// Port Data Output Register
 ///
 /// The value of `PTA.PDOR`, `PTB.PDOR`, `PTC.PDOR`, `PTD.PDOR`, `PTE.PDOR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pdor(u32);
 value!(Pdor, u32, ReadWrite);
 write_from!(Pdor, 0x0000_0000);
@@ -96,7 +100,7 @@ impl Pdor {
 /// Port Set Output Register
 ///
 /// The value of `PTA.PSOR`, `PTB.PSOR`, `PTC.PSOR`, `PTD.PSOR`, `PTE.PSOR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Psor(u32);
 value!(Psor, u32, WriteOnly);
 write_from!(Psor, 0x0000_0000);
@@ -120,7 +124,7 @@ impl Psor {
 /// Port Clear Output Register
 ///
 /// The value of `PTA.PCOR`, `PTB.PCOR`, `PTC.PCOR`, `PTD.PCOR`, `PTE.PCOR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcor(u32);
 value!(Pcor, u32, WriteOnly);
 write_from!(Pcor, 0x0000_0000);
@@ -144,7 +148,7 @@ impl Pcor {
 /// Port Toggle Output Register
 ///
 /// The value of `PTA.PTOR`, `PTB.PTOR`, `PTC.PTOR`, `PTD.PTOR`, `PTE.PTOR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ptor(u32);
 value!(Ptor, u32, WriteOnly);
 write_from!(Ptor, 0x0000_0000);
@@ -168,7 +172,7 @@ impl Ptor {
 /// Port Data Input Register
 ///
 /// The value of `PTA.PDIR`, `PTB.PDIR`, `PTC.PDIR`, `PTD.PDIR`, `PTE.PDIR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pdir(u32);
 value!(Pdir, u32, ReadOnly);
 impl Pdir {
@@ -185,7 +189,7 @@ impl Pdir {
 /// Port Data Direction Register
 ///
 /// The value of `PTA.PDDR`, `PTB.PDDR`, `PTC.PDDR`, `PTD.PDDR`, `PTE.PDDR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pddr(u32);
 value!(Pddr, u32, ReadWrite);
 write_from!(Pddr, 0x0000_0000);
@@ -209,7 +213,7 @@ impl Pddr {
 /// Port Input Disable Register
 ///
 /// The value of `PTA.PIDR`, `PTB.PIDR`, `PTC.PIDR`, `PTD.PIDR`, `PTE.PIDR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pidr(u32);
 value!(Pidr, u32, ReadWrite);
 write_from!(Pidr, 0x0000_0000);

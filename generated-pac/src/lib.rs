@@ -4,7 +4,7 @@
 //!
 //! S32K144 NXP Microcontroller
 //!
-//! Each peripheral is a constant, such as those listed below. It is a `Copy` handle whose methods
+//! Each peripheral is a constant, [listed below](#peripherals). It is a `Copy` handle whose methods
 //! give its registers, each a [`Reg`]:
 //!
 //! | Method | What it does |
@@ -18,6 +18,49 @@
 //! `write` and `modify` never clear a flag that was not named. What the hardware forbids does not
 //! compile. [`Peripherals`] has move-only tokens for code that tracks ownership.
 //!
+//! # Peripherals
+//!
+//! | Constants | Their registers | |
+//! |---|---|---|
+//! | `ADC0`, `ADC1` | [`adc::Adc`] | Analog-to-Digital Converter |
+//! | `AIPS` | [`aips::Aips`] | AIPS-Lite Bridge |
+//! | `CAN0`, `CAN1`, `CAN2` | [`can::Can`] | Flex Controller Area Network module |
+//! | `CMP0` | [`cmp::Cmp`] |  |
+//! | `CRC` | [`crc::Crc`] | Cyclic Redundancy Check |
+//! | `CSE_PRAM` | [`cse_pram::CsePram`] | CSE_PRAM |
+//! | `DMA` | [`dma::Dma`] | Enhanced Direct Memory Access |
+//! | `DMAMUX` | [`dmamux::Dmamux`] | DMA channel multiplexor |
+//! | `EIM` | [`eim::Eim`] | Error Injection Module |
+//! | `ERM` | [`erm::Erm`] | ERM |
+//! | `EWM` | [`ewm::Ewm`] | External Watchdog Monitor |
+//! | `FLEXIO` | [`flexio::Flexio`] |  |
+//! | `FTFC` | [`ftfc::Ftfc`] | FTFC |
+//! | `FTM0`, `FTM1`, `FTM2`, `FTM3` | [`ftm::Ftm`] | FlexTimer Module |
+//! | `PTA`, `PTB`, `PTC`, `PTD`, `PTE` | [`gpio::Gpio`] | General Purpose Input/Output |
+//! | `LMEM` | [`lmem::Lmem`] | Local Memory Controller |
+//! | `LPI2C0` | [`lpi2c::Lpi2c`] |  |
+//! | `LPIT0` | [`lpit::Lpit`] | Low Power Periodic Interrupt Timer (LPIT) |
+//! | `LPSPI0`, `LPSPI1`, `LPSPI2` | [`lpspi::Lpspi`] |  |
+//! | `LPTMR0` | [`lptmr::Lptmr`] | Low Power Timer |
+//! | `LPUART0`, `LPUART1`, `LPUART2` | [`lpuart::Lpuart`] | Universal Asynchronous Receiver/Transmitter |
+//! | `MCM` | [`mcm::Mcm`] | Core Platform Miscellaneous Control Module |
+//! | `MPU` | [`mpu::Mpu`] | Memory protection unit |
+//! | `MSCM` | [`mscm::Mscm`] | MSCM |
+//! | `PCC` | [`pcc::Pcc`] | PCC |
+//! | `PDB0`, `PDB1` | [`pdb::Pdb`] | Programmable Delay Block |
+//! | `PMC` | [`pmc::Pmc`] | PMC |
+//! | `PORTA`, `PORTB`, `PORTC`, `PORTD`, `PORTE` | [`port::Port`] | Pin Control and Interrupts |
+//! | `RCM` | [`rcm::Rcm`] | Reset Control Module |
+//! | `RTC` | [`rtc::Rtc`] | Secure Real Time Clock |
+//! | `S32_NVIC` | [`s32_nvic::S32Nvic`] | Nested Vectored Interrupt Controller |
+//! | `S32_SCB` | [`s32_scb::S32Scb`] | System Control Registers |
+//! | `S32_SYSTICK` | [`s32_systick::S32Systick`] | System timer |
+//! | `SCG` | [`scg::Scg`] | System Clock Generator |
+//! | `SIM` | [`sim::Sim`] | System Integration Module |
+//! | `SMC` | [`smc::Smc`] | System Mode Controller |
+//! | `TRGMUX` | [`trgmux::Trgmux`] | TRGMUX |
+//! | `WDOG` | [`wdog::Wdog`] | Watchdog timer |
+//!
 //! SVD fix: No S32K1 has Arm's MPU: the MPU peripheral is NXP's own. All have VTOR.
 //!
 //! # Features
@@ -29,6 +72,7 @@
 //! - `keep-watchdog`: Start-up leaves the watchdog running, so `main` must refresh or configure it soon.
 //! - `custom-flash-config`: The program gives its own flash configuration field, with `flash_config!`.
 //! - `own-startup`: No warning about `rt` without `startup`: the program places what the chip reads from flash itself.
+//! - `pins`: What each pin can do, as data for a HAL.
 //! - `mock`: A model of the chip in place of the hardware, for tests on the host.
 //! - `debug`: `Debug` for register values, field by field, and for enums.
 //! - `defmt`: `defmt::Format` for the same types as `debug`.
@@ -38,6 +82,7 @@
 mod macros;
 mod access;
 mod checks;
+mod _wiring;
 pub mod register;
 #[doc(inline)]
 pub use register::{Flags, Reg};
@@ -62,6 +107,8 @@ pub use startup::init_data_bss;
 pub mod watchdog;
 pub mod flash_config;
 pub mod clock_gate;
+#[cfg(feature = "pins")]
+pub mod pins;
 #[cfg(all(feature = "mock", not(target_os = "none")))]
 extern crate std;
 #[cfg(all(feature = "mock", not(target_os = "none")))]

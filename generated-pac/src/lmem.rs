@@ -4,10 +4,13 @@
 //!
 //! [`Lmem`] is the handle of `LMEM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Local Memory Controller
 ///
 /// The handle of `LMEM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmem(pub(crate) usize);
 handle!(Lmem);
 impl Lmem {
@@ -59,12 +62,13 @@ impl Lmem {
     pub const fn pccrmr(self) -> crate::Reg<Pccrmr> {
         crate::Reg::at(self.0, 0x20)
     }
+    from_address!();
 }
 
 /// Cache control register
 ///
 /// The value of `LMEM.PCCCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcccr(u32);
 value!(Pcccr, u32, ReadWrite, active = 0x8000_0000, idle = 0x0000_0000);
 write_from!(Pcccr, 0x0000_0000);
@@ -84,7 +88,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_encache(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Forces all cacheable spaces to write through. Bit 2, read-write.
     #[doc(alias = "PCCR2")]
@@ -96,7 +100,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pccr2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Bit 3, read-write.
     #[doc(alias = "PCCR3")]
@@ -108,7 +112,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pccr3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Invalidate Way 0. Bit 24, read-write.
     ///
@@ -122,7 +126,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_invw0(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Push Way 0. Bit 25, read-write.
     ///
@@ -136,7 +140,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pushw0(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Invalidate Way 1. Bit 26, read-write.
     ///
@@ -150,7 +154,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_invw1(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Push Way 1. Bit 27, read-write.
     ///
@@ -164,7 +168,7 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pushw1(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Initiate Cache Command. Bit 31, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -178,14 +182,65 @@ impl Pcccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_go(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `INVW0` to `INVW1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn invw(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: invw has 2 elements");
+        let shift = 24 + 2 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `INVW0` to `INVW1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_invw(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: invw has 2 elements");
+        let shift = 24 + 2 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `PCCR2` to `PCCR3`. `n` is 2 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pccr(self, n: usize) -> bool {
+        assert!(matches!(n, 2..= 3), "index out of range: pccr has 2 elements: 2 to 3");
+        let shift = 2 + (n - 2);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `PCCR2` to `PCCR3`. `n` is 2 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pccr(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 2..= 3), "index out of range: pccr has 2 elements: 2 to 3");
+        let shift = 2 + (n - 2);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `PUSHW0` to `PUSHW1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pushw(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: pushw has 2 elements");
+        let shift = 25 + 2 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `PUSHW0` to `PUSHW1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pushw(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: pushw has 2 elements");
+        let shift = 25 + 2 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Cache line control register
 ///
 /// The value of `LMEM.PCCLCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcclcr(u32);
 value!(Pcclcr, u32, ReadWrite, active = 0x0000_0001, idle = 0x0000_0000);
 write_from!(Pcclcr, 0x0000_0000);
@@ -204,7 +259,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lgo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Cache address. Bits 13:2, read-write.
     #[doc(alias = "CACHEADDR")]
@@ -216,10 +271,8 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cacheaddr(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x0000_3ffc)
-                | ((crate::checks::fit_u16(value, 0xfff) as u32) << 2),
-        )
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x0000_3ffc) | ((value as u32) << 2))
     }
     /// Way select. Bit 14, read-write.
     ///
@@ -234,7 +287,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_wsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Tag/Data Select. Bit 16, read-write.
     ///
@@ -249,7 +302,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Line Command Initial Valid Bit. Bit 20, read-write.
     #[doc(alias = "LCIVB")]
@@ -261,7 +314,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lcivb(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Line Command Initial Modified Bit. Bit 21, read-write.
     #[doc(alias = "LCIMB")]
@@ -273,7 +326,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lcimb(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Line Command Way. Bit 22, read-write.
     #[doc(alias = "LCWAY")]
@@ -285,7 +338,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lcway(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Line Command. Bits 25:24, read-write.
     ///
@@ -314,7 +367,7 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ladsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Line access type. Bit 27, read-write.
     ///
@@ -329,14 +382,14 @@ impl Pcclcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lacc(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
 }
 
 /// Cache search address register
 ///
 /// The value of `LMEM.PCCSAR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pccsar(u32);
 value!(Pccsar, u32, ReadWrite, active = 0x0000_0001, idle = 0x0000_0000);
 write_from!(Pccsar, 0x0000_0000);
@@ -355,7 +408,7 @@ impl Pccsar {
     #[must_use]
     #[inline(always)]
     pub const fn with_lgo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Physical Address. Bits 31:2, read-write.
     #[doc(alias = "PHYADDR")]
@@ -367,14 +420,15 @@ impl Pccsar {
     #[must_use]
     #[inline(always)]
     pub const fn with_phyaddr(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_fffc) | (crate::checks::fit_u32(value, 0x3fff_ffff) << 2))
+        let value = checks::fit_u32(value, 0x3fff_ffff);
+        Self((self.0 & !0xffff_fffc) | (value << 2))
     }
 }
 
 /// Cache read/write value register
 ///
 /// The value of `LMEM.PCCCVR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcccvr(u32);
 value!(Pcccvr, u32, ReadWrite);
 write_from!(Pcccvr, 0x0000_0000);
@@ -398,7 +452,7 @@ impl Pcccvr {
 /// Cache regions mode register
 ///
 /// The value of `LMEM.PCCRMR`: 32 bits, read-write, reset 0xaa0f_a000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pccrmr(u32);
 value!(Pccrmr, u32, ReadWrite);
 write_from!(Pccrmr, 0xaa0f_a000);
@@ -597,10 +651,27 @@ impl Pccrmr {
     pub const fn with_r0(self, value: PccrmrR0) -> Self {
         Self((self.0 & !0xc000_0000) | ((value.bits() as u32) << 30))
     }
+    /// One of `R0` to `R15`. `n` is 0 to 15; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn r(self, n: usize) -> R15 {
+        assert!(n < 16, "index out of range: r has 16 elements");
+        let shift = 30 - 2 * n;
+        R15::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `R0` to `R15`. `n` is 0 to 15; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_r(self, n: usize, value: R15) -> Self {
+        assert!(n < 16, "index out of range: r has 16 elements");
+        let shift = 30 - 2 * n;
+        Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// `LCMD`: Line Command
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -629,7 +700,7 @@ impl Lcmd {
 }
 
 /// `R15`: Region 15 mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -688,8 +759,19 @@ pub type PccrmrR1 = R15;
 /// Identical to [`R15`].
 pub type PccrmrR0 = R15;
 pub use self::Lcmd as PcclcrLcmd;
-pub use self::{
-    R15 as R14, R15 as R13, R15 as R12, R15 as R11, R15 as R10, R15 as R9, R15 as R8,
-    R15 as R7, R15 as R6, R15 as R5, R15 as R4, R15 as R3, R15 as R2, R15 as R1,
-    R15 as R0, R15 as PccrmrR15,
-};
+pub use self::R15 as R14;
+pub use self::R15 as R13;
+pub use self::R15 as R12;
+pub use self::R15 as R11;
+pub use self::R15 as R10;
+pub use self::R15 as R9;
+pub use self::R15 as R8;
+pub use self::R15 as R7;
+pub use self::R15 as R6;
+pub use self::R15 as R5;
+pub use self::R15 as R4;
+pub use self::R15 as R3;
+pub use self::R15 as R2;
+pub use self::R15 as R1;
+pub use self::R15 as R0;
+pub use self::R15 as PccrmrR15;

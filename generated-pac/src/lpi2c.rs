@@ -2,8 +2,11 @@
 
 //! [`Lpi2c`] is the handle of `LPI2C0`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// The handle of `LPI2C0`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpi2c(pub(crate) usize);
 handle!(Lpi2c);
 impl Lpi2c {
@@ -102,7 +105,7 @@ impl Lpi2c {
     #[inline(always)]
     #[track_caller]
     pub const fn mccr(self, n: usize) -> crate::Reg<Mccr> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: mccr has 2 elements");
         crate::Reg::at(self.0, 0x48 + 0x8 * n)
     }
     /// `MCCR0`: Master Clock Configuration Register 0
@@ -253,17 +256,18 @@ impl Lpi2c {
     pub const fn srdr(self) -> crate::Reg<Srdr> {
         crate::Reg::at(self.0, 0x170)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`mccr`](Self::mccr()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5198, 30, 0x00)
+    pub const fn mccr_len(self) -> usize {
+        2
     }
 }
 
 /// Version ID Register
 ///
 /// The value of `LPI2C0.VERID`: 32 bits, read-only, reset 0x0100_0003.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -294,7 +298,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `LPI2C0.PARAM`: 32 bits, read-only, reset 0x0000_0202.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -317,7 +321,7 @@ impl Param {
 /// Master Control Register
 ///
 /// The value of `LPI2C0.MCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcr(u32);
 value!(Mcr, u32, ReadWrite, active = 0x0000_0300, idle = 0x0000_0000);
 write_from!(Mcr, 0x0000_0000);
@@ -337,7 +341,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_men(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Software Reset. Bit 1, read-write.
     ///
@@ -351,7 +355,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Doze mode enable. Bit 2, read-write.
     #[doc(alias = "DOZEN")]
@@ -363,7 +367,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dozen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Debug Enable. Bit 3, read-write.
     #[doc(alias = "DBGEN")]
@@ -375,7 +379,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dbgen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Reset Transmit FIFO. Bit 8, write-only.
     ///
@@ -385,7 +389,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Reset Receive FIFO. Bit 9, write-only.
     ///
@@ -395,14 +399,14 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rrf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// Master Status Register
 ///
 /// The value of `LPI2C0.MSR`: 32 bits, read-write, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Msr(u32);
 value!(Msr, u32, ReadWrite, active = 0x0000_7f00, idle = 0x0000_0000);
 write_from!(Msr, 0x0000_0001);
@@ -439,7 +443,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_epf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`epf`](Self::epf()) to `clear`.
     pub const EPF: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -455,7 +459,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sdf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`sdf`](Self::sdf()) to `clear`.
     pub const SDF: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -474,7 +478,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ndf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`ndf`](Self::ndf()) to `clear`.
     pub const NDF: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -492,7 +496,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_alf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`alf`](Self::alf()) to `clear`.
     pub const ALF: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -510,7 +514,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fef(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Names [`fef`](Self::fef()) to `clear`.
     pub const FEF: crate::Flags<Self> = crate::Flags(0x0000_1000);
@@ -526,7 +530,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pltf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`pltf`](Self::pltf()) to `clear`.
     pub const PLTF: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -544,7 +548,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`dmf`](Self::dmf()) to `clear`.
     pub const DMF: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -571,7 +575,7 @@ impl Msr {
 /// Master Interrupt Enable Register
 ///
 /// The value of `LPI2C0.MIER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mier(u32);
 value!(Mier, u32, ReadWrite);
 write_from!(Mier, 0x0000_0000);
@@ -591,7 +595,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data Interrupt Enable. Bit 1, read-write.
     ///
@@ -606,7 +610,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// End Packet Interrupt Enable. Bit 8, read-write.
     ///
@@ -621,7 +625,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_epie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// STOP Detect Interrupt Enable. Bit 9, read-write.
     ///
@@ -636,7 +640,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_sdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// NACK Detect Interrupt Enable. Bit 10, read-write.
     ///
@@ -651,7 +655,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_ndie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Arbitration Lost Interrupt Enable. Bit 11, read-write.
     ///
@@ -666,7 +670,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_alie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// FIFO Error Interrupt Enable. Bit 12, read-write.
     ///
@@ -681,7 +685,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_feie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Pin Low Timeout Interrupt Enable. Bit 13, read-write.
     ///
@@ -696,7 +700,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_pltie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Data Match Interrupt Enable. Bit 14, read-write.
     ///
@@ -711,14 +715,14 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
 }
 
 /// Master DMA Enable Register
 ///
 /// The value of `LPI2C0.MDER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mder(u32);
 value!(Mder, u32, ReadWrite);
 write_from!(Mder, 0x0000_0000);
@@ -738,7 +742,7 @@ impl Mder {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data DMA Enable. Bit 1, read-write.
     ///
@@ -753,14 +757,14 @@ impl Mder {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
 }
 
 /// Master Configuration Register 0
 ///
 /// The value of `LPI2C0.MCFGR0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcfgr0(u32);
 value!(Mcfgr0, u32, ReadWrite);
 write_from!(Mcfgr0, 0x0000_0000);
@@ -777,7 +781,7 @@ impl Mcfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hren(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Host Request Polarity. Bit 1, read-write.
     ///
@@ -792,7 +796,7 @@ impl Mcfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hrpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Host Request Select. Bit 2, read-write.
     #[doc(alias = "HRSEL")]
@@ -804,7 +808,7 @@ impl Mcfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hrsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Circular FIFO Enable. Bit 8, read-write.
     ///
@@ -819,7 +823,7 @@ impl Mcfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cirfifo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Receive Data Match Only. Bit 9, read-write.
     #[doc(alias = "RDMO")]
@@ -831,14 +835,14 @@ impl Mcfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdmo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// Master Configuration Register 1
 ///
 /// The value of `LPI2C0.MCFGR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcfgr1(u32);
 value!(Mcfgr1, u32, ReadWrite);
 write_from!(Mcfgr1, 0x0000_0000);
@@ -871,7 +875,7 @@ impl Mcfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_autostop(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// IGNACK. Bit 9, read-write.
     #[doc(alias = "IGNACK")]
@@ -883,7 +887,7 @@ impl Mcfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ignack(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Timeout Configuration. Bit 10, read-write.
     #[doc(alias = "TIMECFG")]
@@ -895,7 +899,7 @@ impl Mcfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_timecfg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Match Configuration. Bits 18:16, read-write.
     ///
@@ -909,10 +913,8 @@ impl Mcfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_matcfg(self, value: Matcfg) -> Self {
-        Self(
-            (self.0 & !0x0007_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// Pin Configuration. Bits 26:24, read-write.
     ///
@@ -933,7 +935,7 @@ impl Mcfgr1 {
 /// Master Configuration Register 2
 ///
 /// The value of `LPI2C0.MCFGR2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcfgr2(u32);
 value!(Mcfgr2, u32, ReadWrite);
 write_from!(Mcfgr2, 0x0000_0000);
@@ -950,7 +952,8 @@ impl Mcfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_busidle(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_0fff) | (crate::checks::fit_u16(value, 0xfff) as u32))
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x0000_0fff) | (value as u32))
     }
     /// Glitch Filter SCL. Bits 19:16, read-write.
     #[doc(alias = "FILTSCL")]
@@ -962,9 +965,8 @@ impl Mcfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_filtscl(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x000f_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
     /// Glitch Filter SDA. Bits 27:24, read-write.
     #[doc(alias = "FILTSDA")]
@@ -976,16 +978,15 @@ impl Mcfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_filtsda(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// Master Configuration Register 3
 ///
 /// The value of `LPI2C0.MCFGR3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcfgr3(u32);
 value!(Mcfgr3, u32, ReadWrite);
 write_from!(Mcfgr3, 0x0000_0000);
@@ -1002,17 +1003,15 @@ impl Mcfgr3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pinlow(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x000f_ff00)
-                | ((crate::checks::fit_u16(value, 0xfff) as u32) << 8),
-        )
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x000f_ff00) | ((value as u32) << 8))
     }
 }
 
 /// Master Data Match Register
 ///
 /// The value of `LPI2C0.MDMR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mdmr(u32);
 value!(Mdmr, u32, ReadWrite);
 write_from!(Mdmr, 0x0000_0000);
@@ -1043,12 +1042,29 @@ impl Mdmr {
     pub const fn with_match1(self, value: u8) -> Self {
         Self((self.0 & !0x00ff_0000) | ((value as u32) << 16))
     }
+    /// One of `MATCH0` to `MATCH1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn match_(self, n: usize) -> u8 {
+        assert!(n < 2, "index out of range: match has 2 elements");
+        let shift = 16 * n;
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `MATCH0` to `MATCH1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_match(self, n: usize, value: u8) -> Self {
+        assert!(n < 2, "index out of range: match has 2 elements");
+        let shift = 16 * n;
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// Master Clock Configuration Register 0
 ///
 /// The value of `LPI2C0.MCCR0`, `LPI2C0.MCCR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mccr(u32);
 value!(Mccr, u32, ReadWrite);
 write_from!(Mccr, 0x0000_0000);
@@ -1065,7 +1081,8 @@ impl Mccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_clklo(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_003f) | (value as u32))
     }
     /// Clock High Period. Bits 13:8, read-write.
     #[doc(alias = "CLKHI")]
@@ -1077,9 +1094,8 @@ impl Mccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkhi(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_3f00) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_3f00) | ((value as u32) << 8))
     }
     /// Setup Hold Delay. Bits 21:16, read-write.
     #[doc(alias = "SETHOLD")]
@@ -1091,9 +1107,8 @@ impl Mccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sethold(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x003f_0000) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x003f_0000) | ((value as u32) << 16))
     }
     /// Data Valid Delay. Bits 29:24, read-write.
     #[doc(alias = "DATAVD")]
@@ -1105,16 +1120,15 @@ impl Mccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_datavd(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x3f00_0000) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x3f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// Master FIFO Control Register
 ///
 /// The value of `LPI2C0.MFCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mfcr(u32);
 value!(Mfcr, u32, ReadWrite);
 write_from!(Mfcr, 0x0000_0000);
@@ -1131,7 +1145,8 @@ impl Mfcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_txwater(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value, 0x3) as u32))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
     /// Receive FIFO Watermark. Bits 17:16, read-write.
     #[doc(alias = "RXWATER")]
@@ -1143,16 +1158,15 @@ impl Mfcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxwater(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0003_0000) | ((crate::checks::fit_u8(value, 0x3) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0003_0000) | ((value as u32) << 16))
     }
 }
 
 /// Master FIFO Status Register
 ///
 /// The value of `LPI2C0.MFSR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mfsr(u32);
 value!(Mfsr, u32, ReadOnly);
 impl Mfsr {
@@ -1175,7 +1189,7 @@ impl Mfsr {
 /// Master Transmit Data Register
 ///
 /// The value of `LPI2C0.MTDR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mtdr(u32);
 value!(Mtdr, u32, WriteOnly);
 write_from!(Mtdr, 0x0000_0000);
@@ -1213,7 +1227,7 @@ impl Mtdr {
 /// Master Receive Data Register
 ///
 /// The value of `LPI2C0.MRDR`: 32 bits, read-only, reset 0x0000_4000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mrdr(u32);
 value!(Mrdr, u32, ReadOnly);
 impl Mrdr {
@@ -1238,7 +1252,7 @@ impl Mrdr {
 /// Slave Control Register
 ///
 /// The value of `LPI2C0.SCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Scr(u32);
 value!(Scr, u32, ReadWrite, active = 0x0000_0300, idle = 0x0000_0000);
 write_from!(Scr, 0x0000_0000);
@@ -1258,7 +1272,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Software Reset. Bit 1, read-write.
     ///
@@ -1272,7 +1286,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Filter Enable. Bit 4, read-write.
     #[doc(alias = "FILTEN")]
@@ -1284,7 +1298,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_filten(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Filter Doze Enable. Bit 5, read-write.
     #[doc(alias = "FILTDZ")]
@@ -1296,7 +1310,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_filtdz(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Reset Transmit FIFO. Bit 8, write-only.
     ///
@@ -1306,7 +1320,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Reset Receive FIFO. Bit 9, write-only.
     ///
@@ -1316,14 +1330,14 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rrf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// Slave Status Register
 ///
 /// The value of `LPI2C0.SSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ssr(u32);
 value!(Ssr, u32, ReadWrite, active = 0x0000_0f00, idle = 0x0000_0000);
 write_from!(Ssr, 0x0000_0000);
@@ -1374,7 +1388,7 @@ impl Ssr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rsf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`rsf`](Self::rsf()) to `clear`.
     pub const RSF: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -1390,7 +1404,7 @@ impl Ssr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sdf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`sdf`](Self::sdf()) to `clear`.
     pub const SDF: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -1406,7 +1420,7 @@ impl Ssr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bef(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`bef`](Self::bef()) to `clear`.
     pub const BEF: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -1422,7 +1436,7 @@ impl Ssr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fef(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`fef`](Self::fef()) to `clear`.
     pub const FEF: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -1468,12 +1482,20 @@ impl Ssr {
     pub const fn bbf(self) -> bool {
         self.0 & 0x0200_0000 != 0
     }
+    /// One of `AM0F` to `AM1F`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn am_f(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: am_f has 2 elements");
+        let shift = 12 + n;
+        self.0 & (0x1 << shift) != 0
+    }
 }
 
 /// Slave Interrupt Enable Register
 ///
 /// The value of `LPI2C0.SIER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sier(u32);
 value!(Sier, u32, ReadWrite);
 write_from!(Sier, 0x0000_0000);
@@ -1493,7 +1515,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data Interrupt Enable. Bit 1, read-write.
     ///
@@ -1508,7 +1530,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Address Valid Interrupt Enable. Bit 2, read-write.
     ///
@@ -1523,7 +1545,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_avie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Transmit ACK Interrupt Enable. Bit 3, read-write.
     ///
@@ -1538,7 +1560,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_taie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Repeated Start Interrupt Enable. Bit 8, read-write.
     ///
@@ -1553,7 +1575,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_rsie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// STOP Detect Interrupt Enable. Bit 9, read-write.
     ///
@@ -1568,7 +1590,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_sdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Bit Error Interrupt Enable. Bit 10, read-write.
     ///
@@ -1583,7 +1605,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_beie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// FIFO Error Interrupt Enable. Bit 11, read-write.
     ///
@@ -1598,7 +1620,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_feie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Address Match 0 Interrupt Enable. Bit 12, read-write.
     ///
@@ -1613,7 +1635,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_am0ie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Address Match 1 Interrupt Enable. Bit 13, read-write.
     ///
@@ -1628,7 +1650,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_am1f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// General Call Interrupt Enable. Bit 14, read-write.
     ///
@@ -1643,7 +1665,7 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_gcie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// SMBus Alert Response Interrupt Enable. Bit 15, read-write.
     ///
@@ -1658,14 +1680,14 @@ impl Sier {
     #[must_use]
     #[inline(always)]
     pub const fn with_sarie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
 }
 
 /// Slave DMA Enable Register
 ///
 /// The value of `LPI2C0.SDER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sder(u32);
 value!(Sder, u32, ReadWrite);
 write_from!(Sder, 0x0000_0000);
@@ -1685,7 +1707,7 @@ impl Sder {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data DMA Enable. Bit 1, read-write.
     ///
@@ -1700,7 +1722,7 @@ impl Sder {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Address Valid DMA Enable. Bit 2, read-write.
     ///
@@ -1715,14 +1737,14 @@ impl Sder {
     #[must_use]
     #[inline(always)]
     pub const fn with_avde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
 }
 
 /// Slave Configuration Register 1
 ///
 /// The value of `LPI2C0.SCFGR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Scfgr1(u32);
 value!(Scfgr1, u32, ReadWrite);
 write_from!(Scfgr1, 0x0000_0000);
@@ -1742,7 +1764,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_adrstall(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// RX SCL Stall. Bit 1, read-write.
     ///
@@ -1757,7 +1779,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxstall(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// TX Data SCL Stall. Bit 2, read-write.
     ///
@@ -1772,7 +1794,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_txdstall(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// ACK SCL Stall. Bit 3, read-write.
     ///
@@ -1787,7 +1809,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ackstall(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// General Call Enable. Bit 8, read-write.
     #[doc(alias = "GCEN")]
@@ -1799,7 +1821,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_gcen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// SMBus Alert Enable. Bit 9, read-write.
     #[doc(alias = "SAEN")]
@@ -1811,7 +1833,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_saen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Transmit Flag Configuration. Bit 10, read-write.
     #[doc(alias = "TXCFG")]
@@ -1823,7 +1845,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_txcfg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Receive Data Configuration. Bit 11, read-write.
     #[doc(alias = "RXCFG")]
@@ -1835,7 +1857,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxcfg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Ignore NACK. Bit 12, read-write.
     #[doc(alias = "IGNACK")]
@@ -1847,7 +1869,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ignack(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// High Speed Mode Enable. Bit 13, read-write.
     #[doc(alias = "HSMEN")]
@@ -1859,7 +1881,7 @@ impl Scfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hsmen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Address Configuration. Bits 18:16, read-write.
     ///
@@ -1880,7 +1902,7 @@ impl Scfgr1 {
 /// Slave Configuration Register 2
 ///
 /// The value of `LPI2C0.SCFGR2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Scfgr2(u32);
 value!(Scfgr2, u32, ReadWrite);
 write_from!(Scfgr2, 0x0000_0000);
@@ -1897,7 +1919,8 @@ impl Scfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkhold(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Data Valid Delay. Bits 13:8, read-write.
     #[doc(alias = "DATAVD")]
@@ -1909,9 +1932,8 @@ impl Scfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_datavd(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_3f00) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_3f00) | ((value as u32) << 8))
     }
     /// Glitch Filter SCL. Bits 19:16, read-write.
     #[doc(alias = "FILTSCL")]
@@ -1923,9 +1945,8 @@ impl Scfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_filtscl(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x000f_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
     /// Glitch Filter SDA. Bits 27:24, read-write.
     #[doc(alias = "FILTSDA")]
@@ -1937,16 +1958,15 @@ impl Scfgr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_filtsda(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// Slave Address Match Register
 ///
 /// The value of `LPI2C0.SAMR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Samr(u32);
 value!(Samr, u32, ReadWrite);
 write_from!(Samr, 0x0000_0000);
@@ -1963,10 +1983,8 @@ impl Samr {
     #[must_use]
     #[inline(always)]
     pub const fn with_addr0(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x0000_07fe)
-                | ((crate::checks::fit_u16(value, 0x3ff) as u32) << 1),
-        )
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_07fe) | ((value as u32) << 1))
     }
     /// Address 1 Value. Bits 26:17, read-write.
     #[doc(alias = "ADDR1")]
@@ -1978,17 +1996,33 @@ impl Samr {
     #[must_use]
     #[inline(always)]
     pub const fn with_addr1(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x07fe_0000)
-                | ((crate::checks::fit_u16(value, 0x3ff) as u32) << 17),
-        )
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x07fe_0000) | ((value as u32) << 17))
+    }
+    /// One of `ADDR0` to `ADDR1`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn addr(self, n: usize) -> u16 {
+        assert!(n < 2, "index out of range: addr has 2 elements");
+        let shift = 1 + 16 * n;
+        ((self.0 >> shift) & 0x3ff) as u16
+    }
+    /// Sets one of `ADDR0` to `ADDR1`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_addr(self, n: usize, value: u16) -> Self {
+        assert!(n < 2, "index out of range: addr has 2 elements");
+        let shift = 1 + 16 * n;
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !(0x3ff << shift)) | ((value as u32) << shift))
     }
 }
 
 /// Slave Address Status Register
 ///
 /// The value of `LPI2C0.SASR`: 32 bits, read-only, reset 0x0000_4000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sasr(u32);
 value!(Sasr, u32, ReadOnly);
 impl Sasr {
@@ -2014,7 +2048,7 @@ impl Sasr {
 /// Slave Transmit ACK Register
 ///
 /// The value of `LPI2C0.STAR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Star(u32);
 value!(Star, u32, ReadWrite);
 write_from!(Star, 0x0000_0000);
@@ -2031,14 +2065,14 @@ impl Star {
     #[must_use]
     #[inline(always)]
     pub const fn with_txnack(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
 }
 
 /// Slave Transmit Data Register
 ///
 /// The value of `LPI2C0.STDR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Stdr(u32);
 value!(Stdr, u32, WriteOnly);
 write_from!(Stdr, 0x0000_0000);
@@ -2062,7 +2096,7 @@ impl Stdr {
 /// Slave Receive Data Register
 ///
 /// The value of `LPI2C0.SRDR`: 32 bits, read-only, reset 0x0000_4000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Srdr(u32);
 value!(Srdr, u32, ReadOnly);
 impl Srdr {
@@ -2089,7 +2123,7 @@ impl Srdr {
 }
 
 /// `FEATURE`: Feature Specification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -2115,7 +2149,7 @@ impl Feature {
 }
 
 /// `PRESCALE`: Prescaler
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -2156,7 +2190,7 @@ impl Prescale {
 }
 
 /// `MATCFG`: Match Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -2197,7 +2231,7 @@ impl Matcfg {
 }
 
 /// `PINCFG`: Pin Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -2238,7 +2272,7 @@ impl Pincfg {
 }
 
 /// `CMD`: Command Data
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -2279,7 +2313,7 @@ impl Cmd {
 }
 
 /// `ADDRCFG`: Address Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

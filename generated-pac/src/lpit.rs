@@ -4,10 +4,13 @@
 //!
 //! [`Lpit`] is the handle of `LPIT0`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Low Power Periodic Interrupt Timer (LPIT)
 ///
 /// The handle of `LPIT0`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpit(pub(crate) usize);
 handle!(Lpit);
 impl Lpit {
@@ -74,7 +77,7 @@ impl Lpit {
     #[inline(always)]
     #[track_caller]
     pub const fn tval(self, n: usize) -> crate::Reg<Tval> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: tval has 4 elements");
         crate::Reg::at(self.0, 0x20 + 0x10 * n)
     }
     /// `TVAL0`: Timer Value Register
@@ -116,7 +119,7 @@ impl Lpit {
     #[inline(always)]
     #[track_caller]
     pub const fn cval(self, n: usize) -> crate::Reg<Cval> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: cval has 4 elements");
         crate::Reg::at(self.0, 0x24 + 0x10 * n)
     }
     /// `CVAL0`: Current Timer Value
@@ -158,7 +161,7 @@ impl Lpit {
     #[inline(always)]
     #[track_caller]
     pub const fn tctrl(self, n: usize) -> crate::Reg<Tctrl> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: tctrl has 4 elements");
         crate::Reg::at(self.0, 0x28 + 0x10 * n)
     }
     /// `TCTRL0`: Timer Control Register
@@ -193,17 +196,28 @@ impl Lpit {
     pub const fn tctrl3(self) -> crate::Reg<Tctrl3> {
         crate::Reg::at(self.0, 0x58)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`tval`](Self::tval()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50dc, 30, 0x00)
+    pub const fn tval_len(self) -> usize {
+        4
+    }
+    /// The length of [`cval`](Self::cval()) in this instance.
+    #[inline(always)]
+    pub const fn cval_len(self) -> usize {
+        4
+    }
+    /// The length of [`tctrl`](Self::tctrl()) in this instance.
+    #[inline(always)]
+    pub const fn tctrl_len(self) -> usize {
+        4
     }
 }
 
 /// Version ID Register
 ///
 /// The value of `LPIT0.VERID`: 32 bits, read-only, reset 0x0100_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -232,7 +246,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `LPIT0.PARAM`: 32 bits, read-only, reset 0x0000_0404.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -255,7 +269,7 @@ impl Param {
 /// Module Control Register
 ///
 /// The value of `LPIT0.MCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcr(u32);
 value!(Mcr, u32, ReadWrite);
 write_from!(Mcr, 0x0000_0000);
@@ -275,7 +289,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_m_cen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Software Reset Bit. Bit 1, read-write.
     ///
@@ -290,7 +304,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sw_rst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// DOZE Mode Enable Bit. Bit 2, read-write.
     ///
@@ -305,7 +319,7 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_doze_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Debug Enable Bit. Bit 3, read-write.
     ///
@@ -320,14 +334,14 @@ impl Mcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dbg_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
 }
 
 /// Module Status Register
 ///
 /// The value of `LPIT0.MSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Msr(u32);
 value!(Msr, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Msr, 0x0000_0000);
@@ -350,7 +364,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tif0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`tif0`](Self::tif0()) to `clear`.
     pub const TIF0: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -369,7 +383,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tif1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`tif1`](Self::tif1()) to `clear`.
     pub const TIF1: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -388,7 +402,7 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tif2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`tif2`](Self::tif2()) to `clear`.
     pub const TIF2: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -407,16 +421,41 @@ impl Msr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tif3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`tif3`](Self::tif3()) to `clear`.
     pub const TIF3: crate::Flags<Self> = crate::Flags(0x0000_0008);
+    /// One of `TIF0` to `TIF3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tif(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: tif has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TIF0` to `TIF3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tif(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: tif has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `TIF0` to `TIF3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tif_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 4, "index out of range: tif has 4 elements");
+        let shift = n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// Module Interrupt Enable Register
 ///
 /// The value of `LPIT0.MIER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mier(u32);
 value!(Mier, u32, ReadWrite);
 write_from!(Mier, 0x0000_0000);
@@ -436,7 +475,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Timer Interrupt Enable. Bit 1, read-write.
     ///
@@ -451,7 +490,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Timer Interrupt Enable. Bit 2, read-write.
     ///
@@ -466,7 +505,7 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Timer Interrupt Enable. Bit 3, read-write.
     ///
@@ -481,14 +520,31 @@ impl Mier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
+    }
+    /// One of `TIE0` to `TIE3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn tie(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: tie has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `TIE0` to `TIE3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_tie(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: tie has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Set Timer Enable Register
 ///
 /// The value of `LPIT0.SETTEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Setten(u32);
 value!(Setten, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Setten, 0x0000_0000);
@@ -510,7 +566,7 @@ impl Setten {
     #[must_use]
     #[inline(always)]
     pub const fn with_set_t_en_0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Set Timer 1 Enable. Bit 1, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -527,7 +583,7 @@ impl Setten {
     #[must_use]
     #[inline(always)]
     pub const fn with_set_t_en_1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Set Timer 2 Enable. Bit 2, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -544,7 +600,7 @@ impl Setten {
     #[must_use]
     #[inline(always)]
     pub const fn with_set_t_en_2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Set Timer 3 Enable. Bit 3, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -561,14 +617,31 @@ impl Setten {
     #[must_use]
     #[inline(always)]
     pub const fn with_set_t_en_3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
+    }
+    /// One of `SET_T_EN_0` to `SET_T_EN_3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn set_t_en(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: set_t_en has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SET_T_EN_0` to `SET_T_EN_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_set_t_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: set_t_en has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Clear Timer Enable Register
 ///
 /// The value of `LPIT0.CLRTEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clrten(u32);
 value!(Clrten, u32, ReadWrite, active = 0x0000_000f, idle = 0x0000_0000);
 write_from!(Clrten, 0x0000_0000);
@@ -583,7 +656,7 @@ impl Clrten {
     #[must_use]
     #[inline(always)]
     pub const fn with_clr_t_en_0(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Clear Timer 1 Enable. Bit 1, write-only.
     ///
@@ -593,7 +666,7 @@ impl Clrten {
     #[must_use]
     #[inline(always)]
     pub const fn with_clr_t_en_1(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Clear Timer 2 Enable. Bit 2, write-only.
     ///
@@ -603,7 +676,7 @@ impl Clrten {
     #[must_use]
     #[inline(always)]
     pub const fn with_clr_t_en_2(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Clear Timer 3 Enable. Bit 3, write-only.
     ///
@@ -613,14 +686,23 @@ impl Clrten {
     #[must_use]
     #[inline(always)]
     pub const fn with_clr_t_en_3(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
+    }
+    /// Sets one of `CLR_T_EN_0` to `CLR_T_EN_3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_clr_t_en(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: clr_t_en has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// Timer Value Register
 ///
 /// The value of `LPIT0.TVAL0` to `LPIT0.TVAL3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tval(u32);
 value!(Tval, u32, ReadWrite);
 write_from!(Tval, 0x0000_0000);
@@ -646,7 +728,7 @@ impl Tval {
 /// Current Timer Value
 ///
 /// The value of `LPIT0.CVAL0` to `LPIT0.CVAL3`: 32 bits, read-only, reset 0xffff_ffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cval(u32);
 value!(Cval, u32, ReadOnly);
 impl Cval {
@@ -663,7 +745,7 @@ impl Cval {
 /// Timer Control Register
 ///
 /// The value of `LPIT0.TCTRL0` to `LPIT0.TCTRL3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tctrl(u32);
 value!(Tctrl, u32, ReadWrite);
 write_from!(Tctrl, 0x0000_0000);
@@ -683,7 +765,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_t_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Chain Channel. Bit 1, read-write.
     #[doc(alias = "CHAIN")]
@@ -695,7 +777,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_chain(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Timer Operation Mode. Bits 3:2, read-write.
     ///
@@ -721,7 +803,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tsot(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Timer Stop On Interrupt. Bit 17, read-write.
     ///
@@ -735,7 +817,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tsoi(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Timer Reload On Trigger. Bit 18, read-write.
     ///
@@ -750,7 +832,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trot(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Trigger Source. Bit 23, read-write.
     ///
@@ -765,7 +847,7 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trg_src(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Trigger Select. Bits 27:24, read-write.
     #[doc(alias = "TRG_SEL")]
@@ -777,14 +859,13 @@ impl Tctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_trg_sel(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000) | ((crate::checks::fit_u8(value, 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// `MODE`: Timer Operation Mode
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -836,7 +917,8 @@ pub type Tctrl1 = Tctrl;
 pub type Tctrl2 = Tctrl;
 /// Identical to [`Tctrl`].
 pub type Tctrl3 = Tctrl;
-pub use self::{
-    Mode as TctrlMode, Mode as Tctrl0Mode, Mode as Tctrl1Mode, Mode as Tctrl2Mode,
-    Mode as Tctrl3Mode,
-};
+pub use self::Mode as TctrlMode;
+pub use self::Mode as Tctrl0Mode;
+pub use self::Mode as Tctrl1Mode;
+pub use self::Mode as Tctrl2Mode;
+pub use self::Mode as Tctrl3Mode;

@@ -2,8 +2,11 @@
 
 //! [`Lpspi`] is the handle of `LPSPI0` to `LPSPI2`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// The handle of `LPSPI0` to `LPSPI2`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpspi(pub(crate) usize);
 handle!(Lpspi);
 impl Lpspi {
@@ -147,21 +150,13 @@ impl Lpspi {
     pub const fn rdr(self) -> crate::Reg<Rdr> {
         crate::Reg::at(self.0, 0x74)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4002_c000 => crate::clock_gate::ClockGate::new(0x4006_50b0, 30, 0x00),
-            0x4002_d000 => crate::clock_gate::ClockGate::new(0x4006_50b4, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50b8, 30, 0x00),
-        }
-    }
+    from_address!();
 }
 
 /// Version ID Register
 ///
 /// The value of `LPSPI0.VERID` to `LPSPI2.VERID`: 32 bits, read-only, reset 0x0100_0004.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -192,7 +187,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `LPSPI0.PARAM` to `LPSPI2.PARAM`: 32 bits, read-only, reset 0x0000_0202.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -215,7 +210,7 @@ impl Param {
 /// Control Register
 ///
 /// The value of `LPSPI0.CR` to `LPSPI2.CR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cr(u32);
 value!(Cr, u32, ReadWrite, active = 0x0000_0300, idle = 0x0000_0000);
 write_from!(Cr, 0x0000_0000);
@@ -235,7 +230,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_men(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Software Reset. Bit 1, read-write.
     ///
@@ -249,7 +244,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Doze mode enable. Bit 2, read-write.
     #[doc(alias = "DOZEN")]
@@ -261,7 +256,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dozen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Debug Enable. Bit 3, read-write.
     #[doc(alias = "DBGEN")]
@@ -273,7 +268,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dbgen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Reset Transmit FIFO. Bit 8, write-only.
     ///
@@ -283,7 +278,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Reset Receive FIFO. Bit 9, write-only.
     ///
@@ -293,14 +288,14 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rrf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// Status Register
 ///
 /// The value of `LPSPI0.SR` to `LPSPI2.SR`: 32 bits, read-write, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sr(u32);
 value!(Sr, u32, ReadWrite, active = 0x0000_3f00, idle = 0x0000_0000);
 write_from!(Sr, 0x0000_0001);
@@ -340,7 +335,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_wcf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`wcf`](Self::wcf()) to `clear`.
     pub const WCF: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -358,7 +353,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fcf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`fcf`](Self::fcf()) to `clear`.
     pub const FCF: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -376,7 +371,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`tcf`](Self::tcf()) to `clear`.
     pub const TCF: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -394,7 +389,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tef(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`tef`](Self::tef()) to `clear`.
     pub const TEF: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -412,7 +407,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ref(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Names [`ref_`](Self::ref_()) to `clear`.
     pub const REF: crate::Flags<Self> = crate::Flags(0x0000_1000);
@@ -430,7 +425,7 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`dmf`](Self::dmf()) to `clear`.
     pub const DMF: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -448,7 +443,7 @@ impl Sr {
 /// Interrupt Enable Register
 ///
 /// The value of `LPSPI0.IER` to `LPSPI2.IER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ier(u32);
 value!(Ier, u32, ReadWrite);
 write_from!(Ier, 0x0000_0000);
@@ -468,7 +463,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data Interrupt Enable. Bit 1, read-write.
     ///
@@ -483,7 +478,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Word Complete Interrupt Enable. Bit 8, read-write.
     ///
@@ -498,7 +493,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_wcie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Frame Complete Interrupt Enable. Bit 9, read-write.
     ///
@@ -513,7 +508,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_fcie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Transfer Complete Interrupt Enable. Bit 10, read-write.
     ///
@@ -528,7 +523,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Transmit Error Interrupt Enable. Bit 11, read-write.
     ///
@@ -543,7 +538,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_teie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Receive Error Interrupt Enable. Bit 12, read-write.
     ///
@@ -558,7 +553,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_reie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Data Match Interrupt Enable. Bit 13, read-write.
     ///
@@ -573,14 +568,14 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
 }
 
 /// DMA Enable Register
 ///
 /// The value of `LPSPI0.DER` to `LPSPI2.DER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Der(u32);
 value!(Der, u32, ReadWrite);
 write_from!(Der, 0x0000_0000);
@@ -600,7 +595,7 @@ impl Der {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Receive Data DMA Enable. Bit 1, read-write.
     ///
@@ -615,14 +610,14 @@ impl Der {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdde(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
 }
 
 /// Configuration Register 0
 ///
 /// The value of `LPSPI0.CFGR0` to `LPSPI2.CFGR0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cfgr0(u32);
 value!(Cfgr0, u32, ReadWrite);
 write_from!(Cfgr0, 0x0000_0000);
@@ -642,7 +637,7 @@ impl Cfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hren(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Host Request Polarity. Bit 1, read-write.
     ///
@@ -657,7 +652,7 @@ impl Cfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hrpol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Host Request Select. Bit 2, read-write.
     #[doc(alias = "HRSEL")]
@@ -669,7 +664,7 @@ impl Cfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_hrsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Circular FIFO Enable. Bit 8, read-write.
     ///
@@ -684,7 +679,7 @@ impl Cfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cirfifo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Receive Data Match Only. Bit 9, read-write.
     #[doc(alias = "RDMO")]
@@ -696,14 +691,14 @@ impl Cfgr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdmo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// Configuration Register 1
 ///
 /// The value of `LPSPI0.CFGR1` to `LPSPI2.CFGR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cfgr1(u32);
 value!(Cfgr1, u32, ReadWrite);
 write_from!(Cfgr1, 0x0000_0000);
@@ -723,7 +718,7 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_master(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Sample Point. Bit 1, read-write.
     #[doc(alias = "SAMPLE")]
@@ -735,7 +730,7 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sample(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Automatic PCS. Bit 2, read-write.
     ///
@@ -750,7 +745,7 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_autopcs(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// No Stall. Bit 3, read-write.
     #[doc(alias = "NOSTALL")]
@@ -762,7 +757,7 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_nostall(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Peripheral Chip Select Polarity. Bits 11:8, read-write.
     ///
@@ -776,7 +771,8 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pcspol(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0f00) | ((crate::checks::fit_u8(value, 0xf) as u32) << 8))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_0f00) | ((value as u32) << 8))
     }
     /// Match Configuration. Bits 18:16, read-write.
     ///
@@ -790,10 +786,8 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_matcfg(self, value: Matcfg) -> Self {
-        Self(
-            (self.0 & !0x0007_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// Pin Configuration. Bits 25:24, read-write.
     ///
@@ -819,7 +813,7 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_outcfg(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Peripheral Chip Select Configuration. Bit 27, read-write.
     ///
@@ -836,14 +830,14 @@ impl Cfgr1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_pcscfg(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
 }
 
 /// Data Match Register 0
 ///
 /// The value of `LPSPI0.DMR0` to `LPSPI2.DMR0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dmr0(u32);
 value!(Dmr0, u32, ReadWrite);
 write_from!(Dmr0, 0x0000_0000);
@@ -867,7 +861,7 @@ impl Dmr0 {
 /// Data Match Register 1
 ///
 /// The value of `LPSPI0.DMR1` to `LPSPI2.DMR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dmr1(u32);
 value!(Dmr1, u32, ReadWrite);
 write_from!(Dmr1, 0x0000_0000);
@@ -891,7 +885,7 @@ impl Dmr1 {
 /// Clock Configuration Register
 ///
 /// The value of `LPSPI0.CCR` to `LPSPI2.CCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ccr(u32);
 value!(Ccr, u32, ReadWrite);
 write_from!(Ccr, 0x0000_0000);
@@ -951,7 +945,7 @@ impl Ccr {
 /// FIFO Control Register
 ///
 /// The value of `LPSPI0.FCR` to `LPSPI2.FCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fcr(u32);
 value!(Fcr, u32, ReadWrite);
 write_from!(Fcr, 0x0000_0000);
@@ -968,7 +962,8 @@ impl Fcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_txwater(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value, 0x3) as u32))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
     /// Receive FIFO Watermark. Bits 17:16, read-write.
     #[doc(alias = "RXWATER")]
@@ -980,16 +975,15 @@ impl Fcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxwater(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0003_0000) | ((crate::checks::fit_u8(value, 0x3) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0003_0000) | ((value as u32) << 16))
     }
 }
 
 /// FIFO Status Register
 ///
 /// The value of `LPSPI0.FSR` to `LPSPI2.FSR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fsr(u32);
 value!(Fsr, u32, ReadOnly);
 impl Fsr {
@@ -1012,7 +1006,7 @@ impl Fsr {
 /// Transmit Command Register
 ///
 /// The value of `LPSPI0.TCR` to `LPSPI2.TCR`: 32 bits, read-write without `modify`, reset 0x0000_001f.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tcr(u32);
 value!(Tcr, u32, NoModify);
 write_from!(Tcr, 0x0000_001f);
@@ -1029,7 +1023,8 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_framesz(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_0fff) | (crate::checks::fit_u16(value, 0xfff) as u32))
+        let value = checks::fit_u16(value, 0xfff);
+        Self((self.0 & !0x0000_0fff) | (value as u32))
     }
     /// Transfer Width. Bits 17:16, read-write.
     ///
@@ -1043,10 +1038,8 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_width(self, value: Width) -> Self {
-        Self(
-            (self.0 & !0x0003_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0003_0000) | ((value as u32) << 16))
     }
     /// Transmit Data Mask. Bit 18, read-write.
     ///
@@ -1061,7 +1054,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_txmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Receive Data Mask. Bit 19, read-write.
     ///
@@ -1076,7 +1069,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxmsk(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Continuing Command. Bit 20, read-write.
     #[doc(alias = "CONTC")]
@@ -1088,7 +1081,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_contc(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Continuous Transfer. Bit 21, read-write.
     ///
@@ -1103,7 +1096,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cont(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Byte Swap. Bit 22, read-write.
     ///
@@ -1118,7 +1111,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bysw(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// LSB First. Bit 23, read-write.
     #[doc(alias = "LSBF")]
@@ -1130,7 +1123,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lsbf(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Peripheral Chip Select. Bits 25:24, read-write.
     ///
@@ -1170,7 +1163,7 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cpha(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Clock Polarity. Bit 31, read-write.
     #[doc(alias = "CPOL")]
@@ -1182,14 +1175,14 @@ impl Tcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cpol(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Transmit Data Register
 ///
 /// The value of `LPSPI0.TDR` to `LPSPI2.TDR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tdr(u32);
 value!(Tdr, u32, WriteOnly);
 write_from!(Tdr, 0x0000_0000);
@@ -1213,7 +1206,7 @@ impl Tdr {
 /// Receive Status Register
 ///
 /// The value of `LPSPI0.RSR` to `LPSPI2.RSR`: 32 bits, read-only, reset 0x0000_0002.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rsr(u32);
 value!(Rsr, u32, ReadOnly);
 impl Rsr {
@@ -1238,7 +1231,7 @@ impl Rsr {
 /// Receive Data Register
 ///
 /// The value of `LPSPI0.RDR` to `LPSPI2.RDR`: 32 bits, read-only, reset 0x0000_0000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rdr(u32);
 value!(Rdr, u32, ReadOnly);
 impl Rdr {
@@ -1253,7 +1246,7 @@ impl Rdr {
 }
 
 /// `FEATURE`: Module Identification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -1276,7 +1269,7 @@ impl Feature {
 }
 
 /// `MATCFG`: Match Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1317,7 +1310,7 @@ impl Matcfg {
 }
 
 /// `PINCFG`: Pin Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1346,7 +1339,7 @@ impl Pincfg {
 }
 
 /// `WIDTH`: Transfer Width
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1375,7 +1368,7 @@ impl Width {
 }
 
 /// `PCS`: Peripheral Chip Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1404,7 +1397,7 @@ impl Pcs {
 }
 
 /// `PRESCALE`: Prescaler Value
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

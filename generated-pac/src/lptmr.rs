@@ -4,10 +4,13 @@
 //!
 //! [`Lptmr`] is the handle of `LPTMR0`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Low Power Timer
 ///
 /// The handle of `LPTMR0`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lptmr(pub(crate) usize);
 handle!(Lptmr);
 impl Lptmr {
@@ -45,17 +48,13 @@ impl Lptmr {
     pub const fn cnr(self) -> crate::Reg<Cnr> {
         crate::Reg::at(self.0, 0x0c)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5100, 30, 0x00)
-    }
+    from_address!();
 }
 
 /// Low Power Timer Control Status Register
 ///
 /// The value of `LPTMR0.CSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Csr(u32);
 value!(Csr, u32, ReadWrite, active = 0x0000_0080, idle = 0x0000_0000);
 write_from!(Csr, 0x0000_0000);
@@ -75,7 +74,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ten(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Timer Mode Select. Bit 1, read-write.
     ///
@@ -90,7 +89,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tms(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Timer Free-Running Counter. Bit 2, read-write.
     #[doc(alias = "TFC")]
@@ -102,7 +101,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tfc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Timer Pin Polarity. Bit 3, read-write.
     #[doc(alias = "TPP")]
@@ -114,7 +113,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tpp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Timer Pin Select. Bits 5:4, read-write.
     ///
@@ -143,7 +142,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Timer Compare Flag. Bit 7, read-write. Writing 1 clears it.
     ///
@@ -157,7 +156,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`tcf`](Self::tcf()) to `clear`.
     pub const TCF: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -174,14 +173,14 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdre(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
 }
 
 /// Low Power Timer Prescale Register
 ///
 /// The value of `LPTMR0.PSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Psr(u32);
 value!(Psr, u32, ReadWrite);
 write_from!(Psr, 0x0000_0000);
@@ -215,7 +214,7 @@ impl Psr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pbyp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Prescale Value. Bits 6:3, read-write.
     ///
@@ -236,7 +235,7 @@ impl Psr {
 /// Low Power Timer Compare Register
 ///
 /// The value of `LPTMR0.CMR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cmr(u32);
 value!(Cmr, u32, ReadWrite);
 write_from!(Cmr, 0x0000_0000);
@@ -260,7 +259,7 @@ impl Cmr {
 /// Low Power Timer Counter Register
 ///
 /// The value of `LPTMR0.CNR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cnr(u32);
 value!(Cnr, u32, ReadWrite);
 write_from!(Cnr, 0x0000_0000);
@@ -282,7 +281,7 @@ impl Cnr {
 }
 
 /// `TPS`: Timer Pin Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -311,7 +310,7 @@ impl Tps {
 }
 
 /// `PCS`: Prescaler Clock Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -340,7 +339,7 @@ impl Pcs {
 }
 
 /// `PRESCALE`: Prescale Value
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

@@ -4,10 +4,13 @@
 //!
 //! [`Lpuart`] is the handle of `LPUART0` to `LPUART2`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Universal Asynchronous Receiver/Transmitter
 ///
 /// The handle of `LPUART0` to `LPUART2`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpuart(pub(crate) usize);
 handle!(Lpuart);
 impl Lpuart {
@@ -109,21 +112,13 @@ impl Lpuart {
     pub const fn water(self) -> crate::Reg<Water> {
         crate::Reg::at(self.0, 0x2c)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4006_a000 => crate::clock_gate::ClockGate::new(0x4006_51a8, 30, 0x00),
-            0x4006_b000 => crate::clock_gate::ClockGate::new(0x4006_51ac, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_51b0, 30, 0x00),
-        }
-    }
+    from_address!();
 }
 
 /// Version ID Register
 ///
 /// The value of `LPUART0.VERID` to `LPUART2.VERID`: 32 bits, read-only, reset 0x0401_0003.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -154,7 +149,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `LPUART0.PARAM` to `LPUART2.PARAM`: 32 bits, read-only, reset 0x0000_0202.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -177,7 +172,7 @@ impl Param {
 /// LPUART Global Register
 ///
 /// The value of `LPUART0.GLOBAL` to `LPUART2.GLOBAL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Global(u32);
 value!(Global, u32, ReadWrite);
 write_from!(Global, 0x0000_0000);
@@ -197,14 +192,14 @@ impl Global {
     #[must_use]
     #[inline(always)]
     pub const fn with_rst(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
 }
 
 /// LPUART Pin Configuration Register
 ///
 /// The value of `LPUART0.PINCFG` to `LPUART2.PINCFG`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pincfg(u32);
 value!(Pincfg, u32, ReadWrite);
 write_from!(Pincfg, 0x0000_0000);
@@ -230,7 +225,7 @@ impl Pincfg {
 /// LPUART Baud Rate Register
 ///
 /// The value of `LPUART0.BAUD` to `LPUART2.BAUD`: 32 bits, read-write, reset 0x0f00_0004.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Baud(u32);
 value!(Baud, u32, ReadWrite);
 write_from!(Baud, 0x0f00_0004);
@@ -247,7 +242,8 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_sbr(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_1fff) | (crate::checks::fit_u16(value, 0x1fff) as u32))
+        let value = checks::fit_u16(value, 0x1fff);
+        Self((self.0 & !0x0000_1fff) | (value as u32))
     }
     /// Stop Bit Number Select. Bit 13, read-write.
     ///
@@ -262,7 +258,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_sbns(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// RX Input Active Edge Interrupt Enable. Bit 14, read-write.
     ///
@@ -276,7 +272,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxedgie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// LIN Break Detect Interrupt Enable. Bit 15, read-write.
     ///
@@ -290,7 +286,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_lbkdie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Resynchronization Disable. Bit 16, read-write.
     ///
@@ -305,7 +301,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_resyncdis(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Both Edge Sampling. Bit 17, read-write.
     #[doc(alias = "BOTHEDGE")]
@@ -317,7 +313,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_bothedge(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Match Configuration. Bits 19:18, read-write.
     ///
@@ -331,10 +327,8 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_matcfg(self, value: Matcfg) -> Self {
-        Self(
-            (self.0 & !0x000c_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 18),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x000c_0000) | ((value as u32) << 18))
     }
     /// Receiver Idle DMA Enable. Bit 20, read-write.
     ///
@@ -349,7 +343,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_ridmae(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Receiver Full DMA Enable. Bit 21, read-write.
     ///
@@ -364,7 +358,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_rdmae(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Transmitter DMA Enable. Bit 23, read-write.
     ///
@@ -379,7 +373,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_tdmae(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Oversampling Ratio. Bits 28:24, read-write.
     ///
@@ -393,10 +387,8 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_osr(self, value: Osr) -> Self {
-        Self(
-            (self.0 & !0x1f00_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x1f) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0x1f);
+        Self((self.0 & !0x1f00_0000) | ((value as u32) << 24))
     }
     /// 10-bit Mode select. Bit 29, read-write.
     #[doc(alias = "M10")]
@@ -408,7 +400,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_m10(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Match Address Mode Enable 2. Bit 30, read-write.
     ///
@@ -424,7 +416,7 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_maen2(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Match Address Mode Enable 1. Bit 31, read-write.
     ///
@@ -440,14 +432,31 @@ impl Baud {
     #[must_use]
     #[inline(always)]
     pub const fn with_maen1(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `MAEN1` to `MAEN2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn maen(self, n: usize) -> bool {
+        assert!(matches!(n, 1..= 2), "index out of range: maen has 2 elements: 1 to 2");
+        let shift = 31 - (n - 1);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MAEN1` to `MAEN2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_maen(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: maen has 2 elements: 1 to 2");
+        let shift = 31 - (n - 1);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// LPUART Status Register
 ///
 /// The value of `LPUART0.STAT` to `LPUART2.STAT`: 32 bits, read-write, reset 0x00c0_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Stat(u32);
 value!(Stat, u32, ReadWrite, active = 0xc01f_c000, idle = 0x0000_0000);
 write_from!(Stat, 0x00c0_0000);
@@ -472,7 +481,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma2f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`ma2f`](Self::ma2f()) to `clear`.
     pub const MA2F: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -493,7 +502,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma1f(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Names [`ma1f`](Self::ma1f()) to `clear`.
     pub const MA1F: crate::Flags<Self> = crate::Flags(0x0000_8000);
@@ -512,7 +521,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_pf(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`pf`](Self::pf()) to `clear`.
     pub const PF: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -530,7 +539,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_fe(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`fe`](Self::fe()) to `clear`.
     pub const FE: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -548,7 +557,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_nf(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Names [`nf`](Self::nf()) to `clear`.
     pub const NF: crate::Flags<Self> = crate::Flags(0x0004_0000);
@@ -566,7 +575,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_or(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Names [`or`](Self::or()) to `clear`.
     pub const OR: crate::Flags<Self> = crate::Flags(0x0008_0000);
@@ -585,7 +594,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_idle(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Names [`idle`](Self::idle()) to `clear`.
     pub const IDLE: crate::Flags<Self> = crate::Flags(0x0010_0000);
@@ -633,7 +642,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_lbkde(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Break Character Generation Length. Bit 26, read-write.
     #[doc(alias = "BRK13")]
@@ -645,7 +654,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_brk13(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Receive Wake Up Idle Detect. Bit 27, read-write.
     ///
@@ -659,7 +668,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_rwuid(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Receive Data Inversion. Bit 28, read-write.
     ///
@@ -674,7 +683,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxinv(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// MSB First. Bit 29, read-write.
     ///
@@ -688,7 +697,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_msbf(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// RXD Pin Active Edge Interrupt Flag. Bit 30, read-write. Writing 1 clears it.
     ///
@@ -702,7 +711,7 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxedgif(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Names [`rxedgif`](Self::rxedgif()) to `clear`.
     pub const RXEDGIF: crate::Flags<Self> = crate::Flags(0x4000_0000);
@@ -718,16 +727,41 @@ impl Stat {
     #[must_use]
     #[inline(always)]
     pub const fn with_lbkdif(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
     /// Names [`lbkdif`](Self::lbkdif()) to `clear`.
     pub const LBKDIF: crate::Flags<Self> = crate::Flags(0x8000_0000);
+    /// One of `MA1F` to `MA2F`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ma_f(self, n: usize) -> bool {
+        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        let shift = 15 - (n - 1);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MA1F` to `MA2F`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ma_f(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        let shift = 15 - (n - 1);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `MA1F` to `MA2F`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ma_f_flag(n: usize) -> crate::Flags<Self> {
+        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        let shift = 15 - (n - 1);
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// LPUART Control Register
 ///
 /// The value of `LPUART0.CTRL` to `LPUART2.CTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ctrl(u32);
 value!(Ctrl, u32, ReadWrite);
 write_from!(Ctrl, 0x0000_0000);
@@ -747,7 +781,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Parity Enable. Bit 1, read-write.
     ///
@@ -761,7 +795,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Idle Line Type Select. Bit 2, read-write.
     #[doc(alias = "ILT")]
@@ -773,7 +807,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ilt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Receiver Wakeup Method Select. Bit 3, read-write.
     #[doc(alias = "WAKE")]
@@ -785,7 +819,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_wake(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// 9-Bit or 8-Bit Mode Select. Bit 4, read-write.
     #[doc(alias = "M")]
@@ -797,7 +831,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_m(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Receiver Source Select. Bit 5, read-write.
     #[doc(alias = "RSRC")]
@@ -809,7 +843,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_rsrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Doze Enable. Bit 6, read-write.
     #[doc(alias = "DOZEEN")]
@@ -821,7 +855,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_dozeen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Loop Mode Select. Bit 7, read-write.
     #[doc(alias = "LOOPS")]
@@ -833,7 +867,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_loops(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Idle Configuration. Bits 10:8, read-write.
     ///
@@ -859,7 +893,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_m7(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Match 2 Interrupt Enable. Bit 14, read-write.
     ///
@@ -876,7 +910,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma2ie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Match 1 Interrupt Enable. Bit 15, read-write.
     ///
@@ -893,7 +927,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma1ie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Send Break. Bit 16, read-write.
     ///
@@ -907,7 +941,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sbk(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Receiver Wakeup Control. Bit 17, read-write.
     ///
@@ -921,7 +955,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_rwu(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Receiver Enable. Bit 18, read-write.
     ///
@@ -936,7 +970,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_re(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Transmitter Enable. Bit 19, read-write.
     ///
@@ -951,7 +985,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_te(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Idle Line Interrupt Enable. Bit 20, read-write.
     ///
@@ -965,7 +999,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_ilie(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Receiver Interrupt Enable. Bit 21, read-write.
     ///
@@ -979,7 +1013,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_rie(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Transmission Complete Interrupt Enable for. Bit 22, read-write.
     ///
@@ -993,7 +1027,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcie(self, value: bool) -> Self {
-        Self((self.0 & !0x0040_0000) | ((value as u32) << 22))
+        Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Transmit Interrupt Enable. Bit 23, read-write.
     ///
@@ -1007,7 +1041,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_tie(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Parity Error Interrupt Enable. Bit 24, read-write.
     #[doc(alias = "PEIE")]
@@ -1019,7 +1053,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_peie(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Framing Error Interrupt Enable. Bit 25, read-write.
     #[doc(alias = "FEIE")]
@@ -1031,7 +1065,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_feie(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Noise Error Interrupt Enable. Bit 26, read-write.
     #[doc(alias = "NEIE")]
@@ -1043,7 +1077,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_neie(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Overrun Interrupt Enable. Bit 27, read-write.
     #[doc(alias = "ORIE")]
@@ -1055,7 +1089,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_orie(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Transmit Data Inversion. Bit 28, read-write.
     ///
@@ -1070,7 +1104,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_txinv(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// TXD Pin Direction in Single-Wire Mode. Bit 29, read-write.
     #[doc(alias = "TXDIR")]
@@ -1082,7 +1116,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_txdir(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Receive Bit 9 / Transmit Bit 8. Bit 30, read-write.
     ///
@@ -1096,7 +1130,7 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_r9t8(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Receive Bit 8 / Transmit Bit 9. Bit 31, read-write.
     ///
@@ -1110,14 +1144,31 @@ impl Ctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_r8t9(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `MA1IE` to `MA2IE`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ma_ie(self, n: usize) -> bool {
+        assert!(matches!(n, 1..= 2), "index out of range: ma_ie has 2 elements: 1 to 2");
+        let shift = 15 - (n - 1);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `MA1IE` to `MA2IE`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ma_ie(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 1..= 2), "index out of range: ma_ie has 2 elements: 1 to 2");
+        let shift = 15 - (n - 1);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// LPUART Data Register
 ///
 /// The value of `LPUART0.DATA` to `LPUART2.DATA`: 32 bits, read-write without `modify`, reset 0x0000_1000. A read consumes or changes data.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Data(u32);
 value!(Data, u32, NoModify);
 write_from!(Data, 0x0000_1000);
@@ -1136,7 +1187,8 @@ impl Data {
     #[must_use]
     #[inline(always)]
     pub const fn with_data(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
     /// Idle Line. Bit 11, read-only.
     #[doc(alias = "IDLINE")]
@@ -1160,7 +1212,7 @@ impl Data {
     #[must_use]
     #[inline(always)]
     pub const fn with_fretsc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// PARITYE. Bit 14, read-only.
     #[doc(alias = "PARITYE")]
@@ -1179,7 +1231,7 @@ impl Data {
 /// LPUART Match Address Register
 ///
 /// The value of `LPUART0.MATCH` to `LPUART2.MATCH`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Match(u32);
 value!(Match, u32, ReadWrite);
 write_from!(Match, 0x0000_0000);
@@ -1198,7 +1250,8 @@ impl Match {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma1(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_03ff) | (crate::checks::fit_u16(value, 0x3ff) as u32))
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x0000_03ff) | (value as u32))
     }
     /// Match Address 2. Bits 25:16, read-write.
     ///
@@ -1212,17 +1265,33 @@ impl Match {
     #[must_use]
     #[inline(always)]
     pub const fn with_ma2(self, value: u16) -> Self {
-        Self(
-            (self.0 & !0x03ff_0000)
-                | ((crate::checks::fit_u16(value, 0x3ff) as u32) << 16),
-        )
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !0x03ff_0000) | ((value as u32) << 16))
+    }
+    /// One of `MA1` to `MA2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ma(self, n: usize) -> u16 {
+        assert!(matches!(n, 1..=2), "index out of range: ma has 2 elements: 1 to 2");
+        let shift = 16 * (n - 1);
+        ((self.0 >> shift) & 0x3ff) as u16
+    }
+    /// Sets one of `MA1` to `MA2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ma(self, n: usize, value: u16) -> Self {
+        assert!(matches!(n, 1..=2), "index out of range: ma has 2 elements: 1 to 2");
+        let shift = 16 * (n - 1);
+        let value = checks::fit_u16(value, 0x3ff);
+        Self((self.0 & !(0x3ff << shift)) | ((value as u32) << shift))
     }
 }
 
 /// LPUART Modem IrDA Register
 ///
 /// The value of `LPUART0.MODIR` to `LPUART2.MODIR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Modir(u32);
 value!(Modir, u32, ReadWrite);
 write_from!(Modir, 0x0000_0000);
@@ -1239,7 +1308,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_txctse(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Transmitter request-to-send enable. Bit 1, read-write.
     #[doc(alias = "TXRTSE")]
@@ -1251,7 +1320,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_txrtse(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Transmitter request-to-send polarity. Bit 2, read-write.
     #[doc(alias = "TXRTSPOL")]
@@ -1263,7 +1332,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_txrtspol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Receiver request-to-send enable. Bit 3, read-write.
     #[doc(alias = "RXRTSE")]
@@ -1275,7 +1344,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxrtse(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Transmit CTS Configuration. Bit 4, read-write.
     #[doc(alias = "TXCTSC")]
@@ -1287,7 +1356,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_txctsc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Transmit CTS Source. Bit 5, read-write.
     #[doc(alias = "TXCTSSRC")]
@@ -1299,7 +1368,7 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_txctssrc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Receive RTS Configuration. Bits 9:8, read-write.
     #[doc(alias = "RTSWATER")]
@@ -1311,7 +1380,8 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_rtswater(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0300) | ((crate::checks::fit_u8(value, 0x3) as u32) << 8))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_0300) | ((value as u32) << 8))
     }
     /// Transmitter narrow pulse. Bits 17:16, read-write.
     ///
@@ -1340,14 +1410,14 @@ impl Modir {
     #[must_use]
     #[inline(always)]
     pub const fn with_iren(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
 }
 
 /// LPUART FIFO Register
 ///
 /// The value of `LPUART0.FIFO` to `LPUART2.FIFO`: 32 bits, read-write, reset 0x00c0_0011.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fifo(u32);
 value!(Fifo, u32, ReadWrite, active = 0x0003_c000, idle = 0x0000_0000);
 write_from!(Fifo, 0x00c0_0011);
@@ -1375,7 +1445,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxfe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Bits 6:4, read-only.
     ///
@@ -1397,7 +1467,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_txfe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Receive FIFO Underflow Interrupt Enable. Bit 8, read-write.
     #[doc(alias = "RXUFE")]
@@ -1409,7 +1479,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxufe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Transmit FIFO Overflow Interrupt Enable. Bit 9, read-write.
     #[doc(alias = "TXOFE")]
@@ -1421,7 +1491,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_txofe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Receiver Idle Empty Enable. Bits 12:10, read-write.
     ///
@@ -1444,7 +1514,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxflush(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Transmit FIFO/Buffer Flush. Bit 15, write-only.
     ///
@@ -1453,7 +1523,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_txflush(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Receiver Buffer Underflow Flag. Bit 16, read-write. Writing 1 clears it.
     ///
@@ -1467,7 +1537,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxuf(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`rxuf`](Self::rxuf()) to `clear`.
     pub const RXUF: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -1483,7 +1553,7 @@ impl Fifo {
     #[must_use]
     #[inline(always)]
     pub const fn with_txof(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`txof`](Self::txof()) to `clear`.
     pub const TXOF: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -1508,7 +1578,7 @@ impl Fifo {
 /// LPUART Watermark Register
 ///
 /// The value of `LPUART0.WATER` to `LPUART2.WATER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Water(u32);
 value!(Water, u32, ReadWrite);
 write_from!(Water, 0x0000_0000);
@@ -1525,7 +1595,8 @@ impl Water {
     #[must_use]
     #[inline(always)]
     pub const fn with_txwater(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value, 0x3) as u32))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
     /// Transmit Counter. Bits 10:8, read-only.
     #[doc(alias = "TXCOUNT")]
@@ -1543,9 +1614,8 @@ impl Water {
     #[must_use]
     #[inline(always)]
     pub const fn with_rxwater(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0003_0000) | ((crate::checks::fit_u8(value, 0x3) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0003_0000) | ((value as u32) << 16))
     }
     /// Receive Counter. Bits 26:24, read-only.
     #[doc(alias = "RXCOUNT")]
@@ -1556,7 +1626,7 @@ impl Water {
 }
 
 /// `FEATURE`: Feature Identification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -1582,7 +1652,7 @@ impl Feature {
 }
 
 /// `TRGSEL`: Trigger Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1611,7 +1681,7 @@ impl Trgsel {
 }
 
 /// `MATCFG`: Match Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1640,7 +1710,7 @@ impl Matcfg {
 }
 
 /// `OSR`: Oversampling Ratio
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1750,7 +1820,7 @@ impl Osr {
 }
 
 /// `IDLECFG`: Idle Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1791,7 +1861,7 @@ impl Idlecfg {
 }
 
 /// `TNP`: Transmitter narrow pulse
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1820,7 +1890,7 @@ impl Tnp {
 }
 
 /// `RXFIFOSIZE`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1863,7 +1933,7 @@ impl Rxfifosize {
 }
 
 /// `RXIDEN`: Receiver Idle Empty Enable
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1911,5 +1981,6 @@ pub use self::Matcfg as BaudMatcfg;
 pub use self::Osr as BaudOsr;
 pub use self::Idlecfg as CtrlIdlecfg;
 pub use self::Tnp as ModirTnp;
-pub use self::{Rxfifosize as Txfifosize, Rxfifosize as FifoRxfifosize};
+pub use self::Rxfifosize as Txfifosize;
+pub use self::Rxfifosize as FifoRxfifosize;
 pub use self::Rxiden as FifoRxiden;

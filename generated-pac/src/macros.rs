@@ -2,10 +2,45 @@
 
 //! What all handles and register values have in common.
 
+/// What `derive(Clone, Copy, Eq)` gives, which costs rustc more.
+#[allow(unused_macros, reason = "not every chip needs it")]
+macro_rules! plain_data {
+    ($name:ident) => {
+        impl ::core::marker::Copy for $name {}
+
+        impl ::core::cmp::Eq for $name {}
+
+        impl ::core::clone::Clone for $name {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+    };
+}
+
+#[allow(unused_macros, reason = "not every chip needs it")]
+macro_rules! from_address {
+    () => {
+        /// The handle that begins at this address.
+        ///
+        /// # Safety
+        ///
+        /// These registers must lie there. What differs by instance, such as an array's length or
+        /// the clock gate, is right only at the address of one of this crate's instances.
+        #[inline(always)]
+        pub const unsafe fn from_address(address: usize) -> Self {
+            Self(address)
+        }
+    };
+}
+
 /// Makes `$name` the handle of a peripheral or a cluster.
 #[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! handle {
     ($name:ident) => {
+        plain_data!($name);
+
         impl $name {
             /// The address at which it begins.
             #[inline(always)]
@@ -20,6 +55,8 @@ macro_rules! handle {
 #[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! value {
     ($name:ident, $bits:ty, $access:ident $(, active = $active:literal, idle = $idle:literal)?) => {
+        plain_data!($name);
+
         impl $name {
             /// The value with exactly these bits.
             #[inline(always)]
@@ -98,6 +135,8 @@ macro_rules! flags {
 #[allow(unused_macros, reason = "not every chip needs it")]
 macro_rules! enum_bits {
     ($name:ident, $bits:ty $(, $other:ident)?) => {
+        plain_data!($name);
+
         impl $name {
             /// The field's bits.
             #[inline(always)]

@@ -4,10 +4,13 @@
 //!
 //! [`Mcm`] is the handle of `MCM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Core Platform Miscellaneous Control Module
 ///
 /// The handle of `MCM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mcm(pub(crate) usize);
 handle!(Mcm);
 impl Mcm {
@@ -66,7 +69,7 @@ impl Mcm {
     #[inline(always)]
     #[track_caller]
     pub const fn lmdr(self, n: usize) -> crate::Reg<Lmdr> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: lmdr has 2 elements");
         crate::Reg::at(self.0, 0x400 + 0x4 * n)
     }
     /// `LMDR0`: Local Memory Descriptor Register
@@ -141,12 +144,18 @@ impl Mcm {
     pub const fn lmfdlr(self) -> crate::Reg<Lmfdlr> {
         crate::Reg::at(self.0, 0x4a4)
     }
+    from_address!();
+    /// The length of [`lmdr`](Self::lmdr()) in this instance.
+    #[inline(always)]
+    pub const fn lmdr_len(self) -> usize {
+        2
+    }
 }
 
 /// Crossbar Switch (AXBS) Slave Configuration
 ///
 /// The value of `MCM.PLASC`: 16 bits, read-only, reset 0x0007.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Plasc(u16);
 value!(Plasc, u16, ReadOnly);
 impl Plasc {
@@ -165,7 +174,7 @@ impl Plasc {
 /// Crossbar Switch (AXBS) Master Configuration
 ///
 /// The value of `MCM.PLAMC`: 16 bits, read-only, reset 0x0007.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Plamc(u16);
 value!(Plamc, u16, ReadOnly);
 impl Plamc {
@@ -184,7 +193,7 @@ impl Plamc {
 /// Core Platform Control Register
 ///
 /// The value of `MCM.CPCR`: 32 bits, read-write, reset 0x0000_0000 (defined bits: 0xffff_ffaf).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpcr(u32);
 value!(Cpcr, u32, ReadWrite);
 write_from!(Cpcr, 0x0000_0000);
@@ -246,7 +255,7 @@ impl Cpcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cbrr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// SRAM_U Arbitration Priority. Bits 25:24, read-write.
     ///
@@ -272,7 +281,7 @@ impl Cpcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sramuwp(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// SRAM_L Arbitration Priority. Bits 29:28, read-write.
     ///
@@ -298,14 +307,14 @@ impl Cpcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sramlwp(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
 }
 
 /// Interrupt Status and Control Register
 ///
 /// The value of `MCM.ISCR`: 32 bits, read-write, reset 0x0002_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Iscr(u32);
 value!(Iscr, u32, ReadWrite);
 write_from!(Iscr, 0x0002_0000);
@@ -379,7 +388,7 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fioce(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// FPU Divide-by-Zero Interrupt Enable. Bit 25, read-write.
     ///
@@ -394,7 +403,7 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fdzce(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// FPU Overflow Interrupt Enable. Bit 26, read-write.
     ///
@@ -409,7 +418,7 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fofce(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// FPU Underflow Interrupt Enable. Bit 27, read-write.
     ///
@@ -424,7 +433,7 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fufce(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// FPU Inexact Interrupt Enable. Bit 28, read-write.
     ///
@@ -439,7 +448,7 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fixce(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// FPU Input Denormal Interrupt Enable. Bit 31, read-write.
     ///
@@ -454,14 +463,14 @@ impl Iscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fidce(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Process ID Register
 ///
 /// The value of `MCM.PID`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pid(u32);
 value!(Pid, u32, ReadWrite);
 write_from!(Pid, 0x0000_0000);
@@ -485,7 +494,7 @@ impl Pid {
 /// Compute Operation Control Register
 ///
 /// The value of `MCM.CPO`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpo(u32);
 value!(Cpo, u32, ReadWrite);
 write_from!(Cpo, 0x0000_0000);
@@ -505,7 +514,7 @@ impl Cpo {
     #[must_use]
     #[inline(always)]
     pub const fn with_cporeq(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Compute Operation Acknowledge. Bit 1, read-only.
     #[doc(alias = "CPOACK")]
@@ -525,14 +534,14 @@ impl Cpo {
     #[must_use]
     #[inline(always)]
     pub const fn with_cpowoi(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
 }
 
 /// Local Memory Descriptor Register
 ///
 /// The value of `MCM.LMDR0`, `MCM.LMDR1`: 32 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmdr(u32);
 value!(Lmdr, u32, ReadWrite);
 impl Lmdr {
@@ -546,7 +555,8 @@ impl Lmdr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cf0(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Memory Type. Bits 15:13, read-only.
     #[doc(alias = "MT")]
@@ -566,7 +576,7 @@ impl Lmdr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lock(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Bits 19:17, read-only.
     ///
@@ -616,7 +626,7 @@ impl Lmdr {
 /// Local Memory Descriptor Register2
 ///
 /// The value of `MCM.LMDR2`: 32 bits, read-write, reset 0x8424_40a0.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmdr2(u32);
 value!(Lmdr2, u32, ReadWrite);
 write_from!(Lmdr2, 0x8424_40a0);
@@ -633,7 +643,8 @@ impl Lmdr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cf1(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_00f0) | ((crate::checks::fit_u8(value, 0xf) as u32) << 4))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_00f0) | ((value as u32) << 4))
     }
     /// Memory Type. Bits 15:13, read-only.
     #[doc(alias = "MT")]
@@ -651,7 +662,7 @@ impl Lmdr2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lock(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Bits 19:17, read-only.
     ///
@@ -697,7 +708,7 @@ impl Lmdr2 {
 /// LMEM Parity and ECC Control Register
 ///
 /// The value of `MCM.LMPECR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmpecr(u32);
 value!(Lmpecr, u32, ReadWrite);
 write_from!(Lmpecr, 0x0000_0000);
@@ -717,7 +728,7 @@ impl Lmpecr {
     #[must_use]
     #[inline(always)]
     pub const fn with_erncr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 8, read-write.
     ///
@@ -732,7 +743,7 @@ impl Lmpecr {
     #[must_use]
     #[inline(always)]
     pub const fn with_er1br(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Enable Cache Parity Reporting. Bit 20, read-write.
     ///
@@ -747,14 +758,14 @@ impl Lmpecr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ecpr(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
 }
 
 /// LMEM Parity and ECC Interrupt Register
 ///
 /// The value of `MCM.LMPEIR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmpeir(u32);
 value!(Lmpeir, u32, ReadWrite, active = 0x00ff_ffff, idle = 0x0000_0000);
 write_from!(Lmpeir, 0x0000_0000);
@@ -829,7 +840,7 @@ impl Lmpeir {
 /// LMEM Fault Address Register
 ///
 /// The value of `MCM.LMFAR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmfar(u32);
 value!(Lmfar, u32, ReadOnly);
 impl Lmfar {
@@ -846,7 +857,7 @@ impl Lmfar {
 /// LMEM Fault Attribute Register
 ///
 /// The value of `MCM.LMFATR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmfatr(u32);
 value!(Lmfatr, u32, ReadOnly);
 impl Lmfatr {
@@ -889,7 +900,7 @@ impl Lmfatr {
 /// LMEM Fault Data High Register
 ///
 /// The value of `MCM.LMFDHR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmfdhr(u32);
 value!(Lmfdhr, u32, ReadOnly);
 impl Lmfdhr {
@@ -906,7 +917,7 @@ impl Lmfdhr {
 /// LMEM Fault Data Low Register
 ///
 /// The value of `MCM.LMFDLR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lmfdlr(u32);
 value!(Lmfdlr, u32, ReadOnly);
 impl Lmfdlr {
@@ -921,7 +932,7 @@ impl Lmfdlr {
 }
 
 /// `HLT_FSM_ST`: AXBS Halt State Machine Status
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -950,7 +961,7 @@ impl HltFsmSt {
 }
 
 /// `SRAMUAP`: SRAM_U Arbitration Priority
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -979,7 +990,7 @@ impl Sramuap {
 }
 
 /// `MT`: Memory Type
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1005,7 +1016,7 @@ impl Mt {
 }
 
 /// `DPW`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1031,7 +1042,7 @@ impl Dpw {
 }
 
 /// `WY`: Level 1 Cache Ways
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1060,7 +1071,7 @@ impl Wy {
 }
 
 /// `LMSZ`: LMEM Size
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1125,7 +1136,7 @@ impl Lmsz {
 }
 
 /// `MT`: Memory Type
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1148,7 +1159,7 @@ impl Lmdr2Mt {
 }
 
 /// `LMSZ`: LMEM Size
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1171,7 +1182,7 @@ impl Lmdr2Lmsz {
 }
 
 /// `PEELOC`: Parity or ECC Error Location
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1197,7 +1208,7 @@ impl Peeloc {
 }
 
 /// `PEFSIZE`: Parity/ECC Fault Master Size
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1235,10 +1246,21 @@ pub type Lmdr1 = Lmdr;
 /// Identical to [`Sramuap`].
 pub type CpcrSramlap = Sramuap;
 pub use self::HltFsmSt as CpcrHltFsmSt;
-pub use self::{Sramuap as Sramlap, Sramuap as CpcrSramuap};
-pub use self::{Mt as LmdrMt, Mt as Lmdr0Mt, Mt as Lmdr1Mt};
-pub use self::{Dpw as LmdrDpw, Dpw as Lmdr0Dpw, Dpw as Lmdr1Dpw, Dpw as Lmdr2Dpw};
-pub use self::{Wy as LmdrWy, Wy as Lmdr0Wy, Wy as Lmdr1Wy, Wy as Lmdr2Wy};
-pub use self::{Lmsz as LmdrLmsz, Lmsz as Lmdr0Lmsz, Lmsz as Lmdr1Lmsz};
+pub use self::Sramuap as Sramlap;
+pub use self::Sramuap as CpcrSramuap;
+pub use self::Mt as LmdrMt;
+pub use self::Mt as Lmdr0Mt;
+pub use self::Mt as Lmdr1Mt;
+pub use self::Dpw as LmdrDpw;
+pub use self::Dpw as Lmdr0Dpw;
+pub use self::Dpw as Lmdr1Dpw;
+pub use self::Dpw as Lmdr2Dpw;
+pub use self::Wy as LmdrWy;
+pub use self::Wy as Lmdr0Wy;
+pub use self::Wy as Lmdr1Wy;
+pub use self::Wy as Lmdr2Wy;
+pub use self::Lmsz as LmdrLmsz;
+pub use self::Lmsz as Lmdr0Lmsz;
+pub use self::Lmsz as Lmdr1Lmsz;
 pub use self::Peeloc as LmpeirPeeloc;
 pub use self::Pefsize as LmfatrPefsize;

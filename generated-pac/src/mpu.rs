@@ -4,10 +4,13 @@
 //!
 //! [`Mpu`] is the handle of `MPU`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Memory protection unit
 ///
 /// The handle of `MPU`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mpu(pub(crate) usize);
 handle!(Mpu);
 impl Mpu {
@@ -26,7 +29,7 @@ impl Mpu {
     #[inline(always)]
     #[track_caller]
     pub const fn ear(self, n: usize) -> crate::Reg<Ear> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: ear has 4 elements");
         crate::Reg::at(self.0, 0x10 + 0x8 * n)
     }
     /// `EAR0`: Error Address Register, slave port 0
@@ -68,7 +71,7 @@ impl Mpu {
     #[inline(always)]
     #[track_caller]
     pub const fn edr(self, n: usize) -> crate::Reg<Edr> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: edr has 4 elements");
         crate::Reg::at(self.0, 0x14 + 0x8 * n)
     }
     /// `EDR0`: Error Detail Register, slave port 0
@@ -110,7 +113,7 @@ impl Mpu {
     #[inline(always)]
     #[track_caller]
     pub const fn rgd(self, n: usize) -> Rgd {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: rgd has 8 elements");
         Rgd(self.0.wrapping_add(0x400 + 0x10 * n))
     }
     /// `RGDAAC0` to `RGDAAC7`: Region Descriptor Alternate Access Control 0
@@ -120,13 +123,34 @@ impl Mpu {
     #[inline(always)]
     #[track_caller]
     pub const fn rgdaac(self, n: usize) -> crate::Reg<Rgdaac> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: rgdaac has 8 elements");
         crate::Reg::at(self.0, 0x800 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`ear`](Self::ear()) in this instance.
+    #[inline(always)]
+    pub const fn ear_len(self) -> usize {
+        4
+    }
+    /// The length of [`edr`](Self::edr()) in this instance.
+    #[inline(always)]
+    pub const fn edr_len(self) -> usize {
+        4
+    }
+    /// The length of [`rgd`](Self::rgd()) in this instance.
+    #[inline(always)]
+    pub const fn rgd_len(self) -> usize {
+        8
+    }
+    /// The length of [`rgdaac`](Self::rgdaac()) in this instance.
+    #[inline(always)]
+    pub const fn rgdaac_len(self) -> usize {
+        8
     }
 }
 
 /// The handle of `MPU.RGD0` to `MPU.RGD7`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rgd(pub(crate) usize);
 handle!(Rgd);
 impl Rgd {
@@ -162,12 +186,13 @@ impl Rgd {
     pub const fn word3(self) -> crate::Reg<RgdWord3> {
         crate::Reg::at(self.0, 0x0c)
     }
+    from_address!();
 }
 
 /// Control/Error Status Register
 ///
 /// The value of `MPU.CESR`: 32 bits, read-write, reset 0x0081_4001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cesr(u32);
 value!(Cesr, u32, ReadWrite, active = 0xf000_0000, idle = 0x0000_0000);
 write_from!(Cesr, 0x0081_4001);
@@ -187,7 +212,7 @@ impl Cesr {
     #[must_use]
     #[inline(always)]
     pub const fn with_vld(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Number Of Region Descriptors. Bits 11:8, read-only.
     ///
@@ -221,7 +246,7 @@ impl Cesr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sperr3(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Names [`sperr3`](Self::sperr3()) to `clear`.
     pub const SPERR3: crate::Flags<Self> = crate::Flags(0x1000_0000);
@@ -237,7 +262,7 @@ impl Cesr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sperr2(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Names [`sperr2`](Self::sperr2()) to `clear`.
     pub const SPERR2: crate::Flags<Self> = crate::Flags(0x2000_0000);
@@ -253,7 +278,7 @@ impl Cesr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sperr1(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Names [`sperr1`](Self::sperr1()) to `clear`.
     pub const SPERR1: crate::Flags<Self> = crate::Flags(0x4000_0000);
@@ -269,16 +294,41 @@ impl Cesr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sperr0(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
     /// Names [`sperr0`](Self::sperr0()) to `clear`.
     pub const SPERR0: crate::Flags<Self> = crate::Flags(0x8000_0000);
+    /// One of `SPERR0` to `SPERR3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sperr(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: sperr has 4 elements");
+        let shift = 31 - n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `SPERR0` to `SPERR3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sperr(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: sperr has 4 elements");
+        let shift = 31 - n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `SPERR0` to `SPERR3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sperr_flag(n: usize) -> crate::Flags<Self> {
+        assert!(n < 4, "index out of range: sperr has 4 elements");
+        let shift = 31 - n;
+        crate::Flags(0x1 << shift)
+    }
 }
 
 /// Error Address Register, slave port 0
 ///
 /// The value of `MPU.EAR0` to `MPU.EAR3`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ear(u32);
 value!(Ear, u32, ReadOnly);
 impl Ear {
@@ -295,7 +345,7 @@ impl Ear {
 /// Error Detail Register, slave port 0
 ///
 /// The value of `MPU.EDR0` to `MPU.EDR3`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Edr(u32);
 value!(Edr, u32, ReadOnly);
 impl Edr {
@@ -341,7 +391,7 @@ impl Edr {
 /// Region Descriptor 0, Word 0
 ///
 /// The value of `MPU.RGD0_WORD0` to `MPU.RGD7_WORD0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct RgdWord0(u32);
 value!(RgdWord0, u32, ReadWrite);
 write_from!(RgdWord0, 0x0000_0000);
@@ -358,7 +408,8 @@ impl RgdWord0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_srtaddr(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_ffe0) | (crate::checks::fit_u32(value, 0x7ff_ffff) << 5))
+        let value = checks::fit_u32(value, 0x7ff_ffff);
+        Self((self.0 & !0xffff_ffe0) | (value << 5))
     }
 }
 
@@ -368,7 +419,7 @@ impl RgdWord0 {
 ///
 /// - `MPU.RGD0_WORD1`: reset 0xffff_ffff
 /// - All others: reset 0x0000_001f
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct RgdWord1(u32);
 value!(RgdWord1, u32, ReadWrite);
 impl crate::register::HasReset for RgdWord1 {
@@ -391,7 +442,8 @@ impl RgdWord1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_endaddr(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_ffe0) | (crate::checks::fit_u32(value, 0x7ff_ffff) << 5))
+        let value = checks::fit_u32(value, 0x7ff_ffff);
+        Self((self.0 & !0xffff_ffe0) | (value << 5))
     }
 }
 
@@ -401,7 +453,7 @@ impl RgdWord1 {
 ///
 /// - `MPU.RGD0_WORD2`: reset 0x0061_f7df
 /// - All others: reset 0x0000_0000
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct RgdWord2(u32);
 value!(RgdWord2, u32, ReadWrite);
 impl crate::register::HasReset for RgdWord2 {
@@ -426,7 +478,8 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m0um(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
@@ -456,7 +509,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m0pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
     ///
@@ -470,7 +523,8 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m1um(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_01c0) | ((crate::checks::fit_u8(value, 0x7) as u32) << 6))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_01c0) | ((value as u32) << 6))
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
@@ -500,7 +554,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m1pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bus Master 2 User Mode Access control. Bits 14:12, read-write.
     #[doc(alias = "M2UM")]
@@ -512,9 +566,8 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m2um(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_7000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 12),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_7000) | ((value as u32) << 12))
     }
     /// Bus Master 2 Supervisor Mode Access Control. Bits 16:15, read-write.
     ///
@@ -542,9 +595,8 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m3um(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x001c_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 18),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x001c_0000) | ((value as u32) << 18))
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
     ///
@@ -576,7 +628,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m4we(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
@@ -592,7 +644,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m4re(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
@@ -608,7 +660,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m5we(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
@@ -624,7 +676,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m5re(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
@@ -640,7 +692,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m6we(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
@@ -656,7 +708,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m6re(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
@@ -672,7 +724,7 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m7we(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
@@ -688,7 +740,93 @@ impl RgdWord2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_m7re(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `M0PE` to `M1PE`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_pe(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: m_pe has 2 elements");
+        let shift = 5 + 6 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M0PE` to `M1PE`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_pe(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: m_pe has 2 elements");
+        let shift = 5 + 6 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `M4RE` to `M7RE`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_re(self, n: usize) -> bool {
+        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        let shift = 25 + 2 * (n - 4);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M4RE` to `M7RE`. `n` is 4 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_re(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        let shift = 25 + 2 * (n - 4);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `M0SM` to `M3SM`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_sm(self, n: usize) -> M0sm {
+        assert!(n < 4, "index out of range: m_sm has 4 elements");
+        let shift = 3 + 6 * n;
+        M0sm::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `M0SM` to `M3SM`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_sm(self, n: usize, value: M0sm) -> Self {
+        assert!(n < 4, "index out of range: m_sm has 4 elements");
+        let shift = 3 + 6 * n;
+        Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
+    }
+    /// One of `M0UM` to `M3UM`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_um(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: m_um has 4 elements");
+        let shift = 6 * n;
+        ((self.0 >> shift) & 0x7) as u8
+    }
+    /// Sets one of `M0UM` to `M3UM`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_um(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: m_um has 4 elements");
+        let shift = 6 * n;
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
+    }
+    /// One of `M4WE` to `M7WE`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_we(self, n: usize) -> bool {
+        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        let shift = 24 + 2 * (n - 4);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M4WE` to `M7WE`. `n` is 4 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_we(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        let shift = 24 + 2 * (n - 4);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
@@ -698,7 +836,7 @@ impl RgdWord2 {
 ///
 /// - `MPU.RGD0_WORD3`: reset 0x0000_0001
 /// - All others: reset 0x0000_0000
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct RgdWord3(u32);
 value!(RgdWord3, u32, ReadWrite);
 impl crate::register::HasReset for RgdWord3 {
@@ -724,7 +862,7 @@ impl RgdWord3 {
     #[must_use]
     #[inline(always)]
     pub const fn with_vld(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Process Identifier Mask. Bits 23:16, read-write.
     #[doc(alias = "PIDMASK")]
@@ -758,7 +896,7 @@ impl RgdWord3 {
 ///
 /// - `MPU.RGDAAC0`: reset 0x0061_f7df
 /// - All others: reset 0x0000_0000
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rgdaac(u32);
 value!(Rgdaac, u32, ReadWrite);
 impl crate::register::HasReset for Rgdaac {
@@ -783,7 +921,8 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m0um(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
@@ -813,7 +952,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m0pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
     ///
@@ -827,7 +966,8 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m1um(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_01c0) | ((crate::checks::fit_u8(value, 0x7) as u32) << 6))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_01c0) | ((value as u32) << 6))
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
@@ -857,7 +997,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m1pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bus Master 2 User Mode Access Control. Bits 14:12, read-write.
     ///
@@ -871,9 +1011,8 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m2um(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_7000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 12),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_7000) | ((value as u32) << 12))
     }
     /// Bus Master 2 Supervisor Mode Access Control. Bits 16:15, read-write.
     ///
@@ -903,9 +1042,8 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m3um(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x001c_0000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 18),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x001c_0000) | ((value as u32) << 18))
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
     ///
@@ -937,7 +1075,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m4we(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
@@ -953,7 +1091,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m4re(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
@@ -969,7 +1107,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m5we(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
@@ -985,7 +1123,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m5re(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
@@ -1001,7 +1139,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m6we(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
@@ -1017,7 +1155,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m6re(self, value: bool) -> Self {
-        Self((self.0 & !0x2000_0000) | ((value as u32) << 29))
+        Self(checks::put_u32(self.0, 0x2000_0000, value))
     }
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
@@ -1033,7 +1171,7 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m7we(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
@@ -1049,12 +1187,98 @@ impl Rgdaac {
     #[must_use]
     #[inline(always)]
     pub const fn with_m7re(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `M0PE` to `M1PE`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_pe(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: m_pe has 2 elements");
+        let shift = 5 + 6 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M0PE` to `M1PE`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_pe(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: m_pe has 2 elements");
+        let shift = 5 + 6 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `M4RE` to `M7RE`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_re(self, n: usize) -> bool {
+        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        let shift = 25 + 2 * (n - 4);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M4RE` to `M7RE`. `n` is 4 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_re(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        let shift = 25 + 2 * (n - 4);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `M0SM` to `M3SM`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_sm(self, n: usize) -> M0sm {
+        assert!(n < 4, "index out of range: m_sm has 4 elements");
+        let shift = 3 + 6 * n;
+        M0sm::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `M0SM` to `M3SM`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_sm(self, n: usize, value: M0sm) -> Self {
+        assert!(n < 4, "index out of range: m_sm has 4 elements");
+        let shift = 3 + 6 * n;
+        Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
+    }
+    /// One of `M0UM` to `M3UM`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_um(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: m_um has 4 elements");
+        let shift = 6 * n;
+        ((self.0 >> shift) & 0x7) as u8
+    }
+    /// Sets one of `M0UM` to `M3UM`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_um(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: m_um has 4 elements");
+        let shift = 6 * n;
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
+    }
+    /// One of `M4WE` to `M7WE`. `n` is 4 to 7; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn m_we(self, n: usize) -> bool {
+        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        let shift = 24 + 2 * (n - 4);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `M4WE` to `M7WE`. `n` is 4 to 7; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_m_we(self, n: usize, value: bool) -> Self {
+        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        let shift = 24 + 2 * (n - 4);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// `NRGD`: Number Of Region Descriptors
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1083,7 +1307,7 @@ impl Nrgd {
 }
 
 /// `EATTR`: Error Attributes
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1115,7 +1339,7 @@ impl Eattr {
 }
 
 /// `M0SM`: Bus Master 0 Supervisor Mode Access Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1172,10 +1396,13 @@ pub type RgdaacM2sm = M0sm;
 /// Identical to [`M0sm`].
 pub type RgdaacM3sm = M0sm;
 pub use self::Nrgd as CesrNrgd;
-pub use self::{
-    Eattr as EdrEattr, Eattr as Edr0Eattr, Eattr as Edr1Eattr, Eattr as Edr2Eattr,
-    Eattr as Edr3Eattr,
-};
-pub use self::{
-    M0sm as M1sm, M0sm as M2sm, M0sm as M3sm, M0sm as RgdWord2M0sm, M0sm as RgdaacM0sm,
-};
+pub use self::Eattr as EdrEattr;
+pub use self::Eattr as Edr0Eattr;
+pub use self::Eattr as Edr1Eattr;
+pub use self::Eattr as Edr2Eattr;
+pub use self::Eattr as Edr3Eattr;
+pub use self::M0sm as M1sm;
+pub use self::M0sm as M2sm;
+pub use self::M0sm as M3sm;
+pub use self::M0sm as RgdWord2M0sm;
+pub use self::M0sm as RgdaacM0sm;

@@ -4,10 +4,13 @@
 //!
 //! [`Mscm`] is the handle of `MSCM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// MSCM
 ///
 /// The handle of `MSCM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mscm(pub(crate) usize);
 handle!(Mscm);
 impl Mscm {
@@ -146,7 +149,7 @@ impl Mscm {
     #[inline(always)]
     #[track_caller]
     pub const fn ocmdr(self, n: usize) -> crate::Reg<Ocmdr> {
-        crate::checks::exists(n < 3);
+        assert!(n < 3, "index out of range: ocmdr has 3 elements");
         crate::Reg::at(self.0, 0x400 + 0x4 * n)
     }
     /// `OCMDR0`: On-Chip Memory Descriptor Register
@@ -173,12 +176,18 @@ impl Mscm {
     pub const fn ocmdr2(self) -> crate::Reg<Ocmdr2> {
         crate::Reg::at(self.0, 0x408)
     }
+    from_address!();
+    /// The length of [`ocmdr`](Self::ocmdr()) in this instance.
+    #[inline(always)]
+    pub const fn ocmdr_len(self) -> usize {
+        3
+    }
 }
 
 /// Processor X Type Register
 ///
 /// The value of `MSCM.CPxTYPE`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxtype(u32);
 value!(Cpxtype, u32, ReadOnly);
 impl Cpxtype {
@@ -199,7 +208,7 @@ impl Cpxtype {
 /// Processor X Number Register
 ///
 /// The value of `MSCM.CPxNUM`: 32 bits, read-only, reset 0x0000_0000 (defined bits: 0xffff_fffe).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxnum(u32);
 value!(Cpxnum, u32, ReadOnly);
 impl Cpxnum {
@@ -214,7 +223,7 @@ impl Cpxnum {
 /// Processor X Master Register
 ///
 /// The value of `MSCM.CPxMASTER`: 32 bits, read-only, reset 0x0000_0000 (defined bits: 0xffff_ffc0).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxmaster(u32);
 value!(Cpxmaster, u32, ReadOnly);
 impl Cpxmaster {
@@ -229,7 +238,7 @@ impl Cpxmaster {
 /// Processor X Count Register
 ///
 /// The value of `MSCM.CP0COUNT`, `MSCM.CPxCOUNT`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxcount(u32);
 value!(Cpxcount, u32, ReadOnly);
 impl Cpxcount {
@@ -246,7 +255,7 @@ impl Cpxcount {
 /// Processor X Configuration Register 0
 ///
 /// The value of `MSCM.CPxCFG0`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxcfg0(u32);
 value!(Cpxcfg0, u32, ReadOnly);
 impl Cpxcfg0 {
@@ -279,7 +288,7 @@ impl Cpxcfg0 {
 /// Processor X Configuration Register 1
 ///
 /// The value of `MSCM.CPxCFG1`: 32 bits, read-only, reset 0x0000_0000 (defined bits: 0x0000_ffff).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxcfg1(u32);
 value!(Cpxcfg1, u32, ReadOnly);
 impl Cpxcfg1 {
@@ -300,7 +309,7 @@ impl Cpxcfg1 {
 /// Processor X Configuration Register 2
 ///
 /// The value of `MSCM.CPxCFG2`: 32 bits, read-only, reset 0x0001_0001 (defined bits: 0x00ff_00ff).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxcfg2(u32);
 value!(Cpxcfg2, u32, ReadOnly);
 impl Cpxcfg2 {
@@ -321,7 +330,7 @@ impl Cpxcfg2 {
 /// Processor X Configuration Register 3
 ///
 /// The value of `MSCM.CPxCFG3`: 32 bits, read-only, reset 0x0000_0000 (defined bits: 0xffff_fc80).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpxcfg3(u32);
 value!(Cpxcfg3, u32, ReadOnly);
 impl Cpxcfg3 {
@@ -388,7 +397,7 @@ impl Cpxcfg3 {
 /// Processor 0 Type Register
 ///
 /// The value of `MSCM.CP0TYPE`: 32 bits, read-only, reset 0x434d_3401.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0type(u32);
 value!(Cp0type, u32, ReadOnly);
 impl Cp0type {
@@ -411,7 +420,7 @@ impl Cp0type {
 /// Processor 0 Number Register
 ///
 /// The value of `MSCM.CP0NUM`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0num(u32);
 value!(Cp0num, u32, ReadOnly);
 impl Cp0num {
@@ -428,7 +437,7 @@ impl Cp0num {
 /// Processor 0 Master Register
 ///
 /// The value of `MSCM.CP0MASTER`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0master(u32);
 value!(Cp0master, u32, ReadOnly);
 impl Cp0master {
@@ -445,7 +454,7 @@ impl Cp0master {
 /// Processor 0 Configuration Register 0
 ///
 /// The value of `MSCM.CP0CFG0`: 32 bits, read-only, reset 0x0400_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0cfg0(u32);
 value!(Cp0cfg0, u32, ReadOnly);
 impl Cp0cfg0 {
@@ -480,7 +489,7 @@ impl Cp0cfg0 {
 /// Processor 0 Configuration Register 1
 ///
 /// The value of `MSCM.CP0CFG1`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0cfg1(u32);
 value!(Cp0cfg1, u32, ReadOnly);
 impl Cp0cfg1 {
@@ -503,7 +512,7 @@ impl Cp0cfg1 {
 /// Processor 0 Configuration Register 2
 ///
 /// The value of `MSCM.CP0CFG2`: 32 bits, read-only, reset 0x0701_0701.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0cfg2(u32);
 value!(Cp0cfg2, u32, ReadOnly);
 impl Cp0cfg2 {
@@ -526,7 +535,7 @@ impl Cp0cfg2 {
 /// Processor 0 Configuration Register 3
 ///
 /// The value of `MSCM.CP0CFG3`: 32 bits, read-only, reset 0x0000_0101.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cp0cfg3(u32);
 value!(Cp0cfg3, u32, ReadOnly);
 impl Cp0cfg3 {
@@ -599,7 +608,7 @@ impl Cp0cfg3 {
 /// - `MSCM.OCMDR2`: reset 0xc304_d000
 /// - `MSCM.OCMDR1`: reset 0xc706_b000
 /// - All others: reset 0xca08_9000
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ocmdr(u32);
 value!(Ocmdr, u32, ReadWrite);
 impl crate::register::HasReset for Ocmdr {
@@ -625,7 +634,8 @@ impl Ocmdr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ocm1(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0030) | ((crate::checks::fit_u8(value, 0x3) as u32) << 4))
+        let value = checks::fit_u8(value, 0x3);
+        Self((self.0 & !0x0000_0030) | ((value as u32) << 4))
     }
     /// OCMPU. Bit 12, read-only.
     #[doc(alias = "OCMPU")]
@@ -656,7 +666,7 @@ impl Ocmdr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ro(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// OCMW. Bits 19:17, read-only.
     ///
@@ -696,7 +706,7 @@ impl Ocmdr {
 }
 
 /// `OCMT`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -725,7 +735,7 @@ impl Ocmt {
 }
 
 /// `OCMW`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -757,7 +767,7 @@ impl Ocmw {
 }
 
 /// `OCMSZ`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -829,12 +839,15 @@ pub type Ocmdr0 = Ocmdr;
 pub type Ocmdr1 = Ocmdr;
 /// Identical to [`Ocmdr`].
 pub type Ocmdr2 = Ocmdr;
-pub use self::{
-    Ocmt as OcmdrOcmt, Ocmt as Ocmdr0Ocmt, Ocmt as Ocmdr1Ocmt, Ocmt as Ocmdr2Ocmt,
-};
-pub use self::{
-    Ocmw as OcmdrOcmw, Ocmw as Ocmdr0Ocmw, Ocmw as Ocmdr1Ocmw, Ocmw as Ocmdr2Ocmw,
-};
-pub use self::{
-    Ocmsz as OcmdrOcmsz, Ocmsz as Ocmdr0Ocmsz, Ocmsz as Ocmdr1Ocmsz, Ocmsz as Ocmdr2Ocmsz,
-};
+pub use self::Ocmt as OcmdrOcmt;
+pub use self::Ocmt as Ocmdr0Ocmt;
+pub use self::Ocmt as Ocmdr1Ocmt;
+pub use self::Ocmt as Ocmdr2Ocmt;
+pub use self::Ocmw as OcmdrOcmw;
+pub use self::Ocmw as Ocmdr0Ocmw;
+pub use self::Ocmw as Ocmdr1Ocmw;
+pub use self::Ocmw as Ocmdr2Ocmw;
+pub use self::Ocmsz as OcmdrOcmsz;
+pub use self::Ocmsz as Ocmdr0Ocmsz;
+pub use self::Ocmsz as Ocmdr1Ocmsz;
+pub use self::Ocmsz as Ocmdr2Ocmsz;

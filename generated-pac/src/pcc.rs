@@ -4,10 +4,13 @@
 //!
 //! [`Pcc`] is the handle of `PCC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// PCC
 ///
 /// The handle of `PCC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcc(pub(crate) usize);
 handle!(Pcc);
 impl Pcc {
@@ -40,7 +43,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn flexcan(self, n: usize) -> crate::Reg<Flexcan> {
-        crate::checks::exists(n < 3);
+        assert!(n < 3, "index out of range: flexcan has 3 elements");
         crate::Reg::at(
             self.0,
             match n {
@@ -89,7 +92,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn lpspi(self, n: usize) -> crate::Reg<Lpspi> {
-        crate::checks::exists(n < 3);
+        assert!(n < 3, "index out of range: lpspi has 3 elements");
         crate::Reg::at(self.0, 0xb0 + 0x4 * n)
     }
     /// `LPSPI0`: PCC LPSPI0 Register
@@ -141,7 +144,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn pdb(self, n: usize) -> crate::Reg<Pdb> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: pdb has 2 elements");
         crate::Reg::at(self.0, 0xd8 - 0x14 * n)
     }
     /// `PDB0`: PCC PDB0 Register
@@ -183,7 +186,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn ftm(self, n: usize) -> crate::Reg<Ftm> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: ftm has 4 elements");
         crate::Reg::at(
             self.0,
             match n {
@@ -243,7 +246,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn adc(self, n: usize) -> crate::Reg<Adc> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: adc has 2 elements");
         crate::Reg::at(self.0, 0xec - 0x50 * n)
     }
     /// `ADC0`: PCC ADC0 Register
@@ -375,7 +378,7 @@ impl Pcc {
     #[inline(always)]
     #[track_caller]
     pub const fn lpuart(self, n: usize) -> crate::Reg<Lpuart> {
-        crate::checks::exists(n < 3);
+        assert!(n < 3, "index out of range: lpuart has 3 elements");
         crate::Reg::at(self.0, 0x1a8 + 0x4 * n)
     }
     /// `LPUART0`: PCC LPUART0 Register
@@ -418,12 +421,43 @@ impl Pcc {
     pub const fn cmp0(self) -> crate::Reg<Cmp0> {
         crate::Reg::at(self.0, 0x1cc)
     }
+    from_address!();
+    /// The length of [`flexcan`](Self::flexcan()) in this instance.
+    #[inline(always)]
+    pub const fn flexcan_len(self) -> usize {
+        3
+    }
+    /// The length of [`lpspi`](Self::lpspi()) in this instance.
+    #[inline(always)]
+    pub const fn lpspi_len(self) -> usize {
+        3
+    }
+    /// The length of [`pdb`](Self::pdb()) in this instance.
+    #[inline(always)]
+    pub const fn pdb_len(self) -> usize {
+        2
+    }
+    /// The length of [`ftm`](Self::ftm()) in this instance.
+    #[inline(always)]
+    pub const fn ftm_len(self) -> usize {
+        4
+    }
+    /// The length of [`adc`](Self::adc()) in this instance.
+    #[inline(always)]
+    pub const fn adc_len(self) -> usize {
+        2
+    }
+    /// The length of [`lpuart`](Self::lpuart()) in this instance.
+    #[inline(always)]
+    pub const fn lpuart_len(self) -> usize {
+        3
+    }
 }
 
 /// PCC FTFC Register
 ///
 /// The value of `PCC.FTFC`: 32 bits, read-write, reset 0xc000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ftfc(u32);
 value!(Ftfc, u32, ReadWrite);
 write_from!(Ftfc, 0xc000_0000);
@@ -442,7 +476,7 @@ impl Ftfc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgc(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Present. Bit 31, read-only.
     ///
@@ -458,7 +492,7 @@ impl Ftfc {
 /// PCC DMAMUX Register
 ///
 /// The value of `PCC.CMP0`, `PCC.CRC`, `PCC.DMAMUX`, `PCC.EWM`, `PCC.FlexCAN0` to `PCC.FlexCAN2`, `PCC.PDB0`, `PCC.PDB1`, `PCC.PORTA`, `PCC.PORTB`, `PCC.PORTC`, `PCC.PORTD`, `PCC.PORTE`, `PCC.RTC`: 32 bits, read-write, reset 0x8000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dmamux(u32);
 value!(Dmamux, u32, ReadWrite);
 write_from!(Dmamux, 0x8000_0000);
@@ -477,7 +511,7 @@ impl Dmamux {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgc(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Present. Bit 31, read-only.
     ///
@@ -493,7 +527,7 @@ impl Dmamux {
 /// PCC LPSPI0 Register
 ///
 /// The value of `PCC.ADC0`, `PCC.ADC1`, `PCC.FTM0` to `PCC.FTM3`, `PCC.FlexIO`, `PCC.LPI2C0`, `PCC.LPIT`, `PCC.LPSPI0` to `PCC.LPSPI2`, `PCC.LPUART0` to `PCC.LPUART2`: 32 bits, read-write, reset 0x8000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpspi(u32);
 value!(Lpspi, u32, ReadWrite);
 write_from!(Lpspi, 0x8000_0000);
@@ -526,7 +560,7 @@ impl Lpspi {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgc(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Present. Bit 31, read-only.
     ///
@@ -542,7 +576,7 @@ impl Lpspi {
 /// PCC LPTMR0 Register
 ///
 /// The value of `PCC.LPTMR0`: 32 bits, read-write, reset 0x8000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lptmr0(u32);
 value!(Lptmr0, u32, ReadWrite);
 write_from!(Lptmr0, 0x8000_0000);
@@ -576,7 +610,7 @@ impl Lptmr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_frac(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Peripheral Clock Source Select. Bits 26:24, read-write.
     ///
@@ -604,7 +638,7 @@ impl Lptmr0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgc(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Present. Bit 31, read-only.
     ///
@@ -618,7 +652,7 @@ impl Lptmr0 {
 }
 
 /// `PCS`: Peripheral Clock Source Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -659,7 +693,7 @@ impl Pcs {
 }
 
 /// `PCD`: Peripheral Clock Divider Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -767,11 +801,24 @@ pub type Lpuart0 = Lpspi;
 pub type Lpuart1 = Lpspi;
 /// Identical to [`Lpspi`].
 pub type Lpuart2 = Lpspi;
-pub use self::{
-    Pcs as LpspiPcs, Pcs as Lpspi0Pcs, Pcs as Lpspi1Pcs, Pcs as Lpspi2Pcs,
-    Pcs as LpitPcs, Pcs as FtmPcs, Pcs as Ftm0Pcs, Pcs as Ftm1Pcs, Pcs as Ftm2Pcs,
-    Pcs as Ftm3Pcs, Pcs as AdcPcs, Pcs as Adc0Pcs, Pcs as Adc1Pcs, Pcs as FlexioPcs,
-    Pcs as Lpi2c0Pcs, Pcs as LpuartPcs, Pcs as Lpuart0Pcs, Pcs as Lpuart1Pcs,
-    Pcs as Lpuart2Pcs, Pcs as Lptmr0Pcs,
-};
+pub use self::Pcs as LpspiPcs;
+pub use self::Pcs as Lpspi0Pcs;
+pub use self::Pcs as Lpspi1Pcs;
+pub use self::Pcs as Lpspi2Pcs;
+pub use self::Pcs as LpitPcs;
+pub use self::Pcs as FtmPcs;
+pub use self::Pcs as Ftm0Pcs;
+pub use self::Pcs as Ftm1Pcs;
+pub use self::Pcs as Ftm2Pcs;
+pub use self::Pcs as Ftm3Pcs;
+pub use self::Pcs as AdcPcs;
+pub use self::Pcs as Adc0Pcs;
+pub use self::Pcs as Adc1Pcs;
+pub use self::Pcs as FlexioPcs;
+pub use self::Pcs as Lpi2c0Pcs;
+pub use self::Pcs as LpuartPcs;
+pub use self::Pcs as Lpuart0Pcs;
+pub use self::Pcs as Lpuart1Pcs;
+pub use self::Pcs as Lpuart2Pcs;
+pub use self::Pcs as Lptmr0Pcs;
 pub use self::Pcd as Lptmr0Pcd;

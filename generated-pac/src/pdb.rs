@@ -4,10 +4,13 @@
 //!
 //! [`Pdb`] is the handle of `PDB0`, `PDB1`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Programmable Delay Block
 ///
 /// The handle of `PDB0`, `PDB1`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pdb(pub(crate) usize);
 handle!(Pdb);
 impl Pdb {
@@ -50,7 +53,7 @@ impl Pdb {
     #[inline(always)]
     #[track_caller]
     pub const fn ch(self, n: usize) -> Ch {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: ch has 2 elements");
         Ch(self.0.wrapping_add(0x10 + 0x28 * n))
     }
     /// `POEN`: Pulse-Out n Enable register
@@ -85,18 +88,28 @@ impl Pdb {
     pub const fn dly1(self) -> crate::Reg<Dly1> {
         crate::Reg::at(self.0, 0x196)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`ch`](Self::ch()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4003_6000 => crate::clock_gate::ClockGate::new(0x4006_50d8, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50c4, 30, 0x00),
-        }
+    pub const fn ch_len(self) -> usize {
+        2
+    }
+    /// The same as [`dly2()`](Self::dly2()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn dly2_pdb0(self) -> crate::Reg<Dly2> {
+        self.dly2()
+    }
+    /// The same as [`podly()`](Self::podly()).
+    #[inline(always)]
+    #[track_caller]
+    pub const fn podly_pdb0(self) -> crate::Reg<Podly> {
+        self.podly()
     }
 }
 
 /// The handle of `PDB0.CH0`, `PDB0.CH1`, `PDB1.CH0`, `PDB1.CH1`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ch(pub(crate) usize);
 handle!(Ch);
 impl Ch {
@@ -123,15 +136,21 @@ impl Ch {
     #[inline(always)]
     #[track_caller]
     pub const fn dly(self, n: usize) -> crate::Reg<ChDly> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: dly has 8 elements");
         crate::Reg::at(self.0, 0x08 + 0x4 * n)
+    }
+    from_address!();
+    /// The length of [`dly`](Self::dly()) in this instance.
+    #[inline(always)]
+    pub const fn dly_len(self) -> usize {
+        8
     }
 }
 
 /// Status and Control register
 ///
 /// The value of `PDB0.SC`, `PDB1.SC`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sc(u32);
 value!(Sc, u32, ReadWrite, active = 0x0001_0041, idle = 0x0000_0040);
 write_from!(Sc, 0x0000_0040);
@@ -153,7 +172,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_ldok(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Continuous Mode Enable. Bit 1, read-write.
     ///
@@ -168,7 +187,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cont(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Multiplication Factor Select for Prescaler. Bits 3:2, read-write.
     ///
@@ -197,7 +216,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pdbie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// PDB Interrupt Flag. Bit 6, read-write. Writing 0 clears it.
     ///
@@ -211,7 +230,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pdbif(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`pdbif`](Self::pdbif()) to `clear`.
     pub const PDBIF: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -227,7 +246,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pdben(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Trigger Input Source Select. Bits 11:8, read-write.
     ///
@@ -270,14 +289,14 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_dmaen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Software Trigger. Bit 16, write-only.
     #[doc(alias = "SWTRIG")]
     #[must_use]
     #[inline(always)]
     pub const fn with_swtrig(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// PDB Sequence Error Interrupt Enable. Bit 17, read-write.
     #[doc(alias = "PDBEIE")]
@@ -289,7 +308,7 @@ impl Sc {
     #[must_use]
     #[inline(always)]
     pub const fn with_pdbeie(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Load Mode Select. Bits 19:18, read-write.
     ///
@@ -310,7 +329,7 @@ impl Sc {
 /// Modulus register
 ///
 /// The value of `PDB0.MOD`, `PDB1.MOD`: 32 bits, read-write, reset 0x0000_ffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mod(u32);
 value!(Mod, u32, ReadWrite);
 write_from!(Mod, 0x0000_ffff);
@@ -334,7 +353,7 @@ impl Mod {
 /// Counter register
 ///
 /// The value of `PDB0.CNT`, `PDB1.CNT`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cnt(u32);
 value!(Cnt, u32, ReadOnly);
 impl Cnt {
@@ -351,7 +370,7 @@ impl Cnt {
 /// Interrupt Delay register
 ///
 /// The value of `PDB0.IDLY`, `PDB1.IDLY`: 32 bits, read-write, reset 0x0000_ffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Idly(u32);
 value!(Idly, u32, ReadWrite);
 write_from!(Idly, 0x0000_ffff);
@@ -375,7 +394,7 @@ impl Idly {
 /// Channel n Control register 1
 ///
 /// The value of `PDB0.CH0C1`, `PDB0.CH1C1`, `PDB1.CH0C1`, `PDB1.CH1C1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct ChC1(u32);
 value!(ChC1, u32, ReadWrite);
 write_from!(ChC1, 0x0000_0000);
@@ -429,7 +448,7 @@ impl ChC1 {
 /// Channel n Status register
 ///
 /// The value of `PDB0.CH0S`, `PDB0.CH1S`, `PDB1.CH0S`, `PDB1.CH1S`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct ChS(u32);
 value!(ChS, u32, ReadWrite, active = 0x00ff_00ff, idle = 0x00ff_00ff);
 write_from!(ChS, 0x00ff_00ff);
@@ -478,7 +497,7 @@ impl ChS {
 /// Channel n Delay 0 register
 ///
 /// The value of `PDB0.CH0DLY0` to `PDB0.CH0DLY7`, `PDB0.CH1DLY0` to `PDB0.CH1DLY7`, `PDB1.CH0DLY0` to `PDB1.CH0DLY7`, `PDB1.CH1DLY0` to `PDB1.CH1DLY7`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct ChDly(u32);
 value!(ChDly, u32, ReadWrite);
 write_from!(ChDly, 0x0000_0000);
@@ -502,7 +521,7 @@ impl ChDly {
 /// Pulse-Out n Enable register
 ///
 /// The value of `PDB0.POEN`, `PDB1.POEN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Poen(u32);
 value!(Poen, u32, ReadWrite);
 write_from!(Poen, 0x0000_0000);
@@ -528,7 +547,7 @@ impl Poen {
 /// PDB0_DLY2 register.
 ///
 /// The value of `PDB0.DLY2`, `PDB1.DLY2`: 16 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dly2(u16);
 value!(Dly2, u16, ReadWrite);
 impl Dly2 {
@@ -549,7 +568,7 @@ impl Dly2 {
 /// Pulse-Out n Delay register
 ///
 /// The value of `PDB0.PODLY`, `PDB1.PODLY`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Podly(u32);
 value!(Podly, u32, ReadWrite);
 write_from!(Podly, 0x0000_0000);
@@ -582,12 +601,29 @@ impl Podly {
     pub const fn with_dly1(self, value: u16) -> Self {
         Self((self.0 & !0xffff_0000) | ((value as u32) << 16))
     }
+    /// One of `DLY1` to `DLY2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn dly(self, n: usize) -> u16 {
+        assert!(matches!(n, 1..=2), "index out of range: dly has 2 elements: 1 to 2");
+        let shift = 16 - 16 * (n - 1);
+        (self.0 >> shift) as u16
+    }
+    /// Sets one of `DLY1` to `DLY2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_dly(self, n: usize, value: u16) -> Self {
+        assert!(matches!(n, 1..=2), "index out of range: dly has 2 elements: 1 to 2");
+        let shift = 16 - 16 * (n - 1);
+        Self((self.0 & !(0xffff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// PDB0_DLY1 register.
 ///
 /// The value of `PDB0.DLY1`, `PDB1.DLY1`: 16 bits, read-write, reset 0xffff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dly1(u16);
 value!(Dly1, u16, ReadWrite);
 write_from!(Dly1, 0xffff);
@@ -609,7 +645,7 @@ impl Dly1 {
 }
 
 /// `MULT`: Multiplication Factor Select for Prescaler
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -638,7 +674,7 @@ impl Mult {
 }
 
 /// `TRGSEL`: Trigger Input Source Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -703,7 +739,7 @@ impl Trgsel {
 }
 
 /// `PRESCALER`: Prescaler Divider Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -744,7 +780,7 @@ impl Prescaler {
 }
 
 /// `LDMOD`: Load Mode Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

@@ -4,10 +4,13 @@
 //!
 //! [`Pmc`] is the handle of `PMC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// PMC
 ///
 /// The handle of `PMC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pmc(pub(crate) usize);
 handle!(Pmc);
 impl Pmc {
@@ -43,12 +46,13 @@ impl Pmc {
     pub const fn lpotrim(self) -> crate::Reg<Lpotrim> {
         crate::Reg::at(self.0, 0x04)
     }
+    from_address!();
 }
 
 /// Low Voltage Detect Status and Control 1 Register
 ///
 /// The value of `PMC.LVDSC1`: 8 bits, read-write, reset 0x00 (defined bits: 0xef).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lvdsc1(u8);
 value!(Lvdsc1, u8, ReadWrite, active = 0x40, idle = 0x00);
 impl Lvdsc1 {
@@ -62,7 +66,7 @@ impl Lvdsc1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lvdre(self, value: bool) -> Self {
-        Self((self.0 & !0x10) | ((value as u8) << 4))
+        Self(checks::put_u8(self.0, 0x10, value))
     }
     /// Low Voltage Detect Interrupt Enable. Bit 5, read-write.
     ///
@@ -77,14 +81,14 @@ impl Lvdsc1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lvdie(self, value: bool) -> Self {
-        Self((self.0 & !0x20) | ((value as u8) << 5))
+        Self(checks::put_u8(self.0, 0x20, value))
     }
     /// Low Voltage Detect Acknowledge. Bit 6, write-only.
     #[doc(alias = "LVDACK")]
     #[must_use]
     #[inline(always)]
     pub const fn with_lvdack(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// Low Voltage Detect Flag. Bit 7, read-only.
     ///
@@ -100,7 +104,7 @@ impl Lvdsc1 {
 /// Low Voltage Detect Status and Control 2 Register
 ///
 /// The value of `PMC.LVDSC2`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lvdsc2(u8);
 value!(Lvdsc2, u8, ReadWrite, active = 0x40, idle = 0x00);
 write_from!(Lvdsc2, 0x00);
@@ -120,14 +124,14 @@ impl Lvdsc2 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lvwie(self, value: bool) -> Self {
-        Self((self.0 & !0x20) | ((value as u8) << 5))
+        Self(checks::put_u8(self.0, 0x20, value))
     }
     /// Low-Voltage Warning Acknowledge. Bit 6, write-only.
     #[doc(alias = "LVWACK")]
     #[must_use]
     #[inline(always)]
     pub const fn with_lvwack(self, value: bool) -> Self {
-        Self((self.0 & !0x40) | ((value as u8) << 6))
+        Self(checks::put_u8(self.0, 0x40, value))
     }
     /// Low-Voltage Warning Flag. Bit 7, read-only.
     ///
@@ -143,7 +147,7 @@ impl Lvdsc2 {
 /// Regulator Status and Control Register
 ///
 /// The value of `PMC.REGSC`: 8 bits, read-write, reset 0x04 (defined bits: 0xbf).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Regsc(u8);
 value!(Regsc, u8, ReadWrite);
 write_from!(Regsc, 0x04);
@@ -160,7 +164,7 @@ impl Regsc {
     #[must_use]
     #[inline(always)]
     pub const fn with_biasen(self, value: bool) -> Self {
-        Self((self.0 & !0x01) | (value as u8))
+        Self(checks::put_u8(self.0, 0x01, value))
     }
     /// Clock Bias Disable Bit. Bit 1, read-write.
     ///
@@ -174,7 +178,7 @@ impl Regsc {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkbiasdis(self, value: bool) -> Self {
-        Self((self.0 & !0x02) | ((value as u8) << 1))
+        Self(checks::put_u8(self.0, 0x02, value))
     }
     /// Regulator in Full Performance Mode Status Bit. Bit 2, read-only.
     ///
@@ -206,14 +210,14 @@ impl Regsc {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpodis(self, value: bool) -> Self {
-        Self((self.0 & !0x80) | ((value as u8) << 7))
+        Self(checks::put_u8(self.0, 0x80, value))
     }
 }
 
 /// Low Power Oscillator Trim Register
 ///
 /// The value of `PMC.LPOTRIM`: 8 bits, read-write, reset 0x00 (defined bits: 0xe0).
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpotrim(u8);
 value!(Lpotrim, u8, ReadWrite);
 impl Lpotrim {
@@ -227,6 +231,7 @@ impl Lpotrim {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpotrim(self, value: u8) -> Self {
-        Self((self.0 & !0x1f) | crate::checks::fit_u8(value, 0x1f))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x1f) | value)
     }
 }

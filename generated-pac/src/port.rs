@@ -4,10 +4,13 @@
 //!
 //! [`Port`] is the handle of `PORTA`, `PORTB`, `PORTC`, `PORTD`, `PORTE`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Pin Control and Interrupts
 ///
 /// The handle of `PORTA`, `PORTB`, `PORTC`, `PORTD`, `PORTE`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Port(pub(crate) usize);
 handle!(Port);
 impl Port {
@@ -18,7 +21,7 @@ impl Port {
     #[inline(always)]
     #[track_caller]
     pub const fn pcr(self, n: usize) -> crate::Reg<Pcr> {
-        crate::checks::exists(n < 32);
+        assert!(n < 32, "index out of range: pcr has 32 elements");
         crate::Reg::at(self.0, 0x4 * n)
     }
     /// `GPCLR`: Global Pin Control Low Register
@@ -85,16 +88,11 @@ impl Port {
     pub const fn dfwr(self) -> crate::Reg<Dfwr> {
         crate::Reg::at(self.0, 0xc8)
     }
-    /// The switch of its clock, which must be on before any access.
+    from_address!();
+    /// The length of [`pcr`](Self::pcr()) in this instance.
     #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        match self.0 {
-            0x4004_9000 => crate::clock_gate::ClockGate::new(0x4006_5124, 30, 0x00),
-            0x4004_a000 => crate::clock_gate::ClockGate::new(0x4006_5128, 30, 0x00),
-            0x4004_b000 => crate::clock_gate::ClockGate::new(0x4006_512c, 30, 0x00),
-            0x4004_c000 => crate::clock_gate::ClockGate::new(0x4006_5130, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_5134, 30, 0x00),
-        }
+    pub const fn pcr_len(self) -> usize {
+        32
     }
 }
 
@@ -107,7 +105,7 @@ impl Port {
 /// - `PORTA.PCR10`: reset 0x0000_0740
 /// - `PORTA.PCR4`, `PORTC.PCR5`: reset 0x0000_0703
 /// - All others: reset 0x0000_0000
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pcr(u32);
 value!(Pcr, u32, ReadWrite, active = 0x0100_0000, idle = 0x0000_0000);
 impl crate::register::HasReset for Pcr {
@@ -134,7 +132,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ps(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Pull Enable. Bit 1, read-write.
     #[doc(alias = "PE")]
@@ -146,7 +144,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Passive Filter Enable. Bit 4, read-write. **Only in** `PORTA.PCR5`, `PORTD.PCR3`.
     #[doc(alias = "PFE")]
@@ -158,7 +156,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pfe(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Drive Strength Enable. Bit 6, read-write. **Only in** `PORTA.PCR10`, `PORTB.PCR4` to `PORTB.PCR6`, `PORTD.PCR0`, `PORTD.PCR1`, `PORTD.PCR15`, `PORTD.PCR16`, `PORTE.PCR0`, `PORTE.PCR1`, `PORTE.PCR4`, `PORTE.PCR20` to `PORTE.PCR25`.
     #[doc(alias = "DSE")]
@@ -170,7 +168,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dse(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Pin Mux Control. Bits 10:8, read-write.
     ///
@@ -200,7 +198,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Interrupt Configuration. Bits 19:16, read-write.
     ///
@@ -214,10 +212,8 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_irqc(self, value: Irqc) -> Self {
-        Self(
-            (self.0 & !0x000f_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
     /// Interrupt Status Flag. Bit 24, read-write. Writing 1 clears it.
     ///
@@ -233,7 +229,7 @@ impl Pcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_isf(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Names [`isf`](Self::isf()) to `clear`.
     pub const ISF: crate::Flags<Self> = crate::Flags(0x0100_0000);
@@ -242,7 +238,7 @@ impl Pcr {
 /// Global Pin Control Low Register
 ///
 /// The value of `PORTA.GPCHR`, `PORTA.GPCLR`, `PORTB.GPCHR`, `PORTB.GPCLR`, `PORTC.GPCHR`, `PORTC.GPCLR`, `PORTD.GPCHR`, `PORTD.GPCLR`, `PORTE.GPCHR`, `PORTE.GPCLR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Gpclr(u32);
 value!(Gpclr, u32, WriteOnly);
 write_from!(Gpclr, 0x0000_0000);
@@ -280,7 +276,7 @@ impl Gpclr {
 /// Global Interrupt Control Low Register
 ///
 /// The value of `PORTA.GICHR`, `PORTA.GICLR`, `PORTB.GICHR`, `PORTB.GICLR`, `PORTC.GICHR`, `PORTC.GICLR`, `PORTD.GICHR`, `PORTD.GICLR`, `PORTE.GICHR`, `PORTE.GICLR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Giclr(u32);
 value!(Giclr, u32, WriteOnly);
 write_from!(Giclr, 0x0000_0000);
@@ -318,7 +314,7 @@ impl Giclr {
 /// Interrupt Status Flag Register
 ///
 /// The value of `PORTA.ISFR`, `PORTB.ISFR`, `PORTC.ISFR`, `PORTD.ISFR`, `PORTE.ISFR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Isfr(u32);
 value!(Isfr, u32, ReadWrite, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Isfr, 0x0000_0000);
@@ -349,7 +345,7 @@ impl Isfr {
 /// Digital Filter Enable Register
 ///
 /// The value of `PORTA.DFER`, `PORTB.DFER`, `PORTC.DFER`, `PORTD.DFER`, `PORTE.DFER`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dfer(u32);
 value!(Dfer, u32, ReadWrite);
 write_from!(Dfer, 0x0000_0000);
@@ -375,7 +371,7 @@ impl Dfer {
 /// Digital Filter Clock Register
 ///
 /// The value of `PORTA.DFCR`, `PORTB.DFCR`, `PORTC.DFCR`, `PORTD.DFCR`, `PORTE.DFCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dfcr(u32);
 value!(Dfcr, u32, ReadWrite);
 write_from!(Dfcr, 0x0000_0000);
@@ -392,14 +388,14 @@ impl Dfcr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cs(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
 }
 
 /// Digital Filter Width Register
 ///
 /// The value of `PORTA.DFWR`, `PORTB.DFWR`, `PORTC.DFWR`, `PORTD.DFWR`, `PORTE.DFWR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dfwr(u32);
 value!(Dfwr, u32, ReadWrite);
 write_from!(Dfwr, 0x0000_0000);
@@ -416,12 +412,13 @@ impl Dfwr {
     #[must_use]
     #[inline(always)]
     pub const fn with_filt(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_001f) | (crate::checks::fit_u8(value, 0x1f) as u32))
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_001f) | (value as u32))
     }
 }
 
 /// `MUX`: Pin Mux Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -462,7 +459,7 @@ impl Mux {
 }
 
 /// `IRQC`: Interrupt Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

@@ -4,10 +4,13 @@
 //!
 //! [`Rcm`] is the handle of `RCM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Reset Control Module
 ///
 /// The handle of `RCM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rcm(pub(crate) usize);
 handle!(Rcm);
 impl Rcm {
@@ -59,12 +62,13 @@ impl Rcm {
     pub const fn srie(self) -> crate::Reg<Srie> {
         crate::Reg::at(self.0, 0x1c)
     }
+    from_address!();
 }
 
 /// Version ID Register
 ///
 /// The value of `RCM.VERID`: 32 bits, read-only, reset 0x0300_0003.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -95,7 +99,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `RCM.PARAM`: 32 bits, read-only, reset 0x0000_2fee.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -226,7 +230,7 @@ impl Param {
 /// System Reset Status Register
 ///
 /// The value of `RCM.SRS`: 32 bits, read-only, reset 0x0000_0082.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Srs(u32);
 value!(Srs, u32, ReadOnly);
 impl Srs {
@@ -320,7 +324,7 @@ impl Srs {
 /// Reset Pin Control register
 ///
 /// The value of `RCM.RPC`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rpc(u32);
 value!(Rpc, u32, ReadWrite);
 write_from!(Rpc, 0x0000_0000);
@@ -339,7 +343,8 @@ impl Rpc {
     #[must_use]
     #[inline(always)]
     pub const fn with_rstfltsrw(self, value: Rstfltsrw) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value.bits(), 0x3) as u32))
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
     /// Reset Pin Filter Select in Stop Mode. Bit 2, read-write.
     ///
@@ -354,7 +359,7 @@ impl Rpc {
     #[must_use]
     #[inline(always)]
     pub const fn with_rstfltss(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Reset Pin Filter Bus Clock Select. Bits 12:8, read-write.
     #[doc(alias = "RSTFLTSEL")]
@@ -366,16 +371,15 @@ impl Rpc {
     #[must_use]
     #[inline(always)]
     pub const fn with_rstfltsel(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_1f00) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x0000_1f00) | ((value as u32) << 8))
     }
 }
 
 /// Sticky System Reset Status Register
 ///
 /// The value of `RCM.SSRS`: 32 bits, read-write, reset 0x0000_0082.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ssrs(u32);
 value!(Ssrs, u32, ReadWrite, active = 0x0000_2fee, idle = 0x0000_0000);
 write_from!(Ssrs, 0x0000_0000);
@@ -400,7 +404,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_slvd(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`slvd`](Self::slvd()) to `clear`.
     pub const SLVD: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -416,7 +420,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_sloc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`sloc`](Self::sloc()) to `clear`.
     pub const SLOC: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -432,7 +436,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_slol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`slol`](Self::slol()) to `clear`.
     pub const SLOL: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -451,7 +455,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_swdog(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`swdog`](Self::swdog()) to `clear`.
     pub const SWDOG: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -470,7 +474,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_spin(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Names [`spin`](Self::spin()) to `clear`.
     pub const SPIN: crate::Flags<Self> = crate::Flags(0x0000_0040);
@@ -489,7 +493,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_spor(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`spor`](Self::spor()) to `clear`.
     pub const SPOR: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -508,7 +512,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_sjtag(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`sjtag`](Self::sjtag()) to `clear`.
     pub const SJTAG: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -527,7 +531,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_slockup(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`slockup`](Self::slockup()) to `clear`.
     pub const SLOCKUP: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -545,7 +549,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssw(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`ssw`](Self::ssw()) to `clear`.
     pub const SSW: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -561,7 +565,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_smdm_ap(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`smdm_ap`](Self::smdm_ap()) to `clear`.
     pub const SMDM_AP: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -577,7 +581,7 @@ impl Ssrs {
     #[must_use]
     #[inline(always)]
     pub const fn with_ssackerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`ssackerr`](Self::ssackerr()) to `clear`.
     pub const SSACKERR: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -586,7 +590,7 @@ impl Ssrs {
 /// System Reset Interrupt Enable Register
 ///
 /// The value of `RCM.SRIE`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Srie(u32);
 value!(Srie, u32, ReadWrite);
 write_from!(Srie, 0x0000_0000);
@@ -618,7 +622,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_loc(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Loss-of-Lock Interrupt. Bit 3, read-write.
     ///
@@ -633,7 +637,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_lol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Watchdog Interrupt. Bit 5, read-write.
     ///
@@ -648,7 +652,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_wdog(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// External Reset Pin Interrupt. Bit 6, read-write.
     ///
@@ -663,7 +667,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_pin(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Global Interrupt Enable. Bit 7, read-write.
     ///
@@ -677,7 +681,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_gie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// JTAG generated reset. Bit 8, read-write.
     ///
@@ -692,7 +696,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_jtag(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Core Lockup Interrupt. Bit 9, read-write.
     ///
@@ -707,7 +711,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_lockup(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Software Interrupt. Bit 10, read-write.
     ///
@@ -722,7 +726,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_sw(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// MDM-AP System Reset Request. Bit 11, read-write.
     ///
@@ -737,7 +741,7 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_mdm_ap(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Stop Acknowledge Error Interrupt. Bit 13, read-write.
     ///
@@ -752,12 +756,12 @@ impl Srie {
     #[must_use]
     #[inline(always)]
     pub const fn with_sackerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
 }
 
 /// `FEATURE`: Feature Specification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -780,7 +784,7 @@ impl Feature {
 }
 
 /// `RSTFLTSRW`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -809,7 +813,7 @@ impl Rstfltsrw {
 }
 
 /// `DELAY`: Reset Delay Time
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

@@ -4,10 +4,13 @@
 //!
 //! [`Rtc`] is the handle of `RTC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Secure Real Time Clock
 ///
 /// The handle of `RTC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rtc(pub(crate) usize);
 handle!(Rtc);
 impl Rtc {
@@ -79,17 +82,13 @@ impl Rtc {
     pub const fn ier(self) -> crate::Reg<Ier> {
         crate::Reg::at(self.0, 0x1c)
     }
-    /// The switch of its clock, which must be on before any access.
-    #[inline(always)]
-    pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50f4, 30, 0x00)
-    }
+    from_address!();
 }
 
 /// RTC Time Seconds Register
 ///
 /// The value of `RTC.TSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tsr(u32);
 value!(Tsr, u32, ReadWrite);
 write_from!(Tsr, 0x0000_0000);
@@ -113,7 +112,7 @@ impl Tsr {
 /// RTC Time Prescaler Register
 ///
 /// The value of `RTC.TPR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tpr(u32);
 value!(Tpr, u32, ReadWrite);
 write_from!(Tpr, 0x0000_0000);
@@ -137,7 +136,7 @@ impl Tpr {
 /// RTC Time Alarm Register
 ///
 /// The value of `RTC.TAR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tar(u32);
 value!(Tar, u32, ReadWrite);
 write_from!(Tar, 0x0000_0000);
@@ -161,7 +160,7 @@ impl Tar {
 /// RTC Time Compensation Register
 ///
 /// The value of `RTC.TCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Tcr(u32);
 value!(Tcr, u32, ReadWrite);
 write_from!(Tcr, 0x0000_0000);
@@ -211,7 +210,7 @@ impl Tcr {
 /// RTC Control Register
 ///
 /// The value of `RTC.CR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cr(u32);
 value!(Cr, u32, ReadWrite);
 write_from!(Cr, 0x0000_0000);
@@ -230,7 +229,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_swr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Supervisor Access. Bit 2, read-write.
     #[doc(alias = "SUP")]
@@ -242,7 +241,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sup(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Update Mode. Bit 3, read-write.
     #[doc(alias = "UM")]
@@ -254,7 +253,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_um(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Clock Pin Select. Bit 5, read-write.
     #[doc(alias = "CPS")]
@@ -266,7 +265,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cps(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// LPO Select. Bit 7, read-write.
     #[doc(alias = "LPOS")]
@@ -278,7 +277,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpos(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Clock Output. Bit 9, read-write.
     #[doc(alias = "CLKO")]
@@ -290,7 +289,7 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_clko(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Clock Pin Enable. Bit 24, read-write.
     ///
@@ -304,14 +303,14 @@ impl Cr {
     #[must_use]
     #[inline(always)]
     pub const fn with_cpe(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
 }
 
 /// RTC Status Register
 ///
 /// The value of `RTC.SR`: 32 bits, read-write, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sr(u32);
 value!(Sr, u32, ReadWrite);
 write_from!(Sr, 0x0000_0001);
@@ -353,14 +352,14 @@ impl Sr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tce(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
 }
 
 /// RTC Lock Register
 ///
 /// The value of `RTC.LR`: 32 bits, read-write, reset 0x0000_00ff.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lr(u32);
 value!(Lr, u32, ReadWrite);
 write_from!(Lr, 0x0000_00ff);
@@ -377,7 +376,7 @@ impl Lr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tcl(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Control Register Lock. Bit 4, read-write.
     #[doc(alias = "CRL")]
@@ -389,7 +388,7 @@ impl Lr {
     #[must_use]
     #[inline(always)]
     pub const fn with_crl(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Status Register Lock. Bit 5, read-write.
     #[doc(alias = "SRL")]
@@ -401,7 +400,7 @@ impl Lr {
     #[must_use]
     #[inline(always)]
     pub const fn with_srl(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Lock Register Lock. Bit 6, read-write.
     #[doc(alias = "LRL")]
@@ -413,14 +412,14 @@ impl Lr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lrl(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
 }
 
 /// RTC Interrupt Enable Register
 ///
 /// The value of `RTC.IER`: 32 bits, read-write, reset 0x0000_0007.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ier(u32);
 value!(Ier, u32, ReadWrite);
 write_from!(Ier, 0x0000_0007);
@@ -437,7 +436,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tiie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Time Overflow Interrupt Enable. Bit 1, read-write.
     #[doc(alias = "TOIE")]
@@ -449,7 +448,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_toie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Time Alarm Interrupt Enable. Bit 2, read-write.
     #[doc(alias = "TAIE")]
@@ -461,7 +460,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_taie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Time Seconds Interrupt Enable. Bit 4, read-write.
     ///
@@ -476,7 +475,7 @@ impl Ier {
     #[must_use]
     #[inline(always)]
     pub const fn with_tsie(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Timer Seconds Interrupt Configuration. Bits 18:16, read-write.
     #[doc(alias = "TSIC")]
@@ -493,7 +492,7 @@ impl Ier {
 }
 
 /// `TSIC`: Timer Seconds Interrupt Configuration
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

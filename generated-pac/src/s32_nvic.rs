@@ -4,10 +4,13 @@
 //!
 //! [`S32Nvic`] is the handle of `S32_NVIC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Nested Vectored Interrupt Controller
 ///
 /// The handle of `S32_NVIC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct S32Nvic(pub(crate) usize);
 handle!(S32Nvic);
 impl S32Nvic {
@@ -22,7 +25,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn iser(self, n: usize) -> crate::Reg<Iser> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: iser has 8 elements");
         crate::Reg::at(self.0, 0x4 * n)
     }
     /// `ICER0` to `ICER7`: Interrupt Clear Enable Register n
@@ -36,7 +39,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn icer(self, n: usize) -> crate::Reg<Icer> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: icer has 8 elements");
         crate::Reg::at(self.0, 0x80 + 0x4 * n)
     }
     /// `ISPR0` to `ISPR7`: Interrupt Set Pending Register n
@@ -50,7 +53,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn ispr(self, n: usize) -> crate::Reg<Ispr> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: ispr has 8 elements");
         crate::Reg::at(self.0, 0x100 + 0x4 * n)
     }
     /// `ICPR0` to `ICPR7`: Interrupt Clear Pending Register n
@@ -64,7 +67,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn icpr(self, n: usize) -> crate::Reg<Icpr> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: icpr has 8 elements");
         crate::Reg::at(self.0, 0x180 + 0x4 * n)
     }
     /// `IABR0` to `IABR7`: Interrupt Active bit Register n
@@ -78,7 +81,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn iabr(self, n: usize) -> crate::Reg<Iabr> {
-        crate::checks::exists(n < 8);
+        assert!(n < 8, "index out of range: iabr has 8 elements");
         crate::Reg::at(self.0, 0x200 + 0x4 * n)
     }
     /// `IP0` to `IP239`: Interrupt Priority Register n
@@ -90,7 +93,7 @@ impl S32Nvic {
     #[inline(always)]
     #[track_caller]
     pub const fn ip(self, n: usize) -> crate::Reg<Ip> {
-        crate::checks::exists(n < 240);
+        assert!(n < 240, "index out of range: ip has 240 elements");
         crate::Reg::at(self.0, 0x300 + n)
     }
     /// `STIR`: Software Trigger Interrupt Register
@@ -103,12 +106,43 @@ impl S32Nvic {
     pub const fn stir(self) -> crate::Reg<Stir> {
         crate::Reg::at(self.0, 0xe00)
     }
+    from_address!();
+    /// The length of [`iser`](Self::iser()) in this instance.
+    #[inline(always)]
+    pub const fn iser_len(self) -> usize {
+        8
+    }
+    /// The length of [`icer`](Self::icer()) in this instance.
+    #[inline(always)]
+    pub const fn icer_len(self) -> usize {
+        8
+    }
+    /// The length of [`ispr`](Self::ispr()) in this instance.
+    #[inline(always)]
+    pub const fn ispr_len(self) -> usize {
+        8
+    }
+    /// The length of [`icpr`](Self::icpr()) in this instance.
+    #[inline(always)]
+    pub const fn icpr_len(self) -> usize {
+        8
+    }
+    /// The length of [`iabr`](Self::iabr()) in this instance.
+    #[inline(always)]
+    pub const fn iabr_len(self) -> usize {
+        8
+    }
+    /// The length of [`ip`](Self::ip()) in this instance.
+    #[inline(always)]
+    pub const fn ip_len(self) -> usize {
+        240
+    }
 }
 
 /// Interrupt Set Enable Register n
 ///
 /// The value of `S32_NVIC.ISER0` to `S32_NVIC.ISER7`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Iser(u32);
 value!(Iser, u32, NoModify, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Iser, 0x0000_0000);
@@ -132,7 +166,7 @@ impl Iser {
 /// Interrupt Clear Enable Register n
 ///
 /// The value of `S32_NVIC.ICER0` to `S32_NVIC.ICER7`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Icer(u32);
 value!(Icer, u32, NoModify, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Icer, 0x0000_0000);
@@ -159,7 +193,7 @@ impl Icer {
 /// Interrupt Set Pending Register n
 ///
 /// The value of `S32_NVIC.ISPR0` to `S32_NVIC.ISPR7`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ispr(u32);
 value!(Ispr, u32, NoModify, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Ispr, 0x0000_0000);
@@ -183,7 +217,7 @@ impl Ispr {
 /// Interrupt Clear Pending Register n
 ///
 /// The value of `S32_NVIC.ICPR0` to `S32_NVIC.ICPR7`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Icpr(u32);
 value!(Icpr, u32, NoModify, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Icpr, 0x0000_0000);
@@ -210,7 +244,7 @@ impl Icpr {
 /// Interrupt Active bit Register n
 ///
 /// The value of `S32_NVIC.IABR0` to `S32_NVIC.IABR7`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Iabr(u32);
 value!(Iabr, u32, ReadOnly);
 impl Iabr {
@@ -227,7 +261,7 @@ impl Iabr {
 /// Interrupt Priority Register n
 ///
 /// The value of `S32_NVIC.IP0` to `S32_NVIC.IP239`: 8 bits, read-write, reset 0x00.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ip(u8);
 value!(Ip, u8, ReadWrite);
 write_from!(Ip, 0x00);
@@ -251,7 +285,7 @@ impl Ip {
 /// Software Trigger Interrupt Register
 ///
 /// The value of `S32_NVIC.STIR`: 32 bits, write-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Stir(u32);
 value!(Stir, u32, WriteOnly);
 write_from!(Stir, 0x0000_0000);
@@ -268,6 +302,7 @@ impl Stir {
     #[must_use]
     #[inline(always)]
     pub const fn with_intid(self, value: u16) -> Self {
-        Self((self.0 & !0x0000_01ff) | (crate::checks::fit_u16(value, 0x1ff) as u32))
+        let value = checks::fit_u16(value, 0x1ff);
+        Self((self.0 & !0x0000_01ff) | (value as u32))
     }
 }

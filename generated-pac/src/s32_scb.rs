@@ -4,10 +4,13 @@
 //!
 //! [`S32Scb`] is the handle of `S32_SCB`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// System Control Registers
 ///
 /// The handle of `S32_SCB`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct S32Scb(pub(crate) usize);
 handle!(S32Scb);
 impl S32Scb {
@@ -181,12 +184,13 @@ impl S32Scb {
     pub const fn fpdscr(self) -> crate::Reg<Fpdscr> {
         crate::Reg::at(self.0, 0xf3c)
     }
+    from_address!();
 }
 
 /// Auxiliary Control Register,
 ///
 /// The value of `S32_SCB.ACTLR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Actlr(u32);
 value!(Actlr, u32, ReadWrite);
 write_from!(Actlr, 0x0000_0000);
@@ -203,7 +207,7 @@ impl Actlr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dismcycint(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 1, read-write.
     #[doc(alias = "DISDEFWBUF")]
@@ -215,7 +219,7 @@ impl Actlr {
     #[must_use]
     #[inline(always)]
     pub const fn with_disdefwbuf(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 2, read-write.
     #[doc(alias = "DISFOLD")]
@@ -227,7 +231,7 @@ impl Actlr {
     #[must_use]
     #[inline(always)]
     pub const fn with_disfold(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Bit 8, read-write.
     #[doc(alias = "DISFPCA")]
@@ -239,7 +243,7 @@ impl Actlr {
     #[must_use]
     #[inline(always)]
     pub const fn with_disfpca(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Bit 9, read-write.
     #[doc(alias = "DISOOFP")]
@@ -251,14 +255,14 @@ impl Actlr {
     #[must_use]
     #[inline(always)]
     pub const fn with_disoofp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// CPUID Base Register
 ///
 /// The value of `S32_SCB.CPUID`: 32 bits, read-only, reset 0x410f_c240.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpuid(u32);
 value!(Cpuid, u32, ReadOnly);
 impl Cpuid {
@@ -293,7 +297,7 @@ impl Cpuid {
 /// Interrupt Control and State Register
 ///
 /// The value of `S32_SCB.ICSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Icsr(u32);
 value!(Icsr, u32, ReadWrite, active = 0x9e00_0000, idle = 0x0000_0000);
 write_from!(Icsr, 0x0000_0000);
@@ -346,7 +350,7 @@ impl Icsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pendstclr(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// SysTick exception set-pending bit. Bit 26, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -360,7 +364,7 @@ impl Icsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pendstset(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// PendSV clear-pending bit. Bit 27, write-only. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -370,7 +374,7 @@ impl Icsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pendsvclr(self, value: bool) -> Self {
-        Self((self.0 & !0x0800_0000) | ((value as u32) << 27))
+        Self(checks::put_u32(self.0, 0x0800_0000, value))
     }
     /// PendSV set-pending bit. Bit 28, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -384,7 +388,7 @@ impl Icsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pendsvset(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// NMI set-pending bit. Bit 31, read-write. Writing 1 sets or triggers it; 0 does nothing.
     ///
@@ -398,14 +402,14 @@ impl Icsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_nmipendset(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Vector Table Offset Register
 ///
 /// The value of `S32_SCB.VTOR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Vtor(u32);
 value!(Vtor, u32, ReadWrite);
 write_from!(Vtor, 0x0000_0000);
@@ -422,14 +426,15 @@ impl Vtor {
     #[must_use]
     #[inline(always)]
     pub const fn with_tbloff(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_ff80) | (crate::checks::fit_u32(value, 0x1ff_ffff) << 7))
+        let value = checks::fit_u32(value, 0x1ff_ffff);
+        Self((self.0 & !0xffff_ff80) | (value << 7))
     }
 }
 
 /// Application Interrupt and Reset Control Register
 ///
 /// The value of `S32_SCB.AIRCR`: 32 bits, read-only, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Aircr(u32);
 value!(Aircr, u32, ReadOnly);
 impl Aircr {
@@ -481,7 +486,7 @@ impl Aircr {
 /// System Control Register
 ///
 /// The value of `S32_SCB.SCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Scr(u32);
 value!(Scr, u32, ReadWrite);
 write_from!(Scr, 0x0000_0000);
@@ -500,7 +505,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sleeponexit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 2, read-write.
     ///
@@ -515,7 +520,7 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sleepdeep(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Send Event on Pending bit. Bit 4, read-write.
     #[doc(alias = "SEVONPEND")]
@@ -527,14 +532,14 @@ impl Scr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sevonpend(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
 }
 
 /// Configuration and Control Register
 ///
 /// The value of `S32_SCB.CCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ccr(u32);
 value!(Ccr, u32, ReadWrite);
 write_from!(Ccr, 0x0000_0000);
@@ -551,7 +556,7 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_nonbasethrdena(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Enables unprivileged software access to the STIR. Bit 1, read-write.
     ///
@@ -566,7 +571,7 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_usersetmpend(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Enables unaligned access traps. Bit 3, read-write.
     ///
@@ -581,7 +586,7 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_unalign_trp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Bit 4, read-write.
     ///
@@ -596,7 +601,7 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_div_0_trp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Bit 8, read-write.
     #[doc(alias = "BFHFNMIGN")]
@@ -608,7 +613,7 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bfhfnmign(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Indicates stack alignment on exception entry. Bit 9, read-write.
     ///
@@ -623,14 +628,14 @@ impl Ccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_stkalign(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
 }
 
 /// System Handler Priority Register 1
 ///
 /// The value of `S32_SCB.SHPR1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shpr1(u32);
 value!(Shpr1, u32, ReadWrite);
 write_from!(Shpr1, 0x0000_0000);
@@ -673,12 +678,29 @@ impl Shpr1 {
     pub const fn with_pri_6(self, value: u8) -> Self {
         Self((self.0 & !0x00ff_0000) | ((value as u32) << 16))
     }
+    /// One of `PRI_4` to `PRI_6`. `n` is 4 to 6; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn pri(self, n: usize) -> u8 {
+        assert!(matches!(n, 4..=6), "index out of range: pri has 3 elements: 4 to 6");
+        let shift = 8 * (n - 4);
+        (self.0 >> shift) as u8
+    }
+    /// Sets one of `PRI_4` to `PRI_6`. `n` is 4 to 6; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_pri(self, n: usize, value: u8) -> Self {
+        assert!(matches!(n, 4..=6), "index out of range: pri has 3 elements: 4 to 6");
+        let shift = 8 * (n - 4);
+        Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// System Handler Priority Register 2
 ///
 /// The value of `S32_SCB.SHPR2`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shpr2(u32);
 value!(Shpr2, u32, ReadWrite);
 write_from!(Shpr2, 0x0000_0000);
@@ -702,7 +724,7 @@ impl Shpr2 {
 /// System Handler Priority Register 3
 ///
 /// The value of `S32_SCB.SHPR3`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shpr3(u32);
 value!(Shpr3, u32, ReadWrite);
 write_from!(Shpr3, 0x0000_0000);
@@ -750,7 +772,7 @@ impl Shpr3 {
 /// System Handler Control and State Register
 ///
 /// The value of `S32_SCB.SHCSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Shcsr(u32);
 value!(Shcsr, u32, ReadWrite);
 write_from!(Shcsr, 0x0000_0000);
@@ -770,7 +792,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_memfaultact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 1, read-write.
     ///
@@ -785,7 +807,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_busfaultact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 3, read-write.
     ///
@@ -800,7 +822,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_usgfaultact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Bit 7, read-write.
     ///
@@ -815,7 +837,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_svcallact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Bit 8, read-write.
     ///
@@ -830,7 +852,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_monitoract(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Bit 10, read-write.
     ///
@@ -845,7 +867,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_pendsvact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Bit 11, read-write.
     ///
@@ -860,7 +882,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_systickact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bit 12, read-write.
     ///
@@ -875,7 +897,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_usgfaultpended(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Bit 13, read-write.
     ///
@@ -890,7 +912,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_memfaultpended(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Bit 14, read-write.
     ///
@@ -905,7 +927,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_busfaultpended(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Bit 15, read-write.
     ///
@@ -920,7 +942,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_svcallpended(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// MemManage enable bit, set to 1 to enable. Bit 16, read-write.
     ///
@@ -935,7 +957,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_memfaultena(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// BusFault enable bit, set to 1 to enable. Bit 17, read-write.
     ///
@@ -950,7 +972,7 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_busfaultena(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// UsageFault enable bit, set to 1 to enable. Bit 18, read-write.
     ///
@@ -965,14 +987,14 @@ impl Shcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_usgfaultena(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
 }
 
 /// Configurable Fault Status Registers
 ///
 /// The value of `S32_SCB.CFSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cfsr(u32);
 value!(Cfsr, u32, ReadWrite, active = 0x030f_bfbb, idle = 0x0000_0000);
 write_from!(Cfsr, 0x0000_0000);
@@ -994,7 +1016,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_iaccviol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`iaccviol`](Self::iaccviol()) to `clear`.
     pub const IACCVIOL: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -1012,7 +1034,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_daccviol(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`daccviol`](Self::daccviol()) to `clear`.
     pub const DACCVIOL: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1030,7 +1052,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_munstkerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`munstkerr`](Self::munstkerr()) to `clear`.
     pub const MUNSTKERR: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -1048,7 +1070,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_mstkerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Names [`mstkerr`](Self::mstkerr()) to `clear`.
     pub const MSTKERR: crate::Flags<Self> = crate::Flags(0x0000_0010);
@@ -1064,7 +1086,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_mlsperr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Names [`mlsperr`](Self::mlsperr()) to `clear`.
     pub const MLSPERR: crate::Flags<Self> = crate::Flags(0x0000_0020);
@@ -1082,7 +1104,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_mmarvalid(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Names [`mmarvalid`](Self::mmarvalid()) to `clear`.
     pub const MMARVALID: crate::Flags<Self> = crate::Flags(0x0000_0080);
@@ -1101,7 +1123,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ibuserr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Names [`ibuserr`](Self::ibuserr()) to `clear`.
     pub const IBUSERR: crate::Flags<Self> = crate::Flags(0x0000_0100);
@@ -1119,7 +1141,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_preciserr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`preciserr`](Self::preciserr()) to `clear`.
     pub const PRECISERR: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -1137,7 +1159,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_impreciserr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`impreciserr`](Self::impreciserr()) to `clear`.
     pub const IMPRECISERR: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -1155,7 +1177,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_unstkerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Names [`unstkerr`](Self::unstkerr()) to `clear`.
     pub const UNSTKERR: crate::Flags<Self> = crate::Flags(0x0000_0800);
@@ -1173,7 +1195,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_stkerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Names [`stkerr`](Self::stkerr()) to `clear`.
     pub const STKERR: crate::Flags<Self> = crate::Flags(0x0000_1000);
@@ -1189,7 +1211,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lsperr(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Names [`lsperr`](Self::lsperr()) to `clear`.
     pub const LSPERR: crate::Flags<Self> = crate::Flags(0x0000_2000);
@@ -1207,7 +1229,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bfarvalid(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Names [`bfarvalid`](Self::bfarvalid()) to `clear`.
     pub const BFARVALID: crate::Flags<Self> = crate::Flags(0x0000_8000);
@@ -1225,7 +1247,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_undefinstr(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Names [`undefinstr`](Self::undefinstr()) to `clear`.
     pub const UNDEFINSTR: crate::Flags<Self> = crate::Flags(0x0001_0000);
@@ -1243,7 +1265,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_invstate(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Names [`invstate`](Self::invstate()) to `clear`.
     pub const INVSTATE: crate::Flags<Self> = crate::Flags(0x0002_0000);
@@ -1261,7 +1283,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_invpc(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// Names [`invpc`](Self::invpc()) to `clear`.
     pub const INVPC: crate::Flags<Self> = crate::Flags(0x0004_0000);
@@ -1279,7 +1301,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_nocp(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Names [`nocp`](Self::nocp()) to `clear`.
     pub const NOCP: crate::Flags<Self> = crate::Flags(0x0008_0000);
@@ -1297,7 +1319,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_unaligned(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Names [`unaligned`](Self::unaligned()) to `clear`.
     pub const UNALIGNED: crate::Flags<Self> = crate::Flags(0x0100_0000);
@@ -1313,7 +1335,7 @@ impl Cfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_divbyzero(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Names [`divbyzero`](Self::divbyzero()) to `clear`.
     pub const DIVBYZERO: crate::Flags<Self> = crate::Flags(0x0200_0000);
@@ -1322,7 +1344,7 @@ impl Cfsr {
 /// HardFault Status register
 ///
 /// The value of `S32_SCB.HFSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Hfsr(u32);
 value!(Hfsr, u32, ReadWrite, active = 0xc000_0002, idle = 0x0000_0000);
 write_from!(Hfsr, 0x0000_0000);
@@ -1345,7 +1367,7 @@ impl Hfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_vecttbl(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`vecttbl`](Self::vecttbl()) to `clear`.
     pub const VECTTBL: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1364,7 +1386,7 @@ impl Hfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_forced(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Names [`forced`](Self::forced()) to `clear`.
     pub const FORCED: crate::Flags<Self> = crate::Flags(0x4000_0000);
@@ -1380,7 +1402,7 @@ impl Hfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_debugevt(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
     /// Names [`debugevt`](Self::debugevt()) to `clear`.
     pub const DEBUGEVT: crate::Flags<Self> = crate::Flags(0x8000_0000);
@@ -1389,7 +1411,7 @@ impl Hfsr {
 /// Debug Fault Status Register
 ///
 /// The value of `S32_SCB.DFSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dfsr(u32);
 value!(Dfsr, u32, ReadWrite, active = 0x0000_001f, idle = 0x0000_0000);
 write_from!(Dfsr, 0x0000_0000);
@@ -1412,7 +1434,7 @@ impl Dfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_halted(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Names [`halted`](Self::halted()) to `clear`.
     pub const HALTED: crate::Flags<Self> = crate::Flags(0x0000_0001);
@@ -1431,7 +1453,7 @@ impl Dfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bkpt(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Names [`bkpt`](Self::bkpt()) to `clear`.
     pub const BKPT: crate::Flags<Self> = crate::Flags(0x0000_0002);
@@ -1449,7 +1471,7 @@ impl Dfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dwttrap(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Names [`dwttrap`](Self::dwttrap()) to `clear`.
     pub const DWTTRAP: crate::Flags<Self> = crate::Flags(0x0000_0004);
@@ -1468,7 +1490,7 @@ impl Dfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_vcatch(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Names [`vcatch`](Self::vcatch()) to `clear`.
     pub const VCATCH: crate::Flags<Self> = crate::Flags(0x0000_0008);
@@ -1487,7 +1509,7 @@ impl Dfsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_external(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Names [`external`](Self::external()) to `clear`.
     pub const EXTERNAL: crate::Flags<Self> = crate::Flags(0x0000_0010);
@@ -1496,7 +1518,7 @@ impl Dfsr {
 /// MemManage Address Register
 ///
 /// The value of `S32_SCB.BFAR`, `S32_SCB.MMFAR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Mmfar(u32);
 value!(Mmfar, u32, ReadWrite);
 write_from!(Mmfar, 0x0000_0000);
@@ -1522,7 +1544,7 @@ impl Mmfar {
 /// Auxiliary Fault Status Register
 ///
 /// The value of `S32_SCB.AFSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Afsr(u32);
 value!(Afsr, u32, ReadWrite, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Afsr, 0x0000_0000);
@@ -1551,7 +1573,7 @@ impl Afsr {
 /// Coprocessor Access Control Register
 ///
 /// The value of `S32_SCB.CPACR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cpacr(u32);
 value!(Cpacr, u32, ReadWrite);
 write_from!(Cpacr, 0x0000_0000);
@@ -1586,12 +1608,33 @@ impl Cpacr {
     pub const fn with_cp11(self, value: CpacrCp11) -> Self {
         Self((self.0 & !0x00c0_0000) | ((value.bits() as u32) << 22))
     }
+    /// One of `CP10` to `CP11`. `n` is 10 to 11; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn cp(self, n: usize) -> Cp10 {
+        assert!(
+            matches!(n, 10..= 11), "index out of range: cp has 2 elements: 10 to 11"
+        );
+        let shift = 20 + 2 * (n - 10);
+        Cp10::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `CP10` to `CP11`. `n` is 10 to 11; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_cp(self, n: usize, value: Cp10) -> Self {
+        assert!(
+            matches!(n, 10..= 11), "index out of range: cp has 2 elements: 10 to 11"
+        );
+        let shift = 20 + 2 * (n - 10);
+        Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// Floating-point Context Control Register
 ///
 /// The value of `S32_SCB.FPCCR`: 32 bits, read-write, reset 0xc000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fpccr(u32);
 value!(Fpccr, u32, ReadWrite);
 write_from!(Fpccr, 0xc000_0000);
@@ -1608,7 +1651,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lspact(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bit 1, read-write.
     #[doc(alias = "USER")]
@@ -1620,7 +1663,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_user(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Bit 3, read-write.
     #[doc(alias = "THREAD")]
@@ -1632,7 +1675,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_thread(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Bit 4, read-write.
     #[doc(alias = "HFRDY")]
@@ -1644,7 +1687,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_hfrdy(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Bit 5, read-write.
     #[doc(alias = "MMRDY")]
@@ -1656,7 +1699,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_mmrdy(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bit 6, read-write.
     #[doc(alias = "BFRDY")]
@@ -1668,7 +1711,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_bfrdy(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Bit 8, read-write.
     #[doc(alias = "MONRDY")]
@@ -1680,7 +1723,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_monrdy(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Bit 30, read-write.
     #[doc(alias = "LSPEN")]
@@ -1692,7 +1735,7 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lspen(self, value: bool) -> Self {
-        Self((self.0 & !0x4000_0000) | ((value as u32) << 30))
+        Self(checks::put_u32(self.0, 0x4000_0000, value))
     }
     /// Bit 31, read-write.
     #[doc(alias = "ASPEN")]
@@ -1704,14 +1747,14 @@ impl Fpccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_aspen(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
     }
 }
 
 /// Floating-point Context Address Register
 ///
 /// The value of `S32_SCB.FPCAR`: 32 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fpcar(u32);
 value!(Fpcar, u32, ReadWrite);
 impl Fpcar {
@@ -1725,14 +1768,15 @@ impl Fpcar {
     #[must_use]
     #[inline(always)]
     pub const fn with_address(self, value: u32) -> Self {
-        Self((self.0 & !0xffff_fff8) | (crate::checks::fit_u32(value, 0x1fff_ffff) << 3))
+        let value = checks::fit_u32(value, 0x1fff_ffff);
+        Self((self.0 & !0xffff_fff8) | (value << 3))
     }
 }
 
 /// Floating-point Default Status Control Register
 ///
 /// The value of `S32_SCB.FPDSCR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fpdscr(u32);
 value!(Fpdscr, u32, ReadWrite);
 write_from!(Fpdscr, 0x0000_0000);
@@ -1765,7 +1809,7 @@ impl Fpdscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fz(self, value: bool) -> Self {
-        Self((self.0 & !0x0100_0000) | ((value as u32) << 24))
+        Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Bit 25, read-write.
     #[doc(alias = "DN")]
@@ -1777,7 +1821,7 @@ impl Fpdscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_dn(self, value: bool) -> Self {
-        Self((self.0 & !0x0200_0000) | ((value as u32) << 25))
+        Self(checks::put_u32(self.0, 0x0200_0000, value))
     }
     /// Bit 26, read-write.
     ///
@@ -1792,12 +1836,12 @@ impl Fpdscr {
     #[must_use]
     #[inline(always)]
     pub const fn with_ahp(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
 }
 
 /// `CP10`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1826,7 +1870,7 @@ impl Cp10 {
 }
 
 /// `RMode`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1858,5 +1902,6 @@ impl Rmode {
 pub type Bfar = Mmfar;
 /// Identical to [`Cp10`].
 pub type CpacrCp11 = Cp10;
-pub use self::{Cp10 as Cp11, Cp10 as CpacrCp10};
+pub use self::Cp10 as Cp11;
+pub use self::Cp10 as CpacrCp10;
 pub use self::Rmode as FpdscrRmode;

@@ -4,10 +4,13 @@
 //!
 //! [`S32Systick`] is the handle of `S32_SysTick`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// System timer
 ///
 /// The handle of `S32_SysTick`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct S32Systick(pub(crate) usize);
 handle!(S32Systick);
 impl S32Systick {
@@ -47,12 +50,13 @@ impl S32Systick {
     pub const fn calib(self) -> crate::Reg<Calib> {
         crate::Reg::at(self.0, 0x0c)
     }
+    from_address!();
 }
 
 /// SysTick Control and Status Register
 ///
 /// The value of `S32_SysTick.CSR`: 32 bits, read-write, reset 0x0000_0004. A read has a side effect.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Csr(u32);
 value!(Csr, u32, ReadWrite);
 write_from!(Csr, 0x0000_0004);
@@ -72,7 +76,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_enable(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Enables SysTick exception request. Bit 1, read-write.
     #[doc(alias = "TICKINT")]
@@ -84,7 +88,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_tickint(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Indicates the clock source. Bit 2, read-write.
     ///
@@ -99,7 +103,7 @@ impl Csr {
     #[must_use]
     #[inline(always)]
     pub const fn with_clksource(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Bit 16, read-only.
     ///
@@ -114,7 +118,7 @@ impl Csr {
 /// SysTick Reload Value Register
 ///
 /// The value of `S32_SysTick.RVR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rvr(u32);
 value!(Rvr, u32, ReadWrite);
 write_from!(Rvr, 0x0000_0000);
@@ -131,14 +135,15 @@ impl Rvr {
     #[must_use]
     #[inline(always)]
     pub const fn with_reload(self, value: u32) -> Self {
-        Self((self.0 & !0x00ff_ffff) | crate::checks::fit_u32(value, 0xff_ffff))
+        let value = checks::fit_u32(value, 0xff_ffff);
+        Self((self.0 & !0x00ff_ffff) | value)
     }
 }
 
 /// SysTick Current Value Register
 ///
 /// The value of `S32_SysTick.CVR`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cvr(u32);
 value!(Cvr, u32, NoModify);
 write_from!(Cvr, 0x0000_0000);
@@ -155,14 +160,15 @@ impl Cvr {
     #[must_use]
     #[inline(always)]
     pub const fn with_current(self, value: u32) -> Self {
-        Self((self.0 & !0x00ff_ffff) | crate::checks::fit_u32(value, 0xff_ffff))
+        let value = checks::fit_u32(value, 0xff_ffff);
+        Self((self.0 & !0x00ff_ffff) | value)
     }
 }
 
 /// SysTick Calibration Value Register
 ///
 /// The value of `S32_SysTick.CALIB`: 32 bits, read-only, reset 0x8000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Calib(u32);
 value!(Calib, u32, ReadOnly);
 impl Calib {

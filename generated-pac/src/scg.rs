@@ -4,10 +4,13 @@
 //!
 //! [`Scg`] is the handle of `SCG`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// System Clock Generator
 ///
 /// The handle of `SCG`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Scg(pub(crate) usize);
 handle!(Scg);
 impl Scg {
@@ -163,12 +166,13 @@ impl Scg {
     pub const fn spllcfg(self) -> crate::Reg<Spllcfg> {
         crate::Reg::at(self.0, 0x608)
     }
+    from_address!();
 }
 
 /// Version ID Register
 ///
 /// The value of `SCG.VERID`: 32 bits, read-only, reset 0x0100_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -185,7 +189,7 @@ impl Verid {
 /// Parameter Register
 ///
 /// The value of `SCG.PARAM`: 32 bits, read-only, reset 0xf800_00fe.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -208,7 +212,7 @@ impl Param {
 /// Clock Status Register
 ///
 /// The value of `SCG.CSR`: 32 bits, read-only, reset 0x0300_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Csr(u32);
 value!(Csr, u32, ReadOnly);
 impl Csr {
@@ -251,7 +255,7 @@ impl Csr {
 /// Run Clock Control Register
 ///
 /// The value of `SCG.RCCR`: 32 bits, read-write, reset 0x0300_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Rccr(u32);
 value!(Rccr, u32, ReadWrite);
 write_from!(Rccr, 0x0300_0001);
@@ -270,7 +274,8 @@ impl Rccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_divslow(self, value: Divslow) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value.bits(), 0xf) as u32))
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
@@ -312,17 +317,15 @@ impl Rccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_scs(self, value: Scs) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// VLPR Clock Control Register
 ///
 /// The value of `SCG.VCCR`: 32 bits, read-write, reset 0x0200_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Vccr(u32);
 value!(Vccr, u32, ReadWrite);
 write_from!(Vccr, 0x0200_0001);
@@ -341,7 +344,8 @@ impl Vccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_divslow(self, value: Divslow) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value.bits(), 0xf) as u32))
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
@@ -383,17 +387,15 @@ impl Vccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_scs(self, value: VccrScs) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// HSRUN Clock Control Register
 ///
 /// The value of `SCG.HCCR`: 32 bits, read-write, reset 0x0300_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Hccr(u32);
 value!(Hccr, u32, ReadWrite);
 write_from!(Hccr, 0x0300_0001);
@@ -412,7 +414,8 @@ impl Hccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_divslow(self, value: Divslow) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value.bits(), 0xf) as u32))
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Bus Clock Divide Ratio. Bits 7:4, read-write.
     ///
@@ -454,17 +457,15 @@ impl Hccr {
     #[must_use]
     #[inline(always)]
     pub const fn with_scs(self, value: HccrScs) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// SCG CLKOUT Configuration Register
 ///
 /// The value of `SCG.CLKOUTCNFG`: 32 bits, read-write, reset 0x0300_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clkoutcnfg(u32);
 value!(Clkoutcnfg, u32, ReadWrite);
 write_from!(Clkoutcnfg, 0x0300_0000);
@@ -483,17 +484,15 @@ impl Clkoutcnfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkoutsel(self, value: Clkoutsel) -> Self {
-        Self(
-            (self.0 & !0x0f00_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 24),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0f00_0000) | ((value as u32) << 24))
     }
 }
 
 /// System OSC Control Status Register
 ///
 /// The value of `SCG.SOSCCSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sosccsr(u32);
 value!(Sosccsr, u32, ReadWrite, active = 0x0400_0000, idle = 0x0000_0000);
 write_from!(Sosccsr, 0x0000_0000);
@@ -514,7 +513,7 @@ impl Sosccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_soscen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// System OSC Clock Monitor. Bit 16, read-write.
     ///
@@ -529,7 +528,7 @@ impl Sosccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sosccm(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// System OSC Clock Monitor Reset Enable. Bit 17, read-write.
     ///
@@ -544,7 +543,7 @@ impl Sosccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sosccmre(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Lock Register. Bit 23, read-write.
     #[doc(alias = "LK")]
@@ -556,7 +555,7 @@ impl Sosccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// System OSC Valid. Bit 24, read-only.
     #[doc(alias = "SOSCVLD")]
@@ -585,7 +584,7 @@ impl Sosccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_soscerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Names [`soscerr`](Self::soscerr()) to `clear`.
     pub const SOSCERR: crate::Flags<Self> = crate::Flags(0x0400_0000);
@@ -594,7 +593,7 @@ impl Sosccsr {
 /// System OSC Divide Register
 ///
 /// The value of `SCG.SOSCDIV`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Soscdiv(u32);
 value!(Soscdiv, u32, ReadWrite);
 write_from!(Soscdiv, 0x0000_0000);
@@ -629,12 +628,33 @@ impl Soscdiv {
     pub const fn with_soscdiv2(self, value: SoscdivSoscdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
+    /// One of `SOSCDIV1` to `SOSCDIV2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn soscdiv(self, n: usize) -> Soscdiv1 {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: soscdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
+    }
+    /// Sets one of `SOSCDIV1` to `SOSCDIV2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_soscdiv(self, n: usize, value: Soscdiv1) -> Self {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: soscdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// System Oscillator Configuration Register
 ///
 /// The value of `SCG.SOSCCFG`: 32 bits, read-write, reset 0x0000_0010.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sosccfg(u32);
 value!(Sosccfg, u32, ReadWrite);
 write_from!(Sosccfg, 0x0000_0010);
@@ -653,7 +673,7 @@ impl Sosccfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_erefs(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// High Gain Oscillator Select. Bit 3, read-write.
     ///
@@ -668,7 +688,7 @@ impl Sosccfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_hgo(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// System OSC Range Select. Bits 5:4, read-write.
     ///
@@ -682,17 +702,15 @@ impl Sosccfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_range(self, value: Range) -> Self {
-        Self(
-            (self.0 & !0x0000_0030)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 4),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0030) | ((value as u32) << 4))
     }
 }
 
 /// Slow IRC Control Status Register
 ///
 /// The value of `SCG.SIRCCSR`: 32 bits, read-write, reset 0x0100_0005.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sirccsr(u32);
 value!(Sirccsr, u32, ReadWrite);
 write_from!(Sirccsr, 0x0100_0005);
@@ -712,7 +730,7 @@ impl Sirccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sircen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Slow IRC Stop Enable. Bit 1, read-write.
     ///
@@ -727,7 +745,7 @@ impl Sirccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sircsten(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Slow IRC Low Power Enable. Bit 2, read-write.
     ///
@@ -742,7 +760,7 @@ impl Sirccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_sirclpen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Lock Register. Bit 23, read-write.
     #[doc(alias = "LK")]
@@ -754,7 +772,7 @@ impl Sirccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Slow IRC Valid. Bit 24, read-only.
     #[doc(alias = "SIRCVLD")]
@@ -776,7 +794,7 @@ impl Sirccsr {
 /// Slow IRC Divide Register
 ///
 /// The value of `SCG.SIRCDIV`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sircdiv(u32);
 value!(Sircdiv, u32, ReadWrite);
 write_from!(Sircdiv, 0x0000_0000);
@@ -811,12 +829,33 @@ impl Sircdiv {
     pub const fn with_sircdiv2(self, value: SircdivSircdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
+    /// One of `SIRCDIV1` to `SIRCDIV2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sircdiv(self, n: usize) -> Soscdiv1 {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: sircdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
+    }
+    /// Sets one of `SIRCDIV1` to `SIRCDIV2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sircdiv(self, n: usize, value: Soscdiv1) -> Self {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: sircdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// Slow IRC Configuration Register
 ///
 /// The value of `SCG.SIRCCFG`: 32 bits, read-write, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sirccfg(u32);
 value!(Sirccfg, u32, ReadWrite);
 write_from!(Sirccfg, 0x0000_0001);
@@ -836,14 +875,14 @@ impl Sirccfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_range(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
 }
 
 /// Fast IRC Control Status Register
 ///
 /// The value of `SCG.FIRCCSR`: 32 bits, read-write, reset 0x0300_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Firccsr(u32);
 value!(Firccsr, u32, ReadWrite, active = 0x0400_0000, idle = 0x0000_0000);
 write_from!(Firccsr, 0x0300_0001);
@@ -864,7 +903,7 @@ impl Firccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fircen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Fast IRC Regulator Enable. Bit 3, read-write.
     #[doc(alias = "FIRCREGOFF")]
@@ -876,7 +915,7 @@ impl Firccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fircregoff(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Lock Register. Bit 23, read-write.
     #[doc(alias = "LK")]
@@ -888,7 +927,7 @@ impl Firccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// Fast IRC Valid status. Bit 24, read-only.
     #[doc(alias = "FIRCVLD")]
@@ -917,7 +956,7 @@ impl Firccsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_fircerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Names [`fircerr`](Self::fircerr()) to `clear`.
     pub const FIRCERR: crate::Flags<Self> = crate::Flags(0x0400_0000);
@@ -926,7 +965,7 @@ impl Firccsr {
 /// Fast IRC Divide Register
 ///
 /// The value of `SCG.FIRCDIV`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fircdiv(u32);
 value!(Fircdiv, u32, ReadWrite);
 write_from!(Fircdiv, 0x0000_0000);
@@ -961,12 +1000,33 @@ impl Fircdiv {
     pub const fn with_fircdiv2(self, value: FircdivFircdiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
+    /// One of `FIRCDIV1` to `FIRCDIV2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn fircdiv(self, n: usize) -> Soscdiv1 {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: fircdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
+    }
+    /// Sets one of `FIRCDIV1` to `FIRCDIV2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_fircdiv(self, n: usize, value: Soscdiv1) -> Self {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: fircdiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// Fast IRC Configuration Register
 ///
 /// The value of `SCG.FIRCCFG`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Firccfg(u32);
 value!(Firccfg, u32, ReadWrite);
 write_from!(Firccfg, 0x0000_0000);
@@ -985,14 +1045,15 @@ impl Firccfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_range(self, value: FirccfgRange) -> Self {
-        Self((self.0 & !0x0000_0003) | (crate::checks::fit_u8(value.bits(), 0x3) as u32))
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0003) | (value as u32))
     }
 }
 
 /// System PLL Control Status Register
 ///
 /// The value of `SCG.SPLLCSR`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Spllcsr(u32);
 value!(Spllcsr, u32, ReadWrite, active = 0x0400_0000, idle = 0x0000_0000);
 write_from!(Spllcsr, 0x0000_0000);
@@ -1013,7 +1074,7 @@ impl Spllcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_spllen(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// System PLL Clock Monitor. Bit 16, read-write.
     ///
@@ -1028,7 +1089,7 @@ impl Spllcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_spllcm(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// System PLL Clock Monitor Reset Enable. Bit 17, read-write.
     ///
@@ -1043,7 +1104,7 @@ impl Spllcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_spllcmre(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// Lock Register. Bit 23, read-write.
     #[doc(alias = "LK")]
@@ -1055,7 +1116,7 @@ impl Spllcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x0080_0000) | ((value as u32) << 23))
+        Self(checks::put_u32(self.0, 0x0080_0000, value))
     }
     /// System PLL Valid. Bit 24, read-only.
     #[doc(alias = "SPLLVLD")]
@@ -1084,7 +1145,7 @@ impl Spllcsr {
     #[must_use]
     #[inline(always)]
     pub const fn with_spllerr(self, value: bool) -> Self {
-        Self((self.0 & !0x0400_0000) | ((value as u32) << 26))
+        Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Names [`spllerr`](Self::spllerr()) to `clear`.
     pub const SPLLERR: crate::Flags<Self> = crate::Flags(0x0400_0000);
@@ -1093,7 +1154,7 @@ impl Spllcsr {
 /// System PLL Divide Register
 ///
 /// The value of `SCG.SPLLDIV`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Splldiv(u32);
 value!(Splldiv, u32, ReadWrite);
 write_from!(Splldiv, 0x0000_0000);
@@ -1128,12 +1189,33 @@ impl Splldiv {
     pub const fn with_splldiv2(self, value: SplldivSplldiv2) -> Self {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
+    /// One of `SPLLDIV1` to `SPLLDIV2`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn splldiv(self, n: usize) -> Soscdiv1 {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: splldiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
+    }
+    /// Sets one of `SPLLDIV1` to `SPLLDIV2`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_splldiv(self, n: usize, value: Soscdiv1) -> Self {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: splldiv has 2 elements: 1 to 2"
+        );
+        let shift = 8 * (n - 1);
+        Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
+    }
 }
 
 /// System PLL Configuration Register
 ///
 /// The value of `SCG.SPLLCFG`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Spllcfg(u32);
 value!(Spllcfg, u32, ReadWrite);
 write_from!(Spllcfg, 0x0000_0000);
@@ -1150,7 +1232,8 @@ impl Spllcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_prediv(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0700) | ((crate::checks::fit_u8(value, 0x7) as u32) << 8))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0700) | ((value as u32) << 8))
     }
     /// System PLL Multiplier. Bits 20:16, read-write.
     #[doc(alias = "MULT")]
@@ -1162,14 +1245,13 @@ impl Spllcfg {
     #[must_use]
     #[inline(always)]
     pub const fn with_mult(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x001f_0000) | ((crate::checks::fit_u8(value, 0x1f) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x1f);
+        Self((self.0 & !0x001f_0000) | ((value as u32) << 16))
     }
 }
 
 /// `DIVSLOW`: Slow Clock Divide Ratio
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1213,7 +1295,7 @@ impl Divslow {
 }
 
 /// `DIVBUS`: Bus Clock Divide Ratio
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1278,7 +1360,7 @@ impl Divbus {
 }
 
 /// `SCS`: System Clock Source
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1310,7 +1392,7 @@ impl Scs {
 }
 
 /// `SCS`: System Clock Source
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1333,7 +1415,7 @@ impl VccrScs {
 }
 
 /// `SCS`: System Clock Source
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1359,7 +1441,7 @@ impl HccrScs {
 }
 
 /// `CLKOUTSEL`: SCG Clkout Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1394,7 +1476,7 @@ impl Clkoutsel {
 }
 
 /// `SOSCDIV1`: System OSC Clock Divide 1
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1441,7 +1523,7 @@ impl Soscdiv1 {
 }
 
 /// `RANGE`: System OSC Range Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1470,7 +1552,7 @@ impl Range {
 }
 
 /// `RANGE`: Frequency Range
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1514,19 +1596,24 @@ pub type FircdivFircdiv2 = Soscdiv1;
 pub type SplldivSplldiv1 = Soscdiv1;
 /// Identical to [`Soscdiv1`].
 pub type SplldivSplldiv2 = Soscdiv1;
-pub use self::{
-    Divslow as CsrDivslow, Divslow as RccrDivslow, Divslow as VccrDivslow,
-    Divslow as HccrDivslow,
-};
-pub use self::{
-    Divbus as Divcore, Divbus as CsrDivbus, Divbus as RccrDivbus, Divbus as VccrDivbus,
-    Divbus as HccrDivbus,
-};
-pub use self::{Scs as CsrScs, Scs as RccrScs};
+pub use self::Divslow as CsrDivslow;
+pub use self::Divslow as RccrDivslow;
+pub use self::Divslow as VccrDivslow;
+pub use self::Divslow as HccrDivslow;
+pub use self::Divbus as Divcore;
+pub use self::Divbus as CsrDivbus;
+pub use self::Divbus as RccrDivbus;
+pub use self::Divbus as VccrDivbus;
+pub use self::Divbus as HccrDivbus;
+pub use self::Scs as CsrScs;
+pub use self::Scs as RccrScs;
 pub use self::Clkoutsel as ClkoutcnfgClkoutsel;
-pub use self::{
-    Soscdiv1 as Soscdiv2, Soscdiv1 as Sircdiv1, Soscdiv1 as Sircdiv2,
-    Soscdiv1 as Fircdiv1, Soscdiv1 as Fircdiv2, Soscdiv1 as Splldiv1,
-    Soscdiv1 as Splldiv2, Soscdiv1 as SoscdivSoscdiv1,
-};
+pub use self::Soscdiv1 as Soscdiv2;
+pub use self::Soscdiv1 as Sircdiv1;
+pub use self::Soscdiv1 as Sircdiv2;
+pub use self::Soscdiv1 as Fircdiv1;
+pub use self::Soscdiv1 as Fircdiv2;
+pub use self::Soscdiv1 as Splldiv1;
+pub use self::Soscdiv1 as Splldiv2;
+pub use self::Soscdiv1 as SoscdivSoscdiv1;
 pub use self::Range as SosccfgRange;

@@ -4,10 +4,13 @@
 //!
 //! [`Sim`] is the handle of `SIM`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// System Integration Module
 ///
 /// The handle of `SIM`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sim(pub(crate) usize);
 handle!(Sim);
 impl Sim {
@@ -133,12 +136,13 @@ impl Sim {
     pub const fn misctrl1(self) -> crate::Reg<Misctrl1> {
         crate::Reg::at(self.0, 0x6c)
     }
+    from_address!();
 }
 
 /// Chip Control register
 ///
 /// The value of `SIM.CHIPCTL`: 32 bits, read-write, reset 0x0030_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Chipctl(u32);
 value!(Chipctl, u32, ReadWrite);
 write_from!(Chipctl, 0x0030_0000);
@@ -157,7 +161,8 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc_interleave_en(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000f) | (crate::checks::fit_u8(value, 0xf) as u32))
+        let value = checks::fit_u8(value, 0xf);
+        Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// CLKOUT Select. Bits 7:4, read-write.
     ///
@@ -171,10 +176,8 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkoutsel(self, value: Clkoutsel) -> Self {
-        Self(
-            (self.0 & !0x0000_00f0)
-                | ((crate::checks::fit_u8(value.bits(), 0xf) as u32) << 4),
-        )
+        let value = checks::fit_u8(value.bits(), 0xf);
+        Self((self.0 & !0x0000_00f0) | ((value as u32) << 4))
     }
     /// CLKOUT Divide Ratio. Bits 10:8, read-write.
     ///
@@ -203,7 +206,7 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_clkouten(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0800) | ((value as u32) << 11))
+        Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Debug trace clock select. Bit 12, read-write.
     ///
@@ -218,7 +221,7 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_traceclk_sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// PDB back-to-back select. Bit 13, read-write.
     #[doc(alias = "PDB_BB_SEL")]
@@ -230,7 +233,7 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_pdb_bb_sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// ADC_SUPPLY. Bits 18:16, read-write.
     ///
@@ -244,10 +247,8 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc_supply(self, value: AdcSupply) -> Self {
-        Self(
-            (self.0 & !0x0007_0000)
-                | ((crate::checks::fit_u8(value.bits(), 0x7) as u32) << 16),
-        )
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0007_0000) | ((value as u32) << 16))
     }
     /// ADC_SUPPLYEN. Bit 19, read-write.
     ///
@@ -262,7 +263,7 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc_supplyen(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// SRAMU_RETEN. Bit 20, read-write.
     ///
@@ -277,7 +278,7 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sramu_reten(self, value: bool) -> Self {
-        Self((self.0 & !0x0010_0000) | ((value as u32) << 20))
+        Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// SRAML_RETEN. Bit 21, read-write.
     ///
@@ -292,14 +293,14 @@ impl Chipctl {
     #[must_use]
     #[inline(always)]
     pub const fn with_sraml_reten(self, value: bool) -> Self {
-        Self((self.0 & !0x0020_0000) | ((value as u32) << 21))
+        Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
 }
 
 /// FTM Option Register 0
 ///
 /// The value of `SIM.FTMOPT0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ftmopt0(u32);
 value!(Ftmopt0, u32, ReadWrite);
 write_from!(Ftmopt0, 0x0000_0000);
@@ -318,7 +319,8 @@ impl Ftmopt0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm0fltxsel(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value, 0x7) as u32))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// FTM1 Fault X Select. Bits 6:4, read-write.
     ///
@@ -332,7 +334,8 @@ impl Ftmopt0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm1fltxsel(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0070) | ((crate::checks::fit_u8(value, 0x7) as u32) << 4))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0070) | ((value as u32) << 4))
     }
     /// FTM2 Fault X Select. Bits 10:8, read-write.
     ///
@@ -346,7 +349,8 @@ impl Ftmopt0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm2fltxsel(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_0700) | ((crate::checks::fit_u8(value, 0x7) as u32) << 8))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_0700) | ((value as u32) << 8))
     }
     /// FTM3 Fault X Select. Bits 14:12, read-write.
     ///
@@ -360,9 +364,8 @@ impl Ftmopt0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm3fltxsel(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_7000) | ((crate::checks::fit_u8(value, 0x7) as u32) << 12),
-        )
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_7000) | ((value as u32) << 12))
     }
     /// FTM0 External Clock Pin Select. Bits 25:24, read-write.
     ///
@@ -420,12 +423,47 @@ impl Ftmopt0 {
     pub const fn with_ftm3clksel(self, value: Ftmopt0Ftm3clksel) -> Self {
         Self((self.0 & !0xc000_0000) | ((value.bits() as u32) << 30))
     }
+    /// One of `FTM0CLKSEL` to `FTM3CLKSEL`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm_clksel(self, n: usize) -> Ftm0clksel {
+        assert!(n < 4, "index out of range: ftm_clksel has 4 elements");
+        let shift = 24 + 2 * n;
+        Ftm0clksel::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `FTM0CLKSEL` to `FTM3CLKSEL`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ftm_clksel(self, n: usize, value: Ftm0clksel) -> Self {
+        assert!(n < 4, "index out of range: ftm_clksel has 4 elements");
+        let shift = 24 + 2 * n;
+        Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
+    }
+    /// One of `FTM0FLTxSEL` to `FTM3FLTxSEL`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm_fltxsel(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: ftm_fltxsel has 4 elements");
+        let shift = 4 * n;
+        ((self.0 >> shift) & 0x7) as u8
+    }
+    /// Sets one of `FTM0FLTxSEL` to `FTM3FLTxSEL`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ftm_fltxsel(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: ftm_fltxsel has 4 elements");
+        let shift = 4 * n;
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
+    }
 }
 
 /// LPO Clock Select Register
 ///
 /// The value of `SIM.LPOCLKS`: 32 bits, read-write-once, reset 0x0000_0003.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Lpoclks(u32);
 value!(Lpoclks, u32, ReadWrite);
 write_from!(Lpoclks, 0x0000_0003);
@@ -445,7 +483,7 @@ impl Lpoclks {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpo1kclken(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// 32 kHz LPO_CLK enable. Bit 1, read-write-once.
     ///
@@ -460,7 +498,7 @@ impl Lpoclks {
     #[must_use]
     #[inline(always)]
     pub const fn with_lpo32kclken(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// LPO clock source select. Bits 3:2, read-write-once.
     ///
@@ -495,7 +533,7 @@ impl Lpoclks {
 /// ADC Options Register
 ///
 /// The value of `SIM.ADCOPT`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Adcopt(u32);
 value!(Adcopt, u32, ReadWrite);
 write_from!(Adcopt, 0x0000_0000);
@@ -515,7 +553,7 @@ impl Adcopt {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc0trgsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// ADC0 software pretrigger sources. Bits 3:1, read-write.
     ///
@@ -543,10 +581,8 @@ impl Adcopt {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc0pretrgsel(self, value: Adc0pretrgsel) -> Self {
-        Self(
-            (self.0 & !0x0000_0030)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 4),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0030) | ((value as u32) << 4))
     }
     /// ADC1 trigger source select. Bit 8, read-write.
     ///
@@ -561,7 +597,7 @@ impl Adcopt {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc1trgsel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// ADC1 software pretrigger sources. Bits 11:9, read-write.
     ///
@@ -589,17 +625,67 @@ impl Adcopt {
     #[must_use]
     #[inline(always)]
     pub const fn with_adc1pretrgsel(self, value: AdcoptAdc1pretrgsel) -> Self {
-        Self(
-            (self.0 & !0x0000_3000)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 12),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_3000) | ((value as u32) << 12))
+    }
+    /// One of `ADC0PRETRGSEL` to `ADC1PRETRGSEL`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn adc_pretrgsel(self, n: usize) -> Adc0pretrgsel {
+        assert!(n < 2, "index out of range: adc_pretrgsel has 2 elements");
+        let shift = 4 + 8 * n;
+        Adc0pretrgsel::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `ADC0PRETRGSEL` to `ADC1PRETRGSEL`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_adc_pretrgsel(self, n: usize, value: Adc0pretrgsel) -> Self {
+        assert!(n < 2, "index out of range: adc_pretrgsel has 2 elements");
+        let shift = 4 + 8 * n;
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !(0x3 << shift)) | ((value as u32) << shift))
+    }
+    /// One of `ADC0SWPRETRG` to `ADC1SWPRETRG`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn adc_swpretrg(self, n: usize) -> Adc0swpretrg {
+        assert!(n < 2, "index out of range: adc_swpretrg has 2 elements");
+        let shift = 1 + 8 * n;
+        Adc0swpretrg::from_bits(((self.0 >> shift) & 0x7) as u8)
+    }
+    /// Sets one of `ADC0SWPRETRG` to `ADC1SWPRETRG`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_adc_swpretrg(self, n: usize, value: Adc0swpretrg) -> Self {
+        assert!(n < 2, "index out of range: adc_swpretrg has 2 elements");
+        let shift = 1 + 8 * n;
+        Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
+    }
+    /// One of `ADC0TRGSEL` to `ADC1TRGSEL`. `n` is 0 to 1; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn adc_trgsel(self, n: usize) -> bool {
+        assert!(n < 2, "index out of range: adc_trgsel has 2 elements");
+        let shift = 8 * n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `ADC0TRGSEL` to `ADC1TRGSEL`. `n` is 0 to 1; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_adc_trgsel(self, n: usize, value: bool) -> Self {
+        assert!(n < 2, "index out of range: adc_trgsel has 2 elements");
+        let shift = 8 * n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
 }
 
 /// FTM Option Register 1
 ///
 /// The value of `SIM.FTMOPT1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Ftmopt1(u32);
 value!(Ftmopt1, u32, ReadWrite);
 write_from!(Ftmopt1, 0x0000_0000);
@@ -616,7 +702,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm0syncbit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// FTM1 Sync Bit. Bit 1, read-write.
     #[doc(alias = "FTM1SYNCBIT")]
@@ -628,7 +714,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm1syncbit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// FTM2 Sync Bit. Bit 2, read-write.
     #[doc(alias = "FTM2SYNCBIT")]
@@ -640,7 +726,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm2syncbit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// FTM3 Sync Bit. Bit 3, read-write.
     #[doc(alias = "FTM3SYNCBIT")]
@@ -652,7 +738,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm3syncbit(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// FTM1 CH0 Select. Bits 5:4, read-write.
     ///
@@ -666,10 +752,8 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm1ch0sel(self, value: Ftm1ch0sel) -> Self {
-        Self(
-            (self.0 & !0x0000_0030)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 4),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0030) | ((value as u32) << 4))
     }
     /// FTM2 CH0 Select. Bits 7:6, read-write.
     ///
@@ -683,10 +767,8 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm2ch0sel(self, value: Ftmopt1Ftm2ch0sel) -> Self {
-        Self(
-            (self.0 & !0x0000_00c0)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 6),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_00c0) | ((value as u32) << 6))
     }
     /// FTM2 CH1 Select. Bit 8, read-write.
     ///
@@ -701,7 +783,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm2ch1sel(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0100) | ((value as u32) << 8))
+        Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// FTM global load enable. Bit 15, read-write.
     ///
@@ -715,7 +797,7 @@ impl Ftmopt1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftmgldok(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// FTM0 channel modulation select with FTM1_CH1. Bits 23:16, read-write.
     ///
@@ -745,12 +827,51 @@ impl Ftmopt1 {
     pub const fn with_ftm3_outsel(self, value: u8) -> Self {
         Self((self.0 & !0xff00_0000) | ((value as u32) << 24))
     }
+    /// One of `FTM1CH0SEL` to `FTM2CH0SEL`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm_ch0sel(self, n: usize) -> Ftm1ch0sel {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
+        );
+        let shift = 4 + 2 * (n - 1);
+        Ftm1ch0sel::from_bits(((self.0 >> shift) & 0x3) as u8)
+    }
+    /// Sets one of `FTM1CH0SEL` to `FTM2CH0SEL`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ftm_ch0sel(self, n: usize, value: Ftm1ch0sel) -> Self {
+        assert!(
+            matches!(n, 1..= 2), "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
+        );
+        let shift = 4 + 2 * (n - 1);
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !(0x3 << shift)) | ((value as u32) << shift))
+    }
+    /// One of `FTM0SYNCBIT` to `FTM3SYNCBIT`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm_syncbit(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: ftm_syncbit has 4 elements");
+        let shift = n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FTM0SYNCBIT` to `FTM3SYNCBIT`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ftm_syncbit(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: ftm_syncbit has 4 elements");
+        let shift = n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
 }
 
 /// Miscellaneous control register 0
 ///
 /// The value of `SIM.MISCTRL0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Misctrl0(u32);
 value!(Misctrl0, u32, ReadWrite, active = 0x0000_0600, idle = 0x0000_0000);
 write_from!(Misctrl0, 0x0000_0000);
@@ -773,7 +894,7 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_stop1_monitor(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0200) | ((value as u32) << 9))
+        Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Names [`stop1_monitor`](Self::stop1_monitor()) to `clear`.
     pub const STOP1_MONITOR: crate::Flags<Self> = crate::Flags(0x0000_0200);
@@ -792,7 +913,7 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_stop2_monitor(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0400) | ((value as u32) << 10))
+        Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Names [`stop2_monitor`](Self::stop2_monitor()) to `clear`.
     pub const STOP2_MONITOR: crate::Flags<Self> = crate::Flags(0x0000_0400);
@@ -806,7 +927,7 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm0_obe_ctrl(self, value: bool) -> Self {
-        Self((self.0 & !0x0001_0000) | ((value as u32) << 16))
+        Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// FTM1 OBE CTRL bit. Bit 17, read-write.
     #[doc(alias = "FTM1_OBE_CTRL")]
@@ -818,7 +939,7 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm1_obe_ctrl(self, value: bool) -> Self {
-        Self((self.0 & !0x0002_0000) | ((value as u32) << 17))
+        Self(checks::put_u32(self.0, 0x0002_0000, value))
     }
     /// FTM2 OBE CTRL bit. Bit 18, read-write.
     #[doc(alias = "FTM2_OBE_CTRL")]
@@ -830,7 +951,7 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm2_obe_ctrl(self, value: bool) -> Self {
-        Self((self.0 & !0x0004_0000) | ((value as u32) << 18))
+        Self(checks::put_u32(self.0, 0x0004_0000, value))
     }
     /// FTM3 OBE CTRL bit. Bit 19, read-write.
     #[doc(alias = "FTM3_OBE_CTRL")]
@@ -842,14 +963,65 @@ impl Misctrl0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_ftm3_obe_ctrl(self, value: bool) -> Self {
-        Self((self.0 & !0x0008_0000) | ((value as u32) << 19))
+        Self(checks::put_u32(self.0, 0x0008_0000, value))
+    }
+    /// One of `FTM0_OBE_CTRL` to `FTM3_OBE_CTRL`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn ftm_obe_ctrl(self, n: usize) -> bool {
+        assert!(n < 4, "index out of range: ftm_obe_ctrl has 4 elements");
+        let shift = 16 + n;
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `FTM0_OBE_CTRL` to `FTM3_OBE_CTRL`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_ftm_obe_ctrl(self, n: usize, value: bool) -> Self {
+        assert!(n < 4, "index out of range: ftm_obe_ctrl has 4 elements");
+        let shift = 16 + n;
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// One of `STOP1_MONITOR` to `STOP2_MONITOR`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn stop_monitor(self, n: usize) -> bool {
+        assert!(
+            matches!(n, 1..= 2),
+            "index out of range: stop_monitor has 2 elements: 1 to 2"
+        );
+        let shift = 9 + (n - 1);
+        self.0 & (0x1 << shift) != 0
+    }
+    /// Sets one of `STOP1_MONITOR` to `STOP2_MONITOR`. `n` is 1 to 2; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_stop_monitor(self, n: usize, value: bool) -> Self {
+        assert!(
+            matches!(n, 1..= 2),
+            "index out of range: stop_monitor has 2 elements: 1 to 2"
+        );
+        let shift = 9 + (n - 1);
+        Self(checks::put_u32(self.0, 0x1 << shift, value))
+    }
+    /// Names to `clear` one of `STOP1_MONITOR` to `STOP2_MONITOR`. `n` is 1 to 2; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn stop_monitor_flag(n: usize) -> crate::Flags<Self> {
+        assert!(
+            matches!(n, 1..= 2),
+            "index out of range: stop_monitor has 2 elements: 1 to 2"
+        );
+        let shift = 9 + (n - 1);
+        crate::Flags(0x1 << shift)
     }
 }
 
 /// System Device Identification Register
 ///
 /// The value of `SIM.SDID`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Sdid(u32);
 value!(Sdid, u32, ReadOnly);
 impl Sdid {
@@ -902,7 +1074,7 @@ impl Sdid {
 /// Platform Clock Gating Control Register
 ///
 /// The value of `SIM.PLATCGC`: 32 bits, read-write, reset 0x0000_001f.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Platcgc(u32);
 value!(Platcgc, u32, ReadWrite);
 write_from!(Platcgc, 0x0000_001f);
@@ -922,7 +1094,7 @@ impl Platcgc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgcmscm(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// MPU Clock Gating Control. Bit 1, read-write.
     ///
@@ -937,7 +1109,7 @@ impl Platcgc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgcmpu(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// DMA Clock Gating Control. Bit 2, read-write.
     ///
@@ -952,7 +1124,7 @@ impl Platcgc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgcdma(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// ERM Clock Gating Control. Bit 3, read-write.
     ///
@@ -967,7 +1139,7 @@ impl Platcgc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgcerm(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0008) | ((value as u32) << 3))
+        Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// EIM Clock Gating Control. Bit 4, read-write.
     ///
@@ -982,14 +1154,14 @@ impl Platcgc {
     #[must_use]
     #[inline(always)]
     pub const fn with_cgceim(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0010) | ((value as u32) << 4))
+        Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
 }
 
 /// Flash Configuration Register 1
 ///
 /// The value of `SIM.FCFG1`: 32 bits, read-write, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Fcfg1(u32);
 value!(Fcfg1, u32, ReadWrite);
 write_from!(Fcfg1, 0x0000_0000);
@@ -1013,7 +1185,7 @@ impl Fcfg1 {
 /// Unique Identification Register High
 ///
 /// The value of `SIM.UIDH`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Uidh(u32);
 value!(Uidh, u32, ReadOnly);
 impl Uidh {
@@ -1028,7 +1200,7 @@ impl Uidh {
 /// Unique Identification Register Mid-High
 ///
 /// The value of `SIM.UIDMH`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Uidmh(u32);
 value!(Uidmh, u32, ReadOnly);
 impl Uidmh {
@@ -1043,7 +1215,7 @@ impl Uidmh {
 /// Unique Identification Register Mid Low
 ///
 /// The value of `SIM.UIDML`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Uidml(u32);
 value!(Uidml, u32, ReadOnly);
 impl Uidml {
@@ -1058,7 +1230,7 @@ impl Uidml {
 /// Unique Identification Register Low
 ///
 /// The value of `SIM.UIDL`: 32 bits, read-only, reset value unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Uidl(u32);
 value!(Uidl, u32, ReadOnly);
 impl Uidl {
@@ -1073,7 +1245,7 @@ impl Uidl {
 /// System Clock Divider Register 4
 ///
 /// The value of `SIM.CLKDIV4`: 32 bits, read-write, reset 0x1000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Clkdiv4(u32);
 value!(Clkdiv4, u32, ReadWrite);
 write_from!(Clkdiv4, 0x1000_0000);
@@ -1090,7 +1262,7 @@ impl Clkdiv4 {
     #[must_use]
     #[inline(always)]
     pub const fn with_tracefrac(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Bits 3:1, read-write.
     #[doc(alias = "TRACEDIV")]
@@ -1102,7 +1274,8 @@ impl Clkdiv4 {
     #[must_use]
     #[inline(always)]
     pub const fn with_tracediv(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_000e) | ((crate::checks::fit_u8(value, 0x7) as u32) << 1))
+        let value = checks::fit_u8(value, 0x7);
+        Self((self.0 & !0x0000_000e) | ((value as u32) << 1))
     }
     /// Debug Trace Divider control. Bit 28, read-write.
     ///
@@ -1117,14 +1290,14 @@ impl Clkdiv4 {
     #[must_use]
     #[inline(always)]
     pub const fn with_tracediven(self, value: bool) -> Self {
-        Self((self.0 & !0x1000_0000) | ((value as u32) << 28))
+        Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
 }
 
 /// Miscellaneous Control register 1
 ///
 /// The value of `SIM.MISCTRL1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Misctrl1(u32);
 value!(Misctrl1, u32, ReadWrite);
 write_from!(Misctrl1, 0x0000_0000);
@@ -1141,12 +1314,12 @@ impl Misctrl1 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sw_trg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
 }
 
 /// `CLKOUTSEL`: CLKOUT Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1208,7 +1381,7 @@ impl Clkoutsel {
 }
 
 /// `CLKOUTDIV`: CLKOUT Divide Ratio
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1249,7 +1422,7 @@ impl Clkoutdiv {
 }
 
 /// `ADC_SUPPLY`
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1287,7 +1460,7 @@ impl AdcSupply {
 }
 
 /// `FTM0CLKSEL`: FTM0 External Clock Pin Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1316,7 +1489,7 @@ impl Ftm0clksel {
 }
 
 /// `LPOCLKSEL`: LPO clock source select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1345,7 +1518,7 @@ impl Lpoclksel {
 }
 
 /// `RTCCLKSEL`: 32 kHz clock source select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1374,7 +1547,7 @@ impl Rtcclksel {
 }
 
 /// `ADC0SWPRETRG`: ADC0 software pretrigger sources
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1419,7 +1592,7 @@ impl Adc0swpretrg {
 }
 
 /// `ADC0PRETRGSEL`: ADC0 pretrigger source select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1448,7 +1621,7 @@ impl Adc0pretrgsel {
 }
 
 /// `FTM1CH0SEL`: FTM1 CH0 Select
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1474,7 +1647,7 @@ impl Ftm1ch0sel {
 }
 
 /// `PACKAGE`: Package
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1512,7 +1685,7 @@ impl Package {
 }
 
 /// `EEERAMSIZE`: EEE SRAM SIZE
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -1573,14 +1746,17 @@ pub type Ftmopt1Ftm2ch0sel = Ftm1ch0sel;
 pub use self::Clkoutsel as ChipctlClkoutsel;
 pub use self::Clkoutdiv as ChipctlClkoutdiv;
 pub use self::AdcSupply as ChipctlAdcSupply;
-pub use self::{
-    Ftm0clksel as Ftm1clksel, Ftm0clksel as Ftm2clksel, Ftm0clksel as Ftm3clksel,
-    Ftm0clksel as Ftmopt0Ftm0clksel,
-};
+pub use self::Ftm0clksel as Ftm1clksel;
+pub use self::Ftm0clksel as Ftm2clksel;
+pub use self::Ftm0clksel as Ftm3clksel;
+pub use self::Ftm0clksel as Ftmopt0Ftm0clksel;
 pub use self::Lpoclksel as LpoclksLpoclksel;
 pub use self::Rtcclksel as LpoclksRtcclksel;
-pub use self::{Adc0swpretrg as Adc1swpretrg, Adc0swpretrg as AdcoptAdc0swpretrg};
-pub use self::{Adc0pretrgsel as Adc1pretrgsel, Adc0pretrgsel as AdcoptAdc0pretrgsel};
-pub use self::{Ftm1ch0sel as Ftm2ch0sel, Ftm1ch0sel as Ftmopt1Ftm1ch0sel};
+pub use self::Adc0swpretrg as Adc1swpretrg;
+pub use self::Adc0swpretrg as AdcoptAdc0swpretrg;
+pub use self::Adc0pretrgsel as Adc1pretrgsel;
+pub use self::Adc0pretrgsel as AdcoptAdc0pretrgsel;
+pub use self::Ftm1ch0sel as Ftm2ch0sel;
+pub use self::Ftm1ch0sel as Ftmopt1Ftm1ch0sel;
 pub use self::Package as SdidPackage;
 pub use self::Eeeramsize as Fcfg1Eeeramsize;

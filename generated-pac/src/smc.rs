@@ -4,10 +4,13 @@
 //!
 //! [`Smc`] is the handle of `SMC`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// System Mode Controller
 ///
 /// The handle of `SMC`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Smc(pub(crate) usize);
 handle!(Smc);
 impl Smc {
@@ -61,12 +64,13 @@ impl Smc {
     pub const fn pmstat(self) -> crate::Reg<Pmstat> {
         crate::Reg::at(self.0, 0x14)
     }
+    from_address!();
 }
 
 /// SMC Version ID Register
 ///
 /// The value of `SMC.VERID`: 32 bits, read-only, reset 0x0100_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Verid(u32);
 value!(Verid, u32, ReadOnly);
 impl Verid {
@@ -97,7 +101,7 @@ impl Verid {
 /// SMC Parameter Register
 ///
 /// The value of `SMC.PARAM`: 32 bits, read-only, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Param(u32);
 value!(Param, u32, ReadOnly);
 impl Param {
@@ -140,7 +144,7 @@ impl Param {
 /// Power Mode Protection register
 ///
 /// The value of `SMC.PMPROT`: 32 bits, read-write-once, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pmprot(u32);
 value!(Pmprot, u32, ReadWrite);
 write_from!(Pmprot, 0x0000_0000);
@@ -157,7 +161,7 @@ impl Pmprot {
     #[must_use]
     #[inline(always)]
     pub const fn with_avlp(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Allow High Speed Run mode. Bit 7, read-write-once.
     ///
@@ -172,14 +176,14 @@ impl Pmprot {
     #[must_use]
     #[inline(always)]
     pub const fn with_ahsrun(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
 }
 
 /// Power Mode Control register
 ///
 /// The value of `SMC.PMCTRL`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pmctrl(u32);
 value!(Pmctrl, u32, ReadWrite);
 write_from!(Pmctrl, 0x0000_0000);
@@ -198,7 +202,8 @@ impl Pmctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_stopm(self, value: Stopm) -> Self {
-        Self((self.0 & !0x0000_0007) | (crate::checks::fit_u8(value.bits(), 0x7) as u32))
+        let value = checks::fit_u8(value.bits(), 0x7);
+        Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Very Low Power Stop Aborted. Bit 3, read-only.
     #[doc(alias = "VLPSA")]
@@ -218,17 +223,15 @@ impl Pmctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_runm(self, value: Runm) -> Self {
-        Self(
-            (self.0 & !0x0000_0060)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 5),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_0060) | ((value as u32) << 5))
     }
 }
 
 /// Stop Control Register
 ///
 /// The value of `SMC.STOPCTRL`: 32 bits, read-write, reset 0x0000_0003.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Stopctrl(u32);
 value!(Stopctrl, u32, ReadWrite);
 write_from!(Stopctrl, 0x0000_0003);
@@ -245,17 +248,15 @@ impl Stopctrl {
     #[must_use]
     #[inline(always)]
     pub const fn with_stopo(self, value: Stopo) -> Self {
-        Self(
-            (self.0 & !0x0000_00c0)
-                | ((crate::checks::fit_u8(value.bits(), 0x3) as u32) << 6),
-        )
+        let value = checks::fit_u8(value.bits(), 0x3);
+        Self((self.0 & !0x0000_00c0) | ((value as u32) << 6))
     }
 }
 
 /// Power Mode Status register
 ///
 /// The value of `SMC.PMSTAT`: 32 bits, read-only, reset 0x0000_0001.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Pmstat(u32);
 value!(Pmstat, u32, ReadOnly);
 impl Pmstat {
@@ -270,7 +271,7 @@ impl Pmstat {
 }
 
 /// `FEATURE`: Feature Specification Number
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u16)]
@@ -293,7 +294,7 @@ impl Feature {
 }
 
 /// `STOPM`: Stop Mode Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -322,7 +323,7 @@ impl Stopm {
 }
 
 /// `RUNM`: Run Mode Control
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -351,7 +352,7 @@ impl Runm {
 }
 
 /// `STOPO`: Stop Option
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]

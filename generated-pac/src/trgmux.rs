@@ -4,10 +4,13 @@
 //!
 //! [`Trgmux`] is the handle of `TRGMUX`.
 
+#[allow(unused_imports)]
+use crate::checks;
+
 /// TRGMUX
 ///
 /// The handle of `TRGMUX`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Trgmux(pub(crate) usize);
 handle!(Trgmux);
 impl Trgmux {
@@ -30,7 +33,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn extout(self, n: usize) -> crate::Reg<Extout> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: extout has 2 elements");
         crate::Reg::at(self.0, 0x04 + 0x4 * n)
     }
     /// `EXTOUT0`: TRGMUX EXTOUT0 Register
@@ -62,7 +65,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn adc(self, n: usize) -> crate::Reg<Adc> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: adc has 2 elements");
         crate::Reg::at(self.0, 0x0c + 0x4 * n)
     }
     /// `ADC0`: TRGMUX ADC0 Register
@@ -104,7 +107,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn ftm(self, n: usize) -> crate::Reg<Ftm> {
-        crate::checks::exists(n < 4);
+        assert!(n < 4, "index out of range: ftm has 4 elements");
         crate::Reg::at(self.0, 0x28 + 0x4 * n)
     }
     /// `FTM0`: TRGMUX FTM0 Register
@@ -156,7 +159,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn pdb(self, n: usize) -> crate::Reg<Pdb> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: pdb has 2 elements");
         crate::Reg::at(self.0, 0x38 + 0x4 * n)
     }
     /// `PDB0`: TRGMUX PDB0 Register
@@ -208,7 +211,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn lpuart(self, n: usize) -> crate::Reg<Lpuart> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: lpuart has 2 elements");
         crate::Reg::at(self.0, 0x4c + 0x4 * n)
     }
     /// `LPUART0`: TRGMUX LPUART0 Register
@@ -250,7 +253,7 @@ impl Trgmux {
     #[inline(always)]
     #[track_caller]
     pub const fn lpspi(self, n: usize) -> crate::Reg<Lpspi> {
-        crate::checks::exists(n < 2);
+        assert!(n < 2, "index out of range: lpspi has 2 elements");
         crate::Reg::at(self.0, 0x5c + 0x4 * n)
     }
     /// `LPSPI0`: TRGMUX LPSPI0 Register
@@ -283,12 +286,43 @@ impl Trgmux {
     pub const fn lptmr0(self) -> crate::Reg<Lptmr0> {
         crate::Reg::at(self.0, 0x64)
     }
+    from_address!();
+    /// The length of [`extout`](Self::extout()) in this instance.
+    #[inline(always)]
+    pub const fn extout_len(self) -> usize {
+        2
+    }
+    /// The length of [`adc`](Self::adc()) in this instance.
+    #[inline(always)]
+    pub const fn adc_len(self) -> usize {
+        2
+    }
+    /// The length of [`ftm`](Self::ftm()) in this instance.
+    #[inline(always)]
+    pub const fn ftm_len(self) -> usize {
+        4
+    }
+    /// The length of [`pdb`](Self::pdb()) in this instance.
+    #[inline(always)]
+    pub const fn pdb_len(self) -> usize {
+        2
+    }
+    /// The length of [`lpuart`](Self::lpuart()) in this instance.
+    #[inline(always)]
+    pub const fn lpuart_len(self) -> usize {
+        2
+    }
+    /// The length of [`lpspi`](Self::lpspi()) in this instance.
+    #[inline(always)]
+    pub const fn lpspi_len(self) -> usize {
+        2
+    }
 }
 
 /// TRGMUX DMAMUX0 Register
 ///
 /// The value of `TRGMUX.ADC0`, `TRGMUX.ADC1`, `TRGMUX.DMAMUX0`, `TRGMUX.EXTOUT0`, `TRGMUX.EXTOUT1`, `TRGMUX.FLEXIO`, `TRGMUX.FTM0` to `TRGMUX.FTM3`, `TRGMUX.LPIT0`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Dmamux0(u32);
 value!(Dmamux0, u32, ReadWrite);
 write_from!(Dmamux0, 0x0000_0000);
@@ -307,7 +341,8 @@ impl Dmamux0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sel0(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_003f) | (value as u32))
     }
     /// Trigger MUX Input 1 Source Select. Bits 13:8, read-write.
     ///
@@ -321,9 +356,8 @@ impl Dmamux0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sel1(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x0000_3f00) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 8),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_3f00) | ((value as u32) << 8))
     }
     /// Trigger MUX Input 2 Source Select. Bits 21:16, read-write.
     ///
@@ -337,9 +371,8 @@ impl Dmamux0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sel2(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x003f_0000) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 16),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x003f_0000) | ((value as u32) << 16))
     }
     /// Trigger MUX Input 3 Source Select. Bits 29:24, read-write.
     ///
@@ -353,9 +386,8 @@ impl Dmamux0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sel3(self, value: u8) -> Self {
-        Self(
-            (self.0 & !0x3f00_0000) | ((crate::checks::fit_u8(value, 0x3f) as u32) << 24),
-        )
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x3f00_0000) | ((value as u32) << 24))
     }
     /// TRGMUX register lock. Bit 31, read-write.
     ///
@@ -369,14 +401,32 @@ impl Dmamux0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+    /// One of `SEL0` to `SEL3`. `n` is 0 to 3; any other panics.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn sel(self, n: usize) -> u8 {
+        assert!(n < 4, "index out of range: sel has 4 elements");
+        let shift = 8 * n;
+        ((self.0 >> shift) & 0x3f) as u8
+    }
+    /// Sets one of `SEL0` to `SEL3`. `n` is 0 to 3; any other panics.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_sel(self, n: usize, value: u8) -> Self {
+        assert!(n < 4, "index out of range: sel has 4 elements");
+        let shift = 8 * n;
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !(0x3f << shift)) | ((value as u32) << shift))
     }
 }
 
 /// TRGMUX CMP0 Register
 ///
 /// The value of `TRGMUX.CMP0`, `TRGMUX.LPI2C0`, `TRGMUX.LPSPI0`, `TRGMUX.LPSPI1`, `TRGMUX.LPTMR0`, `TRGMUX.LPUART0`, `TRGMUX.LPUART1`, `TRGMUX.PDB0`, `TRGMUX.PDB1`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cmp0(u32);
 value!(Cmp0, u32, ReadWrite);
 write_from!(Cmp0, 0x0000_0000);
@@ -395,7 +445,8 @@ impl Cmp0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_sel0(self, value: u8) -> Self {
-        Self((self.0 & !0x0000_003f) | (crate::checks::fit_u8(value, 0x3f) as u32))
+        let value = checks::fit_u8(value, 0x3f);
+        Self((self.0 & !0x0000_003f) | (value as u32))
     }
     /// TRGMUX register lock. Bit 31, read-write.
     ///
@@ -409,7 +460,238 @@ impl Cmp0 {
     #[must_use]
     #[inline(always)]
     pub const fn with_lk(self, value: bool) -> Self {
-        Self((self.0 & !0x8000_0000) | ((value as u32) << 31))
+        Self(checks::put_u32(self.0, 0x8000_0000, value))
+    }
+}
+
+/// An input that can be chosen. One that no source names is not listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "debug", derive(Debug))]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[repr(u16)]
+pub enum Source {
+    /// `DISABLED`: input 0 of `TRGMUX`.
+    Disabled = 0,
+    /// `VDD`: input 1 of `TRGMUX`.
+    Vdd = 1,
+    /// `TRGMUX_IN0`: input 2 of `TRGMUX`.
+    TrgmuxIn0 = 2,
+    /// `TRGMUX_IN1`: input 3 of `TRGMUX`.
+    TrgmuxIn1 = 3,
+    /// `TRGMUX_IN2`: input 4 of `TRGMUX`.
+    TrgmuxIn2 = 4,
+    /// `TRGMUX_IN3`: input 5 of `TRGMUX`.
+    TrgmuxIn3 = 5,
+    /// `TRGMUX_IN4`: input 6 of `TRGMUX`.
+    TrgmuxIn4 = 6,
+    /// `TRGMUX_IN5`: input 7 of `TRGMUX`.
+    TrgmuxIn5 = 7,
+    /// `TRGMUX_IN6`: input 8 of `TRGMUX`.
+    TrgmuxIn6 = 8,
+    /// `TRGMUX_IN7`: input 9 of `TRGMUX`.
+    TrgmuxIn7 = 9,
+    /// `TRGMUX_IN8`: input 10 of `TRGMUX`.
+    TrgmuxIn8 = 10,
+    /// `TRGMUX_IN9`: input 11 of `TRGMUX`.
+    TrgmuxIn9 = 11,
+    /// `TRGMUX_IN10`: input 12 of `TRGMUX`.
+    TrgmuxIn10 = 12,
+    /// `TRGMUX_IN11`: input 13 of `TRGMUX`.
+    TrgmuxIn11 = 13,
+    /// `CMP0_OUT`: input 14 of `TRGMUX`.
+    Cmp0Out = 14,
+    /// `LPIT_CH0`: input 17 of `TRGMUX`.
+    LpitCh0 = 17,
+    /// `LPIT_CH1`: input 18 of `TRGMUX`.
+    LpitCh1 = 18,
+    /// `LPIT_CH2`: input 19 of `TRGMUX`.
+    LpitCh2 = 19,
+    /// `LPIT_CH3`: input 20 of `TRGMUX`.
+    LpitCh3 = 20,
+    /// `LPTMR0`: input 21 of `TRGMUX`.
+    Lptmr0 = 21,
+    /// `FTM0_INIT_TRIG`: input 22 of `TRGMUX`.
+    Ftm0InitTrig = 22,
+    /// `FTM0_EXT_TRIG`: input 23 of `TRGMUX`.
+    Ftm0ExtTrig = 23,
+    /// `FTM1_INIT_TRIG`: input 24 of `TRGMUX`.
+    Ftm1InitTrig = 24,
+    /// `FTM1_EXT_TRIG`: input 25 of `TRGMUX`.
+    Ftm1ExtTrig = 25,
+    /// `FTM2_INIT_TRIG`: input 26 of `TRGMUX`.
+    Ftm2InitTrig = 26,
+    /// `FTM2_EXT_TRIG`: input 27 of `TRGMUX`.
+    Ftm2ExtTrig = 27,
+    /// `FTM3_INIT_TRIG`: input 28 of `TRGMUX`.
+    Ftm3InitTrig = 28,
+    /// `FTM3_EXT_TRIG`: input 29 of `TRGMUX`.
+    Ftm3ExtTrig = 29,
+    /// `ADC0_SC1A_COCO`: input 30 of `TRGMUX`.
+    Adc0Sc1aCoco = 30,
+    /// `ADC0_SC1B_COCO`: input 31 of `TRGMUX`.
+    Adc0Sc1bCoco = 31,
+    /// `ADC1_SC1A_COCO`: input 32 of `TRGMUX`.
+    Adc1Sc1aCoco = 32,
+    /// `ADC1_SC1B_COCO`: input 33 of `TRGMUX`.
+    Adc1Sc1bCoco = 33,
+    /// `PDB0_CH0_TRIG`: input 34 of `TRGMUX`.
+    Pdb0Ch0Trig = 34,
+    /// `PDB0_PULSE_OUT`: input 36 of `TRGMUX`.
+    Pdb0PulseOut = 36,
+    /// `PDB1_CH0_TRIG`: input 37 of `TRGMUX`.
+    Pdb1Ch0Trig = 37,
+    /// `PDB1_PULSE_OUT`: input 39 of `TRGMUX`.
+    Pdb1PulseOut = 39,
+    /// `RTC_ALARM`: input 43 of `TRGMUX`.
+    RtcAlarm = 43,
+    /// `RTC_SECOND`: input 44 of `TRGMUX`.
+    RtcSecond = 44,
+    /// `FLEXIO_TRIG0`: input 45 of `TRGMUX`.
+    FlexioTrig0 = 45,
+    /// `FLEXIO_TRIG1`: input 46 of `TRGMUX`.
+    FlexioTrig1 = 46,
+    /// `FLEXIO_TRIG2`: input 47 of `TRGMUX`.
+    FlexioTrig2 = 47,
+    /// `FLEXIO_TRIG3`: input 48 of `TRGMUX`.
+    FlexioTrig3 = 48,
+    /// `LPUART0_RX_DATA`: input 49 of `TRGMUX`.
+    Lpuart0RxData = 49,
+    /// `LPUART0_TX_DATA`: input 50 of `TRGMUX`.
+    Lpuart0TxData = 50,
+    /// `LPUART0_RX_IDLE`: input 51 of `TRGMUX`.
+    Lpuart0RxIdle = 51,
+    /// `LPUART1_RX_DATA`: input 52 of `TRGMUX`.
+    Lpuart1RxData = 52,
+    /// `LPUART1_TX_DATA`: input 53 of `TRGMUX`.
+    Lpuart1TxData = 53,
+    /// `LPUART1_RX_IDLE`: input 54 of `TRGMUX`.
+    Lpuart1RxIdle = 54,
+    /// `LPI2C0_MASTER_TRIG`: input 55 of `TRGMUX`.
+    Lpi2c0MasterTrig = 55,
+    /// `LPI2C0_SLAVE_TRIG`: input 56 of `TRGMUX`.
+    Lpi2c0SlaveTrig = 56,
+    /// `LPSPI0_FRAME`: input 59 of `TRGMUX`.
+    Lpspi0Frame = 59,
+    /// `LPSPI0_RX_DATA`: input 60 of `TRGMUX`.
+    Lpspi0RxData = 60,
+    /// `LPSPI1_FRAME`: input 61 of `TRGMUX`.
+    Lpspi1Frame = 61,
+    /// `LPSPI1_RX_DATA`: input 62 of `TRGMUX`.
+    Lpspi1RxData = 62,
+    /// `SIM_SW_TRIG`: input 63 of `TRGMUX`.
+    SimSwTrig = 63,
+}
+impl Source {
+    /// Its number at its multiplexer.
+    #[inline(always)]
+    pub const fn bits(self) -> u8 {
+        self as u8
+    }
+    /// The multiplexer that has this input.
+    #[inline(always)]
+    pub const fn multiplexer(self) -> Trgmux {
+        crate::TRGMUX
+    }
+    /// The input with this number.
+    #[inline]
+    pub const fn from_bits(bits: u8) -> Option<Self> {
+        match bits {
+            0 => Some(Self::Disabled),
+            1 => Some(Self::Vdd),
+            2 => Some(Self::TrgmuxIn0),
+            3 => Some(Self::TrgmuxIn1),
+            4 => Some(Self::TrgmuxIn2),
+            5 => Some(Self::TrgmuxIn3),
+            6 => Some(Self::TrgmuxIn4),
+            7 => Some(Self::TrgmuxIn5),
+            8 => Some(Self::TrgmuxIn6),
+            9 => Some(Self::TrgmuxIn7),
+            10 => Some(Self::TrgmuxIn8),
+            11 => Some(Self::TrgmuxIn9),
+            12 => Some(Self::TrgmuxIn10),
+            13 => Some(Self::TrgmuxIn11),
+            14 => Some(Self::Cmp0Out),
+            17 => Some(Self::LpitCh0),
+            18 => Some(Self::LpitCh1),
+            19 => Some(Self::LpitCh2),
+            20 => Some(Self::LpitCh3),
+            21 => Some(Self::Lptmr0),
+            22 => Some(Self::Ftm0InitTrig),
+            23 => Some(Self::Ftm0ExtTrig),
+            24 => Some(Self::Ftm1InitTrig),
+            25 => Some(Self::Ftm1ExtTrig),
+            26 => Some(Self::Ftm2InitTrig),
+            27 => Some(Self::Ftm2ExtTrig),
+            28 => Some(Self::Ftm3InitTrig),
+            29 => Some(Self::Ftm3ExtTrig),
+            30 => Some(Self::Adc0Sc1aCoco),
+            31 => Some(Self::Adc0Sc1bCoco),
+            32 => Some(Self::Adc1Sc1aCoco),
+            33 => Some(Self::Adc1Sc1bCoco),
+            34 => Some(Self::Pdb0Ch0Trig),
+            36 => Some(Self::Pdb0PulseOut),
+            37 => Some(Self::Pdb1Ch0Trig),
+            39 => Some(Self::Pdb1PulseOut),
+            43 => Some(Self::RtcAlarm),
+            44 => Some(Self::RtcSecond),
+            45 => Some(Self::FlexioTrig0),
+            46 => Some(Self::FlexioTrig1),
+            47 => Some(Self::FlexioTrig2),
+            48 => Some(Self::FlexioTrig3),
+            49 => Some(Self::Lpuart0RxData),
+            50 => Some(Self::Lpuart0TxData),
+            51 => Some(Self::Lpuart0RxIdle),
+            52 => Some(Self::Lpuart1RxData),
+            53 => Some(Self::Lpuart1TxData),
+            54 => Some(Self::Lpuart1RxIdle),
+            55 => Some(Self::Lpi2c0MasterTrig),
+            56 => Some(Self::Lpi2c0SlaveTrig),
+            59 => Some(Self::Lpspi0Frame),
+            60 => Some(Self::Lpspi0RxData),
+            61 => Some(Self::Lpspi1Frame),
+            62 => Some(Self::Lpspi1RxData),
+            63 => Some(Self::SimSwTrig),
+            _ => None,
+        }
+    }
+}
+impl Dmamux0 {
+    /// `SEL` by name.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn source(self, n: usize) -> Option<Source> {
+        assert!(n < 4, "index out of range: source has 4 elements");
+        let shift = 8 * n;
+        Source::from_bits(((self.0 >> shift) & 0x3f) as u8)
+    }
+    /// Sets `SEL` by name.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_source(self, n: usize, value: Source) -> Self {
+        assert!(n < 4, "index out of range: source has 4 elements");
+        let shift = 8 * n;
+        Self((self.0 & !(0x3f << shift)) | ((value.bits() as u32) << shift))
+    }
+}
+impl Cmp0 {
+    /// `SEL` by name.
+    #[inline(always)]
+    #[track_caller]
+    pub const fn source(self, n: usize) -> Option<Source> {
+        assert!(n == 0, "index out of range: source has 1 element");
+        let shift = 0;
+        Source::from_bits(((self.0 >> shift) & 0x3f) as u8)
+    }
+    /// Sets `SEL` by name.
+    #[must_use]
+    #[inline(always)]
+    #[track_caller]
+    pub const fn with_source(self, n: usize, value: Source) -> Self {
+        assert!(n == 0, "index out of range: source has 1 element");
+        let shift = 0;
+        Self((self.0 & !(0x3f << shift)) | ((value.bits() as u32) << shift))
     }
 }
 

@@ -5,10 +5,13 @@
 //! [`Wdog`] is the handle of `WDOG`.
 
 #![allow(deprecated)]
+#[allow(unused_imports)]
+use crate::checks;
+
 /// Watchdog timer
 ///
 /// The handle of `WDOG`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Wdog(pub(crate) usize);
 handle!(Wdog);
 impl Wdog {
@@ -46,12 +49,13 @@ impl Wdog {
     pub const fn win(self) -> crate::Reg<Win> {
         crate::Reg::at(self.0, 0x0c)
     }
+    from_address!();
 }
 
 /// Watchdog Control and Status Register
 ///
 /// The value of `WDOG.CS`: 32 bits, read-write, reset 0x0000_2980.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cs(u32);
 value!(Cs, u32, ReadWrite, active = 0x0000_4000, idle = 0x0000_0000);
 write_from!(Cs, 0x0000_2980);
@@ -69,7 +73,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_stop(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0001) | (value as u32))
+        Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Wait Enable. Bit 1, read-write.
     #[doc(alias = "WAIT")]
@@ -81,7 +85,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_wait(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0002) | ((value as u32) << 1))
+        Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Debug Enable. Bit 2, read-write.
     #[doc(alias = "DBG")]
@@ -93,7 +97,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_dbg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0004) | ((value as u32) << 2))
+        Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Watchdog Test. Bits 4:3, read-write.
     ///
@@ -119,7 +123,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_update(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0020) | ((value as u32) << 5))
+        Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Watchdog Interrupt. Bit 6, read-write.
     #[doc(alias = "INT")]
@@ -131,7 +135,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_int(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0040) | ((value as u32) << 6))
+        Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Watchdog Enable. Bit 7, read-write.
     ///
@@ -146,7 +150,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_0080) | ((value as u32) << 7))
+        Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Watchdog Clock. Bits 9:8, read-write.
     ///
@@ -195,7 +199,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_pres(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_1000) | ((value as u32) << 12))
+        Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Bit 13, read-write.
     #[doc(alias = "CMD32EN")]
@@ -207,7 +211,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_cmd32en(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_2000) | ((value as u32) << 13))
+        Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Watchdog Interrupt Flag. Bit 14, read-write. Writing 1 clears it.
     ///
@@ -224,7 +228,7 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_flg(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_4000) | ((value as u32) << 14))
+        Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Names [`flg`](Self::flg()) to `clear`.
     pub const FLG: crate::Flags<Self> = crate::Flags(0x0000_4000);
@@ -241,14 +245,14 @@ impl Cs {
     #[must_use]
     #[inline(always)]
     pub const fn with_win(self, value: bool) -> Self {
-        Self((self.0 & !0x0000_8000) | ((value as u32) << 15))
+        Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
 }
 
 /// Watchdog Counter Register
 ///
 /// The value of `WDOG.CNT`: 32 bits, read-write without `modify`, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Cnt(u32);
 value!(Cnt, u32, NoModify, active = 0xffff_ffff, idle = 0x0000_0000);
 write_from!(Cnt, 0x0000_0000);
@@ -285,7 +289,7 @@ impl Cnt {
 /// Watchdog Timeout Value Register
 ///
 /// The value of `WDOG.TOVAL`: 32 bits, read-write, reset 0x0000_0400.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Toval(u32);
 value!(Toval, u32, ReadWrite);
 write_from!(Toval, 0x0000_0400);
@@ -321,7 +325,7 @@ impl Toval {
 /// Watchdog Window Register
 ///
 /// The value of `WDOG.WIN`: 32 bits, read-write, reset 0x0000_0000.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 pub struct Win(u32);
 value!(Win, u32, ReadWrite);
 write_from!(Win, 0x0000_0000);
@@ -355,7 +359,7 @@ impl Win {
 }
 
 /// `TST`: Watchdog Test
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -384,7 +388,7 @@ impl Tst {
 }
 
 /// `CLK`: Watchdog Clock
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u8)]
@@ -421,7 +425,7 @@ impl Clk {
 }
 
 /// `KEY`: Unlock or Refresh Key
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq)]
 #[cfg_attr(feature = "debug", derive(Debug))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(u32)]

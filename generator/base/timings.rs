@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
+
 #[derive(Debug, Default)]
 pub struct Timings {
     /// Wall-clock time of each phase, in the order in which they ran.
@@ -20,6 +22,29 @@ impl Timings {
         let result = work();
         self.add(phase, start.elapsed());
         result
+    }
+
+    /// Works on the items side by side, and gives the first error in their order. The wall-clock time
+    /// is split among the phases as their work was.
+    pub fn each<I: Send, T: Send, E: Send>(
+        &mut self,
+        items: Vec<I>,
+        work: impl Fn(I, &mut Self) -> Result<T, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        let (start, progress) = (Instant::now(), self.progress);
+        let timed = |item| {
+            let mut own = Self { progress, ..Self::default() };
+            (work(item, &mut own), own)
+        };
+        let (results, all): (Vec<_>, Vec<_>) =
+            items.into_par_iter().with_max_len(1).map(timed).unzip();
+        let worked: Duration = all.iter().flat_map(|it| &it.phases).map(|(_, time)| *time).sum();
+        let share = start.elapsed().as_secs_f64() / worked.as_secs_f64().max(1e-9);
+        for own in all {
+            own.phases.into_iter().for_each(|(phase, time)| self.add(phase, time.mul_f64(share)));
+            self.peripherals.extend(own.peripherals);
+        }
+        results.into_iter().collect()
     }
 
     pub fn begin(&self, phase: &str) {

@@ -7,7 +7,10 @@ use serde::Deserialize;
 use super::download::PublishedSvd;
 use crate::base::number::Bytes;
 use crate::model::arm::mpu::MemoryType;
-use crate::model::{Block, BlockKind, Gating, Region, RegionKind, Step, Stores, WakeUp, Watchdog};
+use crate::model::{
+    Block, BlockKind, Descriptor, Gating, Region, RegionKind, Selector, Step, Stores, WakeUp,
+    Watchdog,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -27,6 +30,7 @@ pub struct Family {
     pub steps: Vec<FamilyStep>,
     pub wake_up: Option<WakeUp>,
     pub clock_gates: Option<Gating>,
+    pub wiring: FamilyWiring,
     #[serde(default)]
     pub blocks: BTreeMap<BlockKind, Block>,
     pub watchdog: Option<Watchdog>,
@@ -47,6 +51,18 @@ pub struct Protection {
     /// Names of regions; none for the whole address space.
     pub covers: Vec<String>,
     pub memory: MemoryType,
+}
+
+/// What the files in its folder `wiring` leave unsaid.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FamilyWiring {
+    pub selectors: Vec<Selector>,
+    pub descriptor: Descriptor,
+    /// Globs for interrupts and for their peripherals, in which `#` stands for one number.
+    pub interrupts: BTreeMap<String, String>,
+    /// How a peripheral's name begins, where that of its signals begins otherwise.
+    pub signals: BTreeMap<String, String>,
 }
 
 /// The family's own register data, which stands in for SVD files.

@@ -52,6 +52,10 @@ impl Family {
         self.name.to_ascii_lowercase()
     }
 
+    pub fn file(&self, path: &str) -> &'static str {
+        text(&PROFILES, format!("{}/{path}", self.folder()))
+    }
+
     /// The path and text of each file in one of its folders, sorted.
     pub fn files_in(&self, folder: &str) -> Vec<(&'static Path, &'static str)> {
         let folder = PROFILES.get_dir(format!("{}/{folder}", self.folder()));
@@ -143,7 +147,7 @@ pub fn files(device: &Device) -> Vec<(&'static str, &'static str)> {
     let Some((family, name)) = Family::of(device) else { return Vec::new() };
     let own = family.chips.get(name).into_iter().flat_map(|chip| &chip.fixes);
     let files = family.fixes.iter().chain(own);
-    files.map(|file| (&**file, text(&PROFILES, format!("{}/{file}", family.folder())))).collect()
+    files.map(|file| (&**file, family.file(file))).collect()
 }
 
 #[cfg(test)]

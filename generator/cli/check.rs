@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let config = args.input.config()?;
     let generated = generate(&config, &mut progress::timings())?;
-    let drift = Drift::of(&generated.package.folder, &generated.files, &generated.surface)?;
+    let drift = Drift::of(&generated)?;
     progress::end();
 
     let folder = generated.package.folder.to_string_lossy();

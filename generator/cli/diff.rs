@@ -7,7 +7,7 @@ use super::progress;
 use crate::base::diagnostic::{Error, Level, Result};
 use crate::base::timings::Timings;
 use crate::config::Config;
-use crate::pipeline::load::load;
+use crate::pipeline::load::load_all;
 use crate::report::{self, Outcome};
 use crate::tools::diff::{Class, Diff, Side};
 
@@ -105,8 +105,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn side(config: &Config) -> Result<Side> {
-    let device = load(config, &mut Timings::default())?.device;
-    Side::of(&device, config)
+    Side::of(load_all(config, &mut Timings::default())?, config)
 }
 
 impl Args {
@@ -126,7 +125,7 @@ impl Args {
             let mut options = self.options.clone();
             options.config = config.clone().or(options.config);
             options.fixes.extend_from_slice(fixes);
-            options.config(svd.cloned())
+            options.config(Vec::from_iter(svd.cloned()))
         };
         Ok((
             config(self.old.as_ref(), &self.old_config, &self.old_fix)?,

@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let loaded = load(&config, &mut timings)?;
     progress::end();
     if !has_config {
-        let name = Package::new(&loaded.device, &config).name;
+        let name = Package::new(&[&loaded.device], &config).name;
         create(&Files::from([(
             FILE_NAME.to_owned(),
             init::config_file(&config, &loaded.device, &name),
@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         report::print("Next: pacsmith generate\n")?;
         return Ok(Outcome::Clean);
     }
-    let generated = from_loaded(loaded, &config, &mut timings)?;
-    let Crate { loaded, package, files, .. } = &generated;
+    let generated = from_loaded(vec![loaded], &config, &mut timings)?;
+    let (Crate { package, files, .. }, loaded) = (&generated, &generated.loaded[0]);
     progress::end();
     // The skeleton would link, and could lock the chip.
     if let Some(finding) = loaded.findings.iter().find(|it| it.rule == NO_FLASH_CONFIG) {

@@ -9,9 +9,9 @@ use crate::config::{self, Config, CrateName, Descriptions};
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Device options")]
 pub struct DeviceOptions {
-    /// Take a built-in chip in place of an SVD; `pacsmith chips` lists them
-    #[arg(long, value_name = "NAME")]
-    pub chip: Option<String>,
+    /// Take a built-in chip in place of an SVD; `pacsmith chips` lists them. Repeat it for one crate of several
+    #[arg(long = "chip", value_name = "NAME")]
+    pub chips: Vec<String>,
     /// Read settings from FILE [default: pacsmith.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -36,21 +36,21 @@ pub struct DeviceOptions {
 }
 
 impl DeviceOptions {
-    /// The config file's settings, with these options and `svd` laid over them.
-    pub fn config(self, svd: Option<PathBuf>) -> Result<Config> {
+    /// The config file's settings, with these options and `svds` laid over them.
+    pub fn config(self, svds: Vec<PathBuf>) -> Result<Config> {
         let default = Path::new(config::FILE_NAME);
         let mut config = match &self.config {
             Some(path) => Config::read(path)?,
             None if default.exists() => Config::read(default)?,
             None => Config::default(),
         };
-        match (svd, self.chip) {
+        match (svds.first(), self.chips.first()) {
             (None, None) => {}
             (Some(svd), Some(_)) => {
                 let message = format!("`--chip` cannot be used with the SVD `{}`", svd.display());
                 return Err(Error::new(message).help("name only one of them"));
             }
-            named => (config.svd, config.chip) = named,
+            _ => (config.svds, config.chips) = (svds, self.chips),
         }
         config.device = self.device.or(config.device);
         config.patches.extend(self.patches);
@@ -77,7 +77,7 @@ pub struct Input {
 
 impl Input {
     pub fn config(self) -> Result<Config> {
-        self.options.config(self.svd.or(self.input))
+        self.options.config(Vec::from_iter(self.svd.or(self.input)))
     }
 }
 
@@ -98,11 +98,15 @@ pub struct CrateInput {
     pub peripheral_features: bool,
     #[command(flatten)]
     pub input: Input,
+    /// More chips for the same crate, each behind a cargo feature
+    #[arg(value_name = "MORE_SVDS", help_heading = None)]
+    pub more: Vec<PathBuf>,
 }
 
 impl CrateInput {
     pub fn config(self) -> Result<Config> {
-        let mut config = self.input.config()?;
+        let Input { svd, input, options } = self.input;
+        let mut config = options.config(svd.or(input).into_iter().chain(self.more).collect())?;
         config.output = self.output.or(config.output);
         config.crate_name = self.crate_name.or(config.crate_name);
         config.descriptions = self.descriptions.unwrap_or(config.descriptions);

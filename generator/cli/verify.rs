@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::input::CrateInput;
 use super::progress;
 use crate::base::diagnostic::Result;
 use crate::pipeline::load::load;
 use crate::plan::Package;
 use crate::report::{self, Format, Outcome};
-use crate::tools::verify::verify;
+use crate::tools::verify::{Verification, verify};
 
 const AFTER_HELP: &str = "\
 This compiles the crate's source with rustc and runs it on this machine. The built-in tables come
@@ -41,14 +43,20 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut config = args.input.config()?;
     config.verify.against = args.against.or(config.verify.against);
     config.verify.excuses.extend(args.excuses);
-    let device = load(&config, &mut progress::timings())?.device;
-    let folder = Package::new(&device, &config).folder;
+    let members = config.members();
+    let loaded = members.iter().map(|member| Ok(load(member, &mut progress::timings())?.device));
+    let devices = loaded.collect::<Result<Vec<_>>>()?;
+    let package = Package::new(&Vec::from_iter(&devices), &config);
     progress::show("compile and run the crate");
-    let verification = verify(&device, &folder, &config)?;
+    let each =
+        devices.par_iter().zip(&members).map(|(device, member)| verify(device, &package, member));
+    let all = each.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
     progress::end();
     match args.format {
-        Format::Text => report::print(&report::verify::text(&verification))?,
-        Format::Json => report::print_json("verify", &report::verify::json(&verification))?,
+        Format::Text => {
+            report::print(&Vec::from_iter(all.iter().map(report::verify::text)).join("\n"))?
+        }
+        Format::Json => report::print_json("verify", &report::verify::json(&all))?,
     }
-    Ok(Outcome::found_if(verification.has_failed()))
+    Ok(Outcome::found_if(all.iter().any(Verification::has_failed)))
 }

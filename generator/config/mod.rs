@@ -2,17 +2,19 @@
 
 mod lint;
 mod memory;
+mod package;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::{limits, paths, text};
 pub use lint::LintConfig;
 pub use memory::{ImageConfig, MemoryConfig, RegionConfig, StartupConfig, error_at};
+pub use package::{CrateName, ModuleName, PackageConfig};
 
 pub const FILE_NAME: &str = "pacsmith.toml";
 
@@ -28,32 +30,6 @@ pub enum Descriptions {
     Titles,
 }
 
-/// A name that cargo takes for a package.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct CrateName(String);
-
-impl TryFrom<String> for CrateName {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let is_valid = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-        if is_valid {
-            return Ok(Self(name));
-        }
-        Err(format!(
-            "{name:?} is no crate name: begin with a letter, then use letters, digits, - and _"
-        ))
-    }
-}
-
-impl From<CrateName> for String {
-    fn from(name: CrateName) -> Self {
-        name.0
-    }
-}
-
 /// The settings of a run: the config file, with the command line laid over it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -61,9 +37,12 @@ pub struct Config {
     /// The file that these settings were read from.
     #[serde(skip)]
     pub path: Option<PathBuf>,
-    pub svd: Option<PathBuf>,
-    /// A built-in chip, in place of `svd`.
-    pub chip: Option<String>,
+    /// Several give one crate for all their chips.
+    #[serde(rename = "svd", deserialize_with = "one_or_more")]
+    pub svds: Vec<PathBuf>,
+    /// Built-in chips, in place of `svds`.
+    #[serde(rename = "chip", deserialize_with = "one_or_more")]
+    pub chips: Vec<String>,
     /// The device to take from a pack or from a folder of headers.
     pub device: Option<String>,
     pub output: Option<PathBuf>,
@@ -79,11 +58,29 @@ pub struct Config {
     pub crate_version: Option<semver::Version>,
     /// Put each peripheral type behind a cargo feature.
     pub peripheral_features: bool,
+    pub package: PackageConfig,
+    pub dependencies: BTreeMap<CrateName, toml::Value>,
+    pub modules: Vec<ModuleName>,
     pub memory: MemoryConfig,
     pub startup: StartupConfig,
     pub images: BTreeMap<Spanned<String>, ImageConfig>,
     pub lint: LintConfig,
     pub verify: VerifyConfig,
+}
+
+fn one_or_more<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> Result<Vec<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string, or a list of them")]
+    enum Given<T> {
+        One(T),
+        More(Vec<T>),
+    }
+    Ok(match Given::deserialize(input)? {
+        Given::One(only) => vec![only],
+        Given::More(all) => all,
+    })
 }
 
 /// `[verify]` in the config.
@@ -100,11 +97,20 @@ impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let mut config: Self =
             text::parse_toml(&text::read_file(path, limits::CONFIG_BYTES)?, path)?;
-        if config.svd.is_some() && config.chip.is_some() {
+        if !config.svds.is_empty() && !config.chips.is_empty() {
             return Err(Error::new("both `svd` and `chip` are set").in_file(path).help("keep one"));
         }
+        let PackageConfig { name, version, .. } = &mut config.package;
+        if name.is_some() && config.crate_name.is_some()
+            || version.is_some() && config.crate_version.is_some()
+        {
+            let message = "the crate's name or version is set both at the top and under [package]";
+            return Err(Error::new(message).in_file(path).help("keep one"));
+        }
+        config.crate_name = config.crate_name.take().or(name.take());
+        config.crate_version = config.crate_version.take().or(version.take());
         let folder = path.parent().unwrap_or(Path::new(""));
-        let own = config.svd.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
+        let own = config.svds.iter_mut().chain(&mut config.output).chain(&mut config.fixes);
         let own = own.chain(&mut config.patches);
         for file in own.chain(&mut config.verify.against).chain(&mut config.verify.excuses) {
             *file = paths::from_config(folder, file);
@@ -114,11 +120,29 @@ impl Config {
     }
 
     pub fn names_a_device(&self) -> bool {
-        self.svd.is_some() || self.chip.is_some() || !self.patches.is_empty()
+        !(self.svds.is_empty() && self.chips.is_empty() && self.patches.is_empty())
+    }
+
+    /// The same settings for each of the chips that they name.
+    pub fn members(&self) -> Vec<Self> {
+        let svds = self.svds.iter().map(|svd| Self { svds: vec![svd.clone()], ..self.clone() });
+        let chips =
+            self.chips.iter().map(|chip| Self { chips: vec![chip.clone()], ..self.clone() });
+        let members = Vec::from_iter(svds.chain(chips));
+        if members.is_empty() { vec![self.clone()] } else { members }
+    }
+
+    /// The built-in chip, for what takes one device at a time.
+    pub fn chip(&self) -> Result<Option<&str>> {
+        if self.svds.len() + self.chips.len() > 1 {
+            return Err(Error::new("several chips are named, and this takes one at a time")
+                .help("name one SVD, or one chip with `--chip`"));
+        }
+        Ok(self.chips.first().map(String::as_str))
     }
 
     pub fn svd(&self) -> Result<&Path> {
-        self.svd.as_deref().ok_or_else(|| {
+        self.svds.first().map(PathBuf::as_path).ok_or_else(|| {
             Error::new("no SVD file was named")
                 .help(format!("name one on the command line, or a built-in chip with `--chip`; or set `svd` or `chip` in {FILE_NAME}"))
         })

@@ -18,6 +18,8 @@ pub struct Gating {
     /// The first word that switches clocks, and the first that shows which run.
     pub enable: u64,
     pub status: u64,
+    /// The bits of a gate's own word that choose the clock, where it has such.
+    pub source_mask: Option<u32>,
     /// What makes a change take effect, where it does not at once.
     pub commit: Option<Commit>,
 }
@@ -42,6 +44,12 @@ pub struct Gate {
 }
 
 impl Gating {
+    /// The addresses that have the same gate as this one.
+    pub fn slot(&self, address: u64) -> std::ops::Range<u64> {
+        let start = address - address.saturating_sub(self.origin) % self.slot_size;
+        start..start + self.slot_size
+    }
+
     /// Where the gate of an address would be. It exists only if the chip has a field there.
     pub fn gate(&self, address: u64) -> Option<Gate> {
         let slot = address.checked_sub(self.origin)? / self.slot_size;

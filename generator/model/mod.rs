@@ -14,6 +14,7 @@ mod gating;
 mod register;
 mod supplement;
 mod walk;
+mod wiring;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub use gating::*;
 pub use register::*;
 pub use supplement::*;
 pub use walk::*;
+pub use wiring::*;
 
 use crate::base::source::Origin;
 
@@ -58,6 +60,11 @@ impl Info {
         Self { name: name.into(), description: description.into(), ..Self::default() }
     }
 
+    /// Whether it has this name, or had it before a fix.
+    pub fn is_called(&self, name: &str) -> bool {
+        *self.name == *name || self.vendor_name.as_deref() == Some(name)
+    }
+
     /// An element of the array whose template is this name.
     pub fn for_element(&self, label: Text, position: u32) -> Self {
         let name = self.name.replace("%s", &label).into();
@@ -76,11 +83,14 @@ pub struct Element {
     /// The place in the array, from 0.
     pub position: u32,
     pub subscript: Subscript,
+    /// Its name in the `dimArrayIndex`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Text>,
 }
 
 impl Element {
     pub fn new(template: Text, label: Text, position: u32) -> Self {
-        Self { template, label, position, subscript: Subscript::None }
+        Self { template, label, position, subscript: Subscript::None, alias: None }
     }
 }
 
@@ -121,6 +131,7 @@ pub struct Device {
     pub interrupts: Vec<Interrupt>,
     pub boot: Boot,
     pub gating: Option<Gating>,
+    pub wiring: Wiring,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -176,6 +187,8 @@ pub struct Interrupt {
     pub number: u32,
     /// The peripheral that lists it; empty for one that a fix added.
     pub peripheral: Text,
+    /// After `settle`: every peripheral that lists it, or that the profile gives it to.
+    pub owners: Vec<Text>,
     /// Its name in the vendor's C headers, where those are known and have another.
     pub c_name: Option<Text>,
 }

@@ -44,6 +44,13 @@ impl Register {
         low_bits(self.size)
     }
 
+    /// Whether every bit of the view is in a field that behaves as the view does.
+    pub fn allows_view(&self, view: &Field) -> bool {
+        let behaviour = |it: &Field| (it.access, it.write_effect, it.write_as_read);
+        let alike = self.fields.iter().filter(|field| behaviour(field) == behaviour(view));
+        view.mask() & !alike.fold(0, |bits, field| bits | field.mask()) == 0
+    }
+
     /// The bits that are known to be 1 after reset.
     pub fn ones_at_reset(&self) -> u64 {
         self.reset.map_or(0, |reset| reset.value & reset.mask)
@@ -74,12 +81,23 @@ pub struct Field {
     pub write_as_read: bool,
     /// At most one set for reading and one for writing, or one for both.
     pub enums: Vec<Arc<Enumeration>>,
+    /// Its bits are a number in two's complement. Only a fix sets this.
+    pub is_signed: bool,
+    /// More accessors that begin at its lowest bit, with another type or width. They are for the
+    /// crate alone: no map lists them. Only a fix adds one.
+    pub views: Vec<Field>,
 }
 
 impl Field {
     /// The field's bits in their place. Bits above 63 are left out.
     pub fn mask(&self) -> u64 {
         low_bits(self.width).checked_shl(self.offset).unwrap_or(0)
+    }
+
+    /// A view of the same bits as a plain number.
+    pub fn view(&self, info: Info) -> Self {
+        let (enums, views) = Default::default();
+        Self { info, enums, views, write_range: None, is_signed: false, ..*self }
     }
 
     /// The named values of all its sets.
@@ -107,6 +125,8 @@ pub struct Enumeration {
     /// The type's name as a fix gave it.
     pub type_name: Option<Text>,
     pub usage: Usage,
+    /// A fix wants an enum even for one bit.
+    pub replaces_bool: bool,
     /// After `settle` each value fits its field, and no two have the same pattern.
     pub values: Vec<EnumValue>,
     /// The `isDefault` entry, which names every pattern that is not listed.
@@ -125,6 +145,12 @@ pub struct EnumValue {
 }
 
 impl EnumValue {
+    /// A value that the vendor does not list. Its name counts as given by a fix.
+    pub fn named(name: &str, value: u64) -> Self {
+        let info = Info { vendor_name: Some(name.into()), ..Info::new(name, "") };
+        Self { info, value, dont_care: 0 }
+    }
+
     pub fn matches(&self, bits: u64) -> bool {
         bits & !self.dont_care == self.value
     }

@@ -6,8 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Device, Element, Enumeration, Field, Format, Info, ReadEffect, Register, Subscript, Text,
+    Device, Element, EnumValue, Enumeration, Field, Format, Info, ReadEffect, Register, Subscript,
+    Text,
 };
+use crate::base::number::low_bits;
 
 pub const SUPPLEMENT_TARGET: &str = "pacsmith";
 
@@ -25,6 +27,9 @@ pub struct Supplement {
     pub write_from: Option<u64>,
     pub forbid_modify: bool,
     pub clear_starts_action: bool,
+    pub signed: bool,
+    pub views: Vec<View>,
+    pub replaces_bool: bool,
     /// The values' names count as a fix's, though some only seem to repeat their number.
     pub chosen_names: bool,
     /// The rest is the device's.
@@ -33,6 +38,51 @@ pub struct Supplement {
     /// These stand in for a `<cpu>`, which would need facts that are not known.
     pub core: Option<Text>,
     pub big_endian: bool,
+    /// The interrupts that a peripheral lists only because the format has no other place for them.
+    pub unowned_interrupts: Vec<u32>,
+}
+
+/// One of `Field::views`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct View {
+    name: Text,
+    description: Text,
+    width: u32,
+    signed: bool,
+    type_name: Option<Text>,
+    values: Vec<(u64, Text)>,
+}
+
+impl View {
+    pub fn of(view: &Field) -> Self {
+        let Field { info, width, is_signed, enums, .. } = view;
+        Self {
+            name: info.name.clone(),
+            description: info.description.clone(),
+            width: *width,
+            signed: *is_signed,
+            type_name: enums.first().and_then(|set| set.type_name.clone()),
+            values: view.values().map(|it| (it.value, it.info.name.clone())).collect(),
+        }
+    }
+
+    /// `None` if someone has edited it into one that cannot be.
+    fn beside(&self, field: &Field) -> Option<Field> {
+        let values = self.values.iter().map(|(value, name)| EnumValue::named(name, *value));
+        let values = Vec::from_iter(values);
+        let fits = (1..=64_u32.saturating_sub(field.offset)).contains(&self.width)
+            && values.is_sorted_by(|a, b| a.value < b.value)
+            && values.iter().all(|it| it.value <= low_bits(self.width));
+        let (type_name, replaces_bool) = (self.type_name.clone(), true);
+        let set = Enumeration { type_name, replaces_bool, values, ..Enumeration::default() };
+        fits.then(|| Field {
+            width: self.width,
+            is_signed: self.signed,
+            enums: Vec::from_iter((!set.values.is_empty()).then(|| set.into())),
+            ..field.view(Info::new(&self.name, &self.description))
+        })
+    }
 }
 
 impl Supplement {
@@ -51,11 +101,12 @@ impl Supplement {
 
     pub fn complete_field(&self, field: &mut Field) {
         field.read_effect = self.read_effect.unwrap_or(field.read_effect);
-        field.clear_starts_action = self.clear_starts_action;
+        (field.clear_starts_action, field.is_signed) = (self.clear_starts_action, self.signed);
+        field.views = self.views.iter().filter_map(|view| view.beside(field)).collect();
     }
 
     pub fn complete_enumeration(&self, set: &mut Enumeration) {
-        set.type_name = self.type_name.clone();
+        (set.type_name, set.replaces_bool) = (self.type_name.clone(), self.replaces_bool);
         for value in set.values.iter_mut().filter(|_| self.chosen_names) {
             value.info.vendor_name = Some(value.info.name.clone());
         }
@@ -64,6 +115,9 @@ impl Supplement {
     pub fn complete_device(&self, device: &mut Device) {
         self.complete_info(&mut device.info);
         (device.format, device.has_profile) = (self.format.unwrap_or_default(), self.has_profile);
+        let unowned =
+            device.interrupts.iter_mut().filter(|it| self.unowned_interrupts.contains(&it.number));
+        unowned.for_each(|interrupt| interrupt.peripheral = Text::default());
         if device.cpu.name.is_empty() {
             device.cpu.name = self.core.clone().unwrap_or_default();
             device.cpu.big_endian |= self.big_endian;

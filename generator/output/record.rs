@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
@@ -15,7 +16,7 @@ use sha2::{Digest, Sha256};
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::Position;
-use crate::view::surface::Surface;
+use crate::view::surface::{Surface, Surfaces};
 
 pub const RECORD_FILE: &str = "pacsmith-record.json";
 const FORMAT_VERSION: u32 = 1;
@@ -31,25 +32,31 @@ pub struct Record {
 
 impl Record {
     /// Adds the record of `files` to them. Parsing skips the API, which only `check` needs.
-    pub fn add_to(files: &mut Files, api: Option<&Surface>) {
+    pub fn add_to(files: &mut Files, surfaces: &Surfaces) {
         #[derive(Serialize)]
         struct Whole<'a> {
             #[serde(flatten)]
             record: Record,
             #[serde(skip_serializing_if = "Option::is_none")]
             api: Option<&'a Surface>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            chips: Option<&'a Surfaces>,
         }
         let record = Self {
             format_version: FORMAT_VERSION,
             pacsmith_version: env!("CARGO_PKG_VERSION").to_owned(),
             files: files
-                .iter()
+                .par_iter()
                 .map(|(path, text)| (path.clone(), digest(text.as_bytes())))
                 .collect(),
         };
         let mut json = Vec::new();
-        Whole { record, api }
-            .serialize(&mut Serializer::with_formatter(&mut json, LinePerEntry::default()))
+        let (api, chips) = (surfaces.get(""), Some(surfaces).filter(|it| it.len() > 1));
+        // A module lies one level deeper under `chips`.
+        let layout =
+            LinePerEntry { deepest: 5 + usize::from(chips.is_some()), ..Default::default() };
+        Whole { record, api, chips }
+            .serialize(&mut Serializer::with_formatter(&mut json, layout))
             .expect("strings and numbers are JSON");
         let json =
             crate::base::text::printable_json(String::from_utf8(json).expect("JSON is UTF-8"));
@@ -57,12 +64,16 @@ impl Record {
     }
 
     /// The API in a record, unless it has none that this release can read.
-    pub fn parse_api(bytes: &[u8]) -> Option<Surface> {
+    pub fn parse_api(bytes: &[u8]) -> Option<Surfaces> {
         #[derive(Deserialize)]
         struct Whole {
-            api: Surface,
+            api: Option<Surface>,
+            #[serde(default)]
+            chips: Surfaces,
         }
-        serde_json::from_slice(bytes).ok().map(|Whole { api }| api).filter(Surface::is_readable)
+        let Whole { api, mut chips } = serde_json::from_slice(bytes).ok()?;
+        chips.extend(api.map(|api| (String::new(), api)));
+        (!chips.is_empty() && chips.values().all(Surface::is_readable)).then_some(chips)
     }
 
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
@@ -116,14 +127,13 @@ fn digest(bytes: &[u8]) -> String {
 struct LinePerEntry {
     depth: usize,
     is_empty: bool,
+    /// The depth of the lists in a module. What lies deeper stays on its line.
+    deepest: usize,
 }
 
 impl LinePerEntry {
-    /// That of the lists in a module. What lies deeper stays on its line.
-    const DEEPEST: usize = 5;
-
     fn new_line<W: Write + ?Sized>(&self, out: &mut W, indent: usize) -> io::Result<()> {
-        if self.depth <= Self::DEEPEST { write!(out, "\n{:indent$}", "") } else { Ok(()) }
+        if self.depth <= self.deepest { write!(out, "\n{:indent$}", "") } else { Ok(()) }
     }
 
     fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
@@ -168,6 +178,6 @@ impl Formatter for LinePerEntry {
     }
 
     fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(if self.depth <= Self::DEEPEST { b": " } else { b":" })
+        out.write_all(if self.depth <= self.deepest { b": " } else { b":" })
     }
 }

@@ -4,3 +4,4 @@ pub mod boot;
 pub mod core;
 pub mod fix;
 pub mod settle;
+pub mod wiring;

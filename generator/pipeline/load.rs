@@ -12,10 +12,10 @@ use crate::chips::{self, Chip, PublishedSvd, RegisterSource};
 use crate::config::Config;
 use crate::input::{builtin, headers, svd};
 use crate::model::{Cpu, Device, Format, Info};
-use crate::passes::{boot, core, fix, settle};
+use crate::passes::{boot, core, fix, settle, wiring};
 
 /// A device, with where it came from and what was noticed on the way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Loaded {
     pub path: PathBuf,
     /// The SVD, pack or folder, and the files of the patches.
@@ -34,13 +34,20 @@ pub fn load(config: &Config, timings: &mut Timings) -> Result<Loaded> {
     Ok(loaded)
 }
 
+/// Each device that the settings name, by name.
+pub fn load_all(config: &Config, timings: &mut Timings) -> Result<Vec<Loaded>> {
+    let mut all = timings.each(config.members(), |member, timings| load(&member, timings))?;
+    all.sort_by(|a, b| a.device.info.name.cmp(&b.device.info.name));
+    Ok(all)
+}
+
 /// The device as the vendor and the patches wrote it, mistakes included.
 pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
     let mut findings = Vec::new();
     let patches = config.patches.iter().map(|path| svd::Patch::read(path, &mut findings));
     let patches = timings.measure("read", || patches.collect::<Result<Vec<_>>>())?;
     let mut inputs = Vec::from_iter(patches.iter().flat_map(|it| &it.named.inputs).cloned());
-    let path = match config.chip.as_deref().map(Chip::named).transpose()? {
+    let path = match config.chip()?.map(Chip::named).transpose()? {
         Some(chip) => match chip.source() {
             Some(RegisterSource::BuiltIn(data)) => {
                 refuse_patches(config)?;
@@ -50,7 +57,7 @@ pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
             _ => timings.measure("read", || published_svd(chip))?,
         },
         None => match patches.iter().find_map(|it| it.named.svd.clone()) {
-            Some(named) if config.svd.is_none() => named,
+            Some(named) if config.svds.is_empty() => named,
             _ => config.svd()?.to_owned(),
         },
     };
@@ -113,6 +120,9 @@ impl Loaded {
         let Self { path, device, findings, .. } = self;
         settle::settle(device, findings).map_err(|error| error.in_file(path))?;
         core::enforce(device, findings);
+        if !config.no_profile {
+            wiring::attach(device);
+        }
         boot::configure(device, config, findings)
     }
 }

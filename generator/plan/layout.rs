@@ -25,6 +25,7 @@ pub struct FieldLayout {
     pub write_effect: WriteEffect,
     pub read_effect: ReadEffect,
     pub write_range: Option<(u64, u64)>,
+    pub is_signed: bool,
     pub read: Option<Arc<EnumLayout>>,
     pub write: Option<Arc<EnumLayout>>,
 }
@@ -93,6 +94,7 @@ impl FieldLayout {
             write_effect: field.write_effect,
             read_effect: field.read_effect,
             write_range: field.write_range,
+            is_signed: field.is_signed,
             read,
             write,
         }

@@ -5,8 +5,10 @@
 pub mod boot;
 mod effects;
 mod enums;
+mod field_helpers;
 mod gates;
 mod groupings;
+mod helpers;
 mod layout;
 mod module;
 pub mod names;
@@ -23,6 +25,7 @@ mod variant_names;
 mod variants;
 mod views;
 mod walk;
+mod wiring;
 
 use rayon::prelude::*;
 
@@ -35,6 +38,7 @@ pub use shape::*;
 pub use variant_names::variant_names;
 pub use variants::{Variants, getter_values};
 pub use walk::Route;
+pub use wiring::DESCRIPTOR;
 
 use crate::base::diagnostic::Finding;
 use crate::model::Device;
@@ -54,5 +58,7 @@ pub fn plan<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Plan<'a> {
         .zip(&device.interrupts)
         .map(|(ident, interrupt)| PlannedInterrupt { ident, interrupt })
         .collect();
-    Plan { device, modules, interrupts }
+    let mut plan = Plan { device, modules, interrupts, selectors: Vec::new(), descriptor: None };
+    wiring::add(&mut plan);
+    plan
 }

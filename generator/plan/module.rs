@@ -7,7 +7,7 @@ use super::runs::{self, Entry};
 use super::shape::{Accessor, Block, Module, Place, Presence, Slot, Target, TypeName};
 use super::sharing::Class;
 use super::tree::{Body, MayLack, Node};
-use super::{enums, values};
+use super::{enums, field_helpers, helpers, values};
 use crate::model::{Info, Text};
 
 pub fn build(class: Class<'_>) -> Module<'_> {
@@ -42,7 +42,11 @@ pub fn build(class: Class<'_>) -> Module<'_> {
             }
         }
     }
-    let enums = enums::assign(&mut values, &register_stems, &mut namespace);
+    let mut enums = enums::assign(&mut values, &register_stems, &mut namespace);
+    for (value, _) in &mut values {
+        field_helpers::add(value, &mut enums, &mut namespace);
+    }
+    blocks.iter_mut().for_each(helpers::add);
     Module {
         name: class.module,
         aliases: class.module_aliases,
@@ -83,7 +87,8 @@ impl<'a> Builder<'a> {
     ) -> Target {
         let at = self.blocks.len();
         let ident = TypeName::default();
-        self.blocks.push(Block { ident, info, places: vec![], accessors: vec![], gates: vec![] });
+        let (accessors, gates, helpers) = Default::default();
+        self.blocks.push(Block { ident, info, places: vec![], accessors, gates, helpers });
 
         let entries = runs::fold(members);
         let mut namespace = Namespace::default();
@@ -113,6 +118,7 @@ impl<'a> Builder<'a> {
                     info: if indexed { entry.info } else { own_info(&entry, &slots[0]) },
                     notes: notes(&entry),
                     target: Target::Block(at),
+                    name_in_group: name_in_group(&entry, &slots[0], indexed),
                     type_name: format!("{}_{stem}", prefixes[0]),
                     indexed,
                     presence: presence(&places, &slots, &existing),
@@ -177,6 +183,12 @@ fn own_info<'a>(entry: &Entry<'a>, slot: &Slot) -> Option<&'a Info> {
     let Body::Register { sites, .. } = &entry.body else { return entry.info };
     let mut infos = sites.iter().map(|site| &site.register.info);
     infos.find(|info| info.name == slot.name).or(entry.info)
+}
+
+fn name_in_group(entry: &Entry, slot: &Slot, indexed: bool) -> Option<String> {
+    let Body::Register { sites, .. } = &entry.body else { return None };
+    let group = sites[0].register.alternate_group.as_ref()?;
+    Some(format!("{}_{group}", if indexed { &entry.name } else { &*slot.name }))
 }
 
 /// What a reader of the vendor's manual would search for.

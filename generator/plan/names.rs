@@ -159,6 +159,12 @@ pub fn module(stem: &str) -> String {
     }
 }
 
+/// The feature that chooses a device, in a crate for several.
+pub fn chip_feature(device: &str) -> String {
+    let stem = stem(device);
+    stem[..stem.len().min(50)].trim_end_matches('_').to_owned()
+}
+
 /// Keeps the vendor's letter case, as the handler's symbol must.
 pub fn interrupt(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())

@@ -1,5 +1,6 @@
 //! The decisions that follow from the settings: the package, and how much it holds.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::names;
@@ -14,9 +15,9 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(device: &Device, config: &Config) -> Self {
+    pub fn new(devices: &[&Device], config: &Config) -> Self {
         let Config { descriptions, peripheral_features, .. } = *config;
-        Self { package: Package::new(device, config), descriptions, peripheral_features }
+        Self { package: Package::new(devices, config), descriptions, peripheral_features }
     }
 }
 
@@ -26,18 +27,39 @@ pub struct Package {
     pub version: semver::Version,
     /// Where the settings put the crate.
     pub folder: PathBuf,
+    /// The user's own keys for `[package]`, dependencies and modules.
+    pub keys: toml::Table,
+    pub dependencies: Vec<(String, toml::Value)>,
+    pub modules: Vec<String>,
 }
 
 impl Package {
-    pub fn new(device: &Device, config: &Config) -> Self {
+    /// Whether a path in the crate is that of one of the user's own modules.
+    pub fn is_own_source(&self, path: &str) -> bool {
+        let module = path.strip_prefix("src/").and_then(|rest| rest.split(['/', '.']).next());
+        self.modules.iter().any(|name| Some(&**name) == module)
+    }
+
+    pub fn new(devices: &[&Device], config: &Config) -> Self {
         let name = config.crate_name.clone().map(String::from).unwrap_or_else(|| {
-            let stem = names::stem(&device.info.name).replace('_', "-");
-            let stem = stem[..stem.len().min(50)].trim_end_matches('-');
+            let stems =
+                devices.iter().map(|it| names::chip_feature(&it.info.name).replace('_', "-"));
+            let common = |a: String, b: String| {
+                a.chars().zip(b.chars()).map_while(|(a, b)| (a == b).then_some(a)).collect()
+            };
+            let stem = stems.reduce(common).unwrap_or_default();
+            let stem =
+                Some(stem.trim_end_matches('-')).filter(|it| !it.is_empty()).unwrap_or("family");
             let prefix = if stem.starts_with(|c: char| c.is_ascii_digit()) { "chip-" } else { "" };
             format!("{prefix}{stem}-pac")
         });
         let version = config.crate_version.clone().unwrap_or(semver::Version::new(0, 1, 0));
         let folder = config.output.clone().unwrap_or_else(|| (&name).into());
-        Self { name, version, folder }
+        let keys = toml::Table::try_from(&config.package).expect("these keys came from TOML");
+        let dependencies =
+            config.dependencies.clone().into_iter().map(|(name, it)| (name.into(), it)).collect();
+        let modules =
+            BTreeSet::from_iter(config.modules.iter().map(|it| it.0.clone())).into_iter().collect();
+        Self { name, version, folder, keys, dependencies, modules }
     }
 }

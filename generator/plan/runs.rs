@@ -62,11 +62,16 @@ pub fn fold(members: Vec<Node<'_>>) -> Vec<Entry<'_>> {
         info: node.info,
         indexed: false,
         keeps_own_names: false,
-        slots: vec![Slot { index: 0, offset: node.offset, name: node.name }],
+        slots: vec![slot(0, &node)],
         body: node.body,
     }));
     entries.sort_by_cached_key(|entry| (entry.slots[0].offset, names::stem(&entry.name)));
     entries
+}
+
+fn slot(index: u64, node: &Node) -> Slot {
+    let alias = node.element.as_ref().and_then(|element| element.alias.clone());
+    Slot { index, offset: node.offset, name: node.name.clone(), alias }
 }
 
 /// A name's pattern and index. A declared element's number is its label, never its position:
@@ -164,12 +169,7 @@ fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> O
     // Scattered registers, such as the clock gates of numbered peripherals, are known by name.
     let is_scattered = elements.iter().all(|(_, node)| node.element.is_none())
         && gaps(&elements).windows(2).any(|pair| pair[0] != pair[1]);
-    let slot = |(index, node): &(u64, Node)| Slot {
-        index: *index,
-        offset: node.offset,
-        name: node.name.clone(),
-    };
-    let slots: Vec<Slot> = elements.iter().map(slot).collect();
+    let slots: Vec<Slot> = elements.iter().map(|(index, node)| slot(*index, node)).collect();
     let mut nodes = elements.into_iter().map(|(_, node)| node);
     let Node { info, mut body, .. } = nodes.next()?;
     nodes.for_each(|node| body.merge(node.body));

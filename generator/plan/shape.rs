@@ -4,13 +4,26 @@ use std::sync::Arc;
 
 use super::effects::Mode;
 use super::patterns::EnumLayout;
-use crate::model::{Device, Enumeration, Field, Gate, Info, Interrupt, Peripheral, Register, Text};
+use crate::model::{
+    Device, Enumeration, Field, Gate, Info, Interrupt, Peripheral, Register, Selector, Text,
+};
 
 pub struct Plan<'a> {
     pub device: &'a Device,
     /// Sorted by name.
     pub modules: Vec<Module<'a>>,
     pub interrupts: Vec<PlannedInterrupt<'a>>,
+    pub selectors: Vec<PlannedSelector<'a>>,
+    pub descriptor: Option<PlannedDescriptor>,
+}
+
+impl Plan<'_> {
+    /// Whether a peripheral's module has this name.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.modules
+            .iter()
+            .any(|it| it.name == name || it.aliases.iter().any(|alias| alias == name))
+    }
 }
 
 pub struct PlannedInterrupt<'a> {
@@ -29,6 +42,16 @@ pub struct Module<'a> {
     pub blocks: Vec<Block<'a>>,
     pub values: Vec<ValueType<'a>>,
     pub enums: Vec<EnumType<'a>>,
+}
+
+impl Module<'_> {
+    /// Whether one of its types has this name.
+    pub fn has_type(&self, name: &str) -> bool {
+        let structs =
+            self.blocks.iter().map(|it| &it.ident).chain(self.values.iter().map(|it| &it.ident));
+        let mut all = structs.chain(self.enums.iter().map(|it| &it.ident));
+        all.any(|it| it.name == name || it.aliases.iter().any(|alias| alias == name))
+    }
 }
 
 pub struct Instance<'a> {
@@ -63,6 +86,62 @@ pub struct Block<'a> {
     pub accessors: Vec<Accessor<'a>>,
     /// Those of the places that have a clock gate.
     pub gates: Vec<(Place, Gate)>,
+    pub helpers: Vec<Helper>,
+}
+
+/// A handle's method beside its accessors. It has a name that none of those wants.
+pub struct Helper {
+    pub name: String,
+    pub kind: HelperKind,
+}
+
+pub enum HelperKind {
+    FromAddress,
+    /// The number of elements of the accessor at this index.
+    Length(usize),
+    /// Another name for that accessor, or for one of its elements.
+    Alias(usize, Option<u64>),
+    /// For each instance, indexes into `Plan::interrupts`.
+    Interrupts(Vec<Vec<usize>>),
+    /// For each instance, indexes into the inputs of a selector.
+    Inputs {
+        selector: usize,
+        only: Option<&'static str>,
+        inputs: Vec<Vec<usize>>,
+    },
+}
+
+/// Numbered fields of one kind, as methods that take the number.
+pub struct FieldArray {
+    pub stem: String,
+    /// The index of the first in `ValueType::fields`. The others differ only in their place.
+    pub first: usize,
+    /// Their offsets are in bits.
+    pub slots: Vec<Slot>,
+}
+
+/// The enum of a multiplexer's inputs, in that multiplexer's module.
+pub struct PlannedSelector<'a> {
+    pub selector: &'a Selector,
+    pub module: usize,
+    pub variants: Vec<String>,
+    /// The constant of each multiplexer.
+    pub constants: Vec<String>,
+    /// The index of each value type that chooses, and where its fields lie.
+    pub users: Vec<(usize, Vec<Slot>)>,
+    /// Whether the fields are numbered.
+    pub is_indexed: bool,
+    pub width: u32,
+}
+
+/// The struct that is laid out like an element of an array of clusters.
+pub struct PlannedDescriptor {
+    pub module: usize,
+    pub block: usize,
+    /// Each register's calls from the element, its offset and its value type; by offset.
+    pub registers: Vec<(String, u64, usize)>,
+    /// The index of the one that is written last.
+    pub control: usize,
 }
 
 /// A handle's method that leads to a register or a cluster.
@@ -74,6 +153,8 @@ pub struct Accessor<'a> {
     /// The reasons of the fixes that touched any of its registers.
     pub notes: Vec<Text>,
     pub target: Target,
+    /// The vendor's name for it in its alternate group: `CTRL_SPI`.
+    pub name_in_group: Option<String>,
     /// The name of the target's type that is made from this accessor's own.
     pub type_name: String,
     /// Whether the method takes an index. If not, there is one slot.
@@ -99,6 +180,8 @@ pub struct Slot {
     pub offset: u64,
     /// The vendor's name for this element.
     pub name: Text,
+    /// Its name in the `dimArrayIndex`.
+    pub alias: Option<Text>,
 }
 
 /// The step from one slot's offset to the next, where indexes and offsets are both regular.
@@ -132,6 +215,11 @@ pub struct ValueType<'a> {
     pub sites: Vec<Site<'a>>,
     /// Sorted by position.
     pub fields: Vec<PlannedField<'a>>,
+    /// The fields' views.
+    pub views: Vec<PlannedField<'a>>,
+    pub field_arrays: Vec<FieldArray>,
+    /// More names for the fields at these indexes.
+    pub field_aliases: Vec<(String, usize)>,
     /// The constant `RESET`, where all the registers have one known reset value.
     pub reset: Option<u64>,
     /// What `write` starts from, by address and with the commonest value last; empty where
@@ -179,8 +267,20 @@ pub enum FieldType {
     Bool,
     /// An unsigned integer of this many bits.
     Integer(u32),
+    Signed(u32),
     /// An index into `Module::enums`.
     Enum(usize),
+}
+
+impl FieldType {
+    /// Where the field has no enum.
+    pub fn plain(width: u32, is_signed: bool) -> Self {
+        match width {
+            1 => Self::Bool,
+            _ if is_signed => Self::Signed(integer_bits(width)),
+            _ => Self::Integer(integer_bits(width)),
+        }
+    }
 }
 
 pub struct EnumType<'a> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::effects::{self, Acting, Effects, Mode};
 use super::layout::{FieldLayout, Layout};
 use super::names::{self, Namespace};
-use super::shape::{FieldType, Method, PlannedField, Site, TypeName, ValueType, integer_bits};
+use super::shape::{FieldType, Method, PlannedField, Site, TypeName, ValueType};
 use crate::model::Field;
 
 /// The value types of one module.
@@ -79,6 +79,9 @@ fn value_type<'a>(layout: &Layout, sites: Vec<Site<'a>>) -> ValueType<'a> {
         size: layout.size,
         mode,
         fields: fields(layout, &sites),
+        views: Vec::new(),
+        field_arrays: Vec::new(),
+        field_aliases: Vec::new(),
         reset,
         write_from: if offers_write { write_from(&sites, acting) } else { Vec::new() },
         active: acting.mask | unreadable,
@@ -118,10 +121,7 @@ fn fields<'a>(layout: &Layout, sites: &[Site<'a>]) -> Vec<PlannedField<'a>> {
         let sources: Vec<_> = (sites.iter().enumerate())
             .filter_map(|(at, site)| Some((at, source(&site.register.fields, field)?)))
             .collect();
-        let ty = match field.width {
-            1 => FieldType::Bool,
-            width => FieldType::Integer(integer_bits(width)),
-        };
+        let ty = FieldType::plain(field.width, field.is_signed);
         let is_written = field.access.writable() && mode != Mode::ReadOnly;
         // The value of a write-only register never comes from the chip, so it can be looked at.
         let is_read = field.access.readable() || mode == Mode::WriteOnly;

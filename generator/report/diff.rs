@@ -82,8 +82,8 @@ pub fn json(diff: &Diff) -> Value {
 pub fn changes_json(changes: &[Change]) -> Value {
     let listed = changes.iter().filter(|change| change.class != Class::Documentation);
     let object = |change: &Change| {
-        let Change { class, kind, items, reasons, .. } = change;
-        json!({ "class": class, "kind": kind, "summary": line(change, one_line), "items": items, "reasons": reasons })
+        let Change { class, kind, items, reasons, chips, .. } = change;
+        json!({ "class": class, "kind": kind, "summary": line(change, one_line), "items": items, "reasons": reasons, "chips": chips })
     };
     listed.map(object).collect()
 }
@@ -148,6 +148,9 @@ fn line(change: &Change, quote: Quote) -> String {
     if !paths.is_empty() && paths != list(subjects.iter().map(|it| quote(it))) {
         line += &format!(": {paths}");
     }
+    line.extend(
+        (!change.chips.is_empty()).then(|| format!(" (with {})", quote(&change.chips.join(", ")))),
+    );
     line.extend(change.reasons.iter().map(|reason| format!(" (fix: {})", quote(reason))));
     line
 }

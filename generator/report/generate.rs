@@ -20,7 +20,8 @@ const SLOWEST_PERIPHERALS: usize = 5;
 
 /// Prints what the user must act on, and one line for all the rest.
 pub fn messages(generated: &Crate, written: &Written, config: &Config) {
-    for (level, line) in warnings(&generated.loaded, config, MOST_WARNINGS) {
+    for (level, line) in generated.loaded.iter().flat_map(|it| warnings(it, config, MOST_WARNINGS))
+    {
         message(level, &line);
     }
     if let Some((paths, copies)) = &written.saved {
@@ -43,7 +44,7 @@ pub fn text(Crate { package, .. }: &Crate, written: &Written, timings: Option<&T
 }
 
 pub fn json(generated: &Crate, written: &Written, timings: Option<&Timings>) -> Value {
-    let findings = generated.loaded.findings.iter();
+    let findings = generated.loaded.iter().flat_map(|it| &it.findings);
     let mut body = json!({
         "crate": generated.package.name,
         "output": generated.package.folder.to_string_lossy(),

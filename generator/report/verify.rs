@@ -135,7 +135,17 @@ fn by_reason(title: &str, reasons: impl Iterator<Item = String>) -> String {
     if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
 }
 
-pub fn json(verification: &Verification) -> Value {
+pub fn json(all: &[Verification]) -> Value {
+    match all {
+        [only] => chip_json(only),
+        _ => json!({
+            "passed": !all.iter().any(Verification::has_failed),
+            "chips": Vec::from_iter(all.iter().map(chip_json)),
+        }),
+    }
+}
+
+fn chip_json(verification: &Verification) -> Value {
     let Verification { folder, table, rows, core, stale, coverage } = verification;
     let section = |verdicts: &[Verdict]| {
         let listed = verdicts.iter().filter(|verdict| verdict.status != Status::Agreed);

@@ -30,8 +30,8 @@ pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> String
         (!paths.is_empty()).then(|| format!("[{}]", paths.join(", ")))
     };
     let settings = [
-        ("svd", config.svd.as_deref().map(quoted_path)),
-        ("chip", config.chip.as_deref().map(quoted)),
+        ("svd", config.svds.first().map(|it| quoted_path(it))),
+        ("chip", config.chips.first().map(|it| quoted(it))),
         ("device", config.device.as_deref().map(quoted)),
         ("output", Some(quoted_path(output))),
         ("patches", list(&config.patches)),

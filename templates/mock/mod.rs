@@ -50,6 +50,14 @@ impl Chip {
         chip
     }
 
+    /// The same, but an access to a peripheral whose clock gate is off fails the test, as it would
+    /// fault on the chip. A gate whose reset value is not known starts off.
+    pub fn strict() -> Self {
+        let chip = Self::new();
+        chip.0.borrow_mut().is_strict = true;
+        chip
+    }
+
     /// What the register holds, with what was last written to its write-only fields.
     ///
     /// This is not an access: it has no effect, runs no closure and is not traced.

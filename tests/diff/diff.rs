@@ -96,10 +96,14 @@ fn json_has_every_item() {
             "kind": "reset-value",
             "summary": "{KILN0,KILN1}.CTRL: reset value 0x20 → 0x30",
             "items": [item("KILN0.CTRL"), item("KILN1.CTRL")],
+            "reasons": [],
+            "chips": [],
         }],
         "bump": "major",
         "old_version": "0.1.0",
         "next_version": "0.2.0",
+        "new_version": "0.1.0",
+        "version_suffices": false,
     });
     assert_eq!(report, expected);
 }

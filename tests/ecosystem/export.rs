@@ -43,7 +43,7 @@ fn every_built_in_chip_reads_back_to_the_same_map() {
 
 #[test]
 fn effects_values_and_odd_structures_read_back_too() {
-    let cases = root().join("tests/input/fixtures/cases");
+    let cases = root().join("tests/input/fixtures/svd-cases");
     let cases = tree(&cases).into_keys().filter(|it| it.ends_with(".svd")).map(|it| cases.join(it));
     let cases = Vec::from_iter(cases.map(|path| path.display().to_string()));
     let is_sound = |input: &&String| run(pacsmith!("map", input)).code == Some(0);
@@ -59,7 +59,15 @@ fn what_the_format_cannot_say_still_reaches_the_crate() {
     for chip in ["S32K118", "S32K311"] {
         let copy = exported(&format!("same-{chip}"), &format!("--chip={chip}"));
         let pac = pacsmith_test_support::chip_crate!(chip);
-        run(pacsmith!("diff", "--old-crate", pac, copy, "--fail-on=additive")).succeeded();
+        let report = run(pacsmith!("diff", "--old-crate", pac, copy, "--format=json")).json();
+        // Where a name was wrong, the export has only the right one.
+        for change in report["changes"].as_array().unwrap() {
+            let subject = change["items"][0]["subject"].as_str().unwrap();
+            assert!(
+                [".ADCH", ".FSLACC", ".CLK"].iter().any(|it| subject.ends_with(it)),
+                "{change}"
+            );
+        }
     }
 }
 

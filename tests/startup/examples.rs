@@ -87,8 +87,8 @@ fn every_example_is_tested() {
     let entries = std::fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().join("Cargo.toml").is_file());
     let mut names: Vec<_> = folders.map(|entry| entry.file_name()).collect();
-    // That one is no firmware, and tests/install.rs runs it.
-    names.retain(|name| name != "build-script");
+    // Those are no firmware: tests/install.rs runs the one, and tests/hal/ the other.
+    names.retain(|name| name != "build-script" && name != "hal");
     names.sort();
     assert_eq!(names, EXAMPLES);
 }

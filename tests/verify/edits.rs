@@ -122,9 +122,17 @@ fn the_real_loads_and_stores_are_observed() {
     edited_sample("load", &[["register.rs", "pub fn read(", "place!(self)", "self.0 + 4"]])
         .exited(1)
         .printed("KILN0.stat() has 0x40000004 and `read` accesses 32 bits at 0x40000008");
-    edited_sample("store", &[["access.rs", "fn store", "*mut W)", "*mut W).add(1)"]])
-        .exited(1)
-        .printed("KILN0.stat() has 0x40000004 and `write_value` does not carry the bits unchanged");
+    edited_sample(
+        "store",
+        &[[
+            "access.rs",
+            "unsafe fn store(self, address: usize) {",
+            "*mut Self)",
+            "*mut Self).add(1)",
+        ]],
+    )
+    .exited(1)
+    .printed("KILN0.stat() has 0x40000004 and `write_value` does not carry the bits unchanged");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A table as people save it, and tables that cannot be used.
 
-use pacsmith_test_support::{pacsmith, run, sample_svd};
+use pacsmith_test_support::{pacsmith, run};
 
 use crate::{HEADER, SAMPLE_ROWS, check_rows, file, sample, verify_sample};
 

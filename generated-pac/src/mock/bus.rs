@@ -25,6 +25,7 @@ pub struct State {
     pub trace: Trace,
     pub polling: Polling,
     pub peripherals_taken: bool,
+    pub is_strict: bool,
 }
 
 type Callback = Box<dyn FnMut(&Chip, u64)>;
@@ -59,10 +60,25 @@ fn attached(closures: &[Rc<Closure>], span: Span) -> Vec<Rc<Closure>> {
 }
 
 impl Chip {
+    #[track_caller]
+    fn check_clock(&self, span: Span, verb: &str) {
+        let State { memory, is_strict: true, .. } = &mut *self.0.borrow_mut() else { return };
+        let gate = super::tables::GATES.iter().find(|gate| gate.0.contains(&span.address));
+        if let Some(&(_, status, enable, bit)) = gate {
+            assert!(
+                memory.peek(Span::at::<u32>(status)) >> bit & 1 == 1,
+                "cannot {verb} {span}: its clock is off. The gate is bit {bit} of {}; open it \
+                 with `clock_gate().enable()`",
+                Span::at::<u32>(enable)
+            );
+        }
+    }
+
     /// Makes the read, whose bits are not known yet, and gives them.
     #[track_caller]
     pub(super) fn read(&self, mut access: Access) -> u64 {
         let span = access.span;
+        self.check_clock(span, "read");
         self.0.borrow().memory.check(span, "read");
         let closures = attached(&self.0.borrow().on_read, span);
         for closure in closures {
@@ -87,6 +103,7 @@ impl Chip {
     #[track_caller]
     pub(super) fn write(&self, access: Access) {
         let Access { span, bits, .. } = access;
+        self.check_clock(span, "write");
         let closures = {
             let State { memory, processor, watchdog, on_write, trace, polling, .. } =
                 &mut *self.0.borrow_mut();

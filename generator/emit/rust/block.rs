@@ -1,123 +1,116 @@
 //! The handle of a peripheral or a cluster, and its accessors.
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
 use super::docs::{self, Doc};
-use super::syntax::{address, any_of, decimal, excuse_name, hex, ident, ranges};
+use super::syntax::{address, any_of, bounds, by_address, excuse_name, index_check, offset};
+use super::writer::{INLINE, Writer};
 use crate::config::Descriptions;
-use crate::plan::{Accessor, Block, Module, Presence, Slot, Target, stride};
+use crate::plan::{Accessor, Block, Helper, HelperKind, Module, Presence, Target, stride};
 use crate::view::prose::hex_text;
 
 /// `summaries` has the width, access and reset value of each value type, in words.
-pub fn items(
+pub fn write(
+    out: &mut Writer,
     block: &Block,
     module: &Module,
     summaries: &[String],
     descriptions: Descriptions,
-) -> TokenStream {
-    let name = ident(&block.ident.name);
+) {
+    let name = &block.ident.name;
     let mut doc = Doc::new(descriptions.text(block.info.map_or("", |info| &info.description)));
     doc.paragraph(format!("The handle of {}.", docs::places(&block.places)));
-    let accessors = block
-        .accessors
-        .iter()
-        .map(|each| accessor(each, module, doc_of(each, summaries, descriptions)));
-    let clock_gate = super::gates::method(block);
-    quote! {
-        #doc
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub struct #name(pub(crate) usize);
-        handle!(#name);
-        impl #name { #(#accessors)* #clock_gate }
+    out.doc("///", &doc);
+    out.item(format_args!(
+        "#[derive(PartialEq)]\npub struct {name}(pub(crate) usize);\nhandle!({name});"
+    ));
+    out.members(&format!("impl {name}"), |out| {
+        for each in &block.accessors {
+            accessor(out, each, module, &doc_of(each, summaries, descriptions));
+        }
+        block.helpers.iter().for_each(|each| helper(out, each, block));
+    });
+}
+
+fn result(accessor: &Accessor) -> String {
+    match accessor.target {
+        Target::Value(_) => format!("crate::Reg<{}>", accessor.type_name),
+        Target::Block(_) => accessor.type_name.clone(),
     }
 }
 
-fn accessor(accessor: &Accessor, module: &Module, doc: Doc) -> TokenStream {
-    let name = ident(&accessor.name);
-    let aliases = docs::aliases(&accessor.name, accessor.vendor_names.iter().map(String::as_str));
-    let index = accessor.indexed.then(|| quote!(, n: usize));
-    let check = existence(accessor).map(|exists| quote!(crate::checks::exists(#exists);));
-    let track_caller = check.is_some().then(|| quote!(#[track_caller]));
-    let excuse = excuse_name(&accessor.name);
-    let offset = offset(&accessor.slots);
-    let own = ident(&accessor.type_name);
-    let (result, body) = match accessor.target {
-        Target::Value(_) => (quote!(crate::Reg<#own>), quote!(crate::Reg::at(self.0, #offset))),
+fn accessor(out: &mut Writer, accessor: &Accessor, module: &Module, doc: &Doc) {
+    let Accessor { name, vendor_names, indexed, slots, target, .. } = accessor;
+    let aliases = docs::aliases(name, vendor_names.iter().map(String::as_str));
+    let (check, offset) = (existence(accessor), offset(slots, hex_text));
+    let body = match *target {
+        Target::Value(_) => format!("crate::Reg::at(self.0, {offset})"),
         Target::Block(at) => {
-            let block = ident(&module.blocks[at].ident.name);
-            (quote!(#own), quote!(#block(self.0.wrapping_add(#offset))))
+            format!("{}(self.0.wrapping_add({offset}))", module.blocks[at].ident.name)
         }
     };
-    quote! {
-        #doc
-        #aliases
-        #[inline(always)]
-        #track_caller
-        #excuse
-        pub const fn #name(self #index) -> #result { #check #body }
-    }
+    let track_caller = if check.is_empty() { "" } else { "#[track_caller]" };
+    let index = if *indexed { ", n: usize" } else { "" };
+    let head = format_args!("pub const fn {name}(self{index}) -> {}", result(accessor));
+    out.member(doc, &[&aliases, INLINE, track_caller, excuse_name(name)], head, &[&check, &body]);
 }
 
-/// The offset of element `n`, which is known to exist.
-fn offset(slots: &[Slot]) -> TokenStream {
-    let (last, others) = slots.split_last().expect("an accessor has a slot");
-    let start = hex(slots[0].offset, 8);
-    if others.is_empty() {
-        return quote!(#start);
-    }
-    let Some(stride) = stride(slots) else {
-        // Bytes that run backwards within each word.
-        let base = |slot: &Slot| slot.offset.checked_sub(slot.index ^ 3);
-        if let Some(start) =
-            base(last).filter(|&it| others.iter().all(|slot| base(slot) == Some(it)))
-        {
-            let start = (start != 0).then(|| hex(start, 8));
-            return start.map_or(quote!(n ^ 3), |start| quote!(#start + (n ^ 3)));
-        }
-        let indexes = others.iter().map(|slot| decimal(slot.index));
-        let offsets = others.iter().map(|slot| hex(slot.offset, 8));
-        let last = hex(last.offset, 8);
-        return quote!(match n { #(#indexes => #offsets,)* _ => #last });
-    };
-    let (first, step) = (decimal(slots[0].index), hex(stride.unsigned_abs() as u64, 4));
-    let steps = if slots[0].index == 0 { quote!(n) } else { quote!((n - #first)) };
-    let distance = if stride.abs() == 1 { steps } else { quote!(#step * #steps) };
-    match (stride > 0, slots[0].offset) {
-        (true, 0) if stride == 1 && slots[0].index != 0 => quote!(n - #first),
-        (true, 0) => distance,
-        (true, _) => quote!(#start + #distance),
-        (false, _) => quote!(#start - #distance),
-    }
-}
-
-/// Whether this instance has element `n`; `None` where nothing can be missing.
-fn existence(accessor: &Accessor) -> Option<TokenStream> {
-    let test = |indexes: &[u64]| match ranges(indexes)[..] {
-        [] => quote!(false),
-        _ if !accessor.indexed => quote!(true),
-        [(0, 0)] => quote!(n == 0),
-        [(0, last)] => {
-            let length = decimal(last + 1);
-            quote!(n < #length)
-        }
-        _ => {
-            let pattern = any_of(indexes.iter().copied(), decimal);
-            quote!(matches!(n, #pattern))
-        }
-    };
-    let (commonest, others) = accessor.presence.split_last()?;
-    if others.is_empty() {
-        return accessor.indexed.then(|| test(&commonest.indexes));
-    }
+/// The statement that panics where this instance lacks what is asked for, if any can.
+fn existence(Accessor { name, indexed, presence, .. }: &Accessor) -> String {
     let pattern = |case: &Presence| any_of(case.places.iter().map(|place| place.address), address);
-    if !accessor.indexed {
-        let owners = accessor.presence.iter().filter(|case| !case.indexes.is_empty()).map(pattern);
-        return Some(quote!(matches!(self.0, #(#owners)|*)));
+    match (presence.split_last(), indexed) {
+        (None, _) | (Some((_, [])), false) => String::new(),
+        (Some((only, [])), true) => index_check(name, &only.indexes) + ";",
+        (Some((usual, others)), true) => {
+            let arms = others
+                .iter()
+                .map(|it| format!("{} => {}, ", pattern(it), index_check(name, &it.indexes)));
+            format!(
+                "match self.0 {{ {}_ => {} }}",
+                String::from_iter(arms),
+                index_check(name, &usual.indexes)
+            )
+        }
+        (Some(_), false) => {
+            let owners =
+                Vec::from_iter(presence.iter().filter(|it| !it.indexes.is_empty()).map(pattern));
+            format!(
+                "assert!(matches!(self.0, {}), \"this instance has no {name}\");",
+                owners.join(" | ")
+            )
+        }
     }
-    let (patterns, tests) = (others.iter().map(pattern), others.iter().map(|c| test(&c.indexes)));
-    let usual = test(&commonest.indexes);
-    Some(quote!(match self.0 { #(#patterns => #tests,)* _ => #usual }))
+}
+
+/// Those that tell how the instance is wired are in a file of their own.
+fn helper(out: &mut Writer, Helper { name, kind }: &Helper, block: &Block) {
+    match *kind {
+        HelperKind::FromAddress => out.verbatim(format_args!("    from_address!();\n")),
+        HelperKind::Length(at) => {
+            let Accessor { name: array, presence, .. } = &block.accessors[at];
+            let lengths = presence.iter().flat_map(|case| {
+                case.places.iter().map(|place| (place.address, case.indexes.len().to_string()))
+            });
+            let doc =
+                Doc::new(format!("The length of [`{array}`](Self::{array}()) in this instance."));
+            let head = format_args!("pub const fn {name}(self) -> usize");
+            out.member(&doc, &[INLINE], head, &[&by_address(lengths.collect())]);
+        }
+        HelperKind::Alias(at, index) => {
+            let own = &block.accessors[at];
+            let (parameter, argument) = match index {
+                None if own.indexed => (", n: usize", "n".to_owned()),
+                _ => ("", index.map(|index| index.to_string()).unwrap_or_default()),
+            };
+            let doc = Doc::new(format!("The same as [`{0}({argument})`](Self::{0}()).", own.name));
+            let head = format_args!("pub const fn {name}(self{parameter}) -> {}", result(own));
+            out.member(
+                &doc,
+                &[INLINE, "#[track_caller]"],
+                head,
+                &[&format!("self.{}({argument})", own.name)],
+            );
+        }
+        HelperKind::Interrupts(_) | HelperKind::Inputs { .. } => {}
+    }
 }
 
 fn doc_of(accessor: &Accessor, summaries: &[String], descriptions: Descriptions) -> Doc {
@@ -140,10 +133,6 @@ fn doc_of(accessor: &Accessor, summaries: &[String], descriptions: Descriptions)
         facts += &format!(", {}", summaries[at]);
     }
     facts += ".";
-    let bounds = |indexes: &[u64]| {
-        let text = |(a, b)| if a == b { format!("{a}") } else { format!("{a} to {b}") };
-        ranges(indexes).into_iter().map(text).collect::<Vec<_>>().join(", ")
-    };
     for case in accessor.presence.iter().filter(|case| !case.indexes.is_empty()) {
         facts += &match (accessor.indexed, accessor.presence.len()) {
             (false, 1) => continue,

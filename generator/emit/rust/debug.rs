@@ -12,10 +12,7 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
     let mut file = include_str!("../../../templates/debug.rs").to_owned();
     for module in &plan.modules {
         let path = &module.name;
-        let gate = match options.peripheral_features {
-            true => format!("#[cfg(feature = \"{path}\")]\n"),
-            false => String::new(),
-        };
+        let gate = options.gate(module) + if options.peripheral_features { "\n" } else { "" };
         file.push('\n');
         for block in &module.blocks {
             file += &format!("{gate}address!({path}, {});\n", block.ident.name);

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::syntax::DOC_LINE_BREAK;
 use crate::base::names::{is_number, natural_order, pieces};
 use crate::base::text::one_line;
 use crate::config::Descriptions;
@@ -47,25 +46,28 @@ impl Doc {
         }
     }
 
-    /// The comment as that of the enclosing file.
-    pub fn inner(&self) -> TokenStream {
-        let text = self.text().into_iter();
-        quote!(#(#![doc = #text])*)
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
     }
 
-    /// All lines as one attribute's text, since parsing attributes is most of what formatting costs.
-    fn text(&self) -> Option<String> {
-        let spaced =
-            |line: &String| if line.is_empty() { String::new() } else { format!(" {line}") };
-        let lines: Vec<String> = self.lines.iter().map(spaced).collect();
-        (!lines.is_empty()).then(|| lines.join(DOC_LINE_BREAK))
+    /// Appends the comment, with `prefix` before each line.
+    pub fn write(&self, prefix: &str, text: &mut String) {
+        for line in self.lines.iter().map(|line| line.trim_end()) {
+            text.extend([prefix, if line.is_empty() { "" } else { " " }, line, "\n"]);
+        }
+    }
+
+    /// The comment as that of the enclosing file.
+    pub fn inner(&self) -> TokenStream {
+        let lines = self.lines.iter().map(|line| format!(" {line}"));
+        quote!(#(#![doc = #lines])*)
     }
 }
 
 impl ToTokens for Doc {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let text = self.text().into_iter();
-        tokens.extend(quote!(#(#[doc = #text])*));
+        let lines = self.lines.iter().map(|line| format!(" {line}"));
+        tokens.extend(quote!(#(#[doc = #lines])*));
     }
 }
 
@@ -141,7 +143,7 @@ pub fn code(name: &str) -> String {
 }
 
 /// The attribute that lets rustdoc's search find the item `ident` by the vendor's names.
-pub fn aliases<'a>(ident: &str, names: impl IntoIterator<Item = &'a str>) -> TokenStream {
+pub fn aliases<'a>(ident: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let is_usable = |name: &&str| {
         !name.is_empty()
             && *name != ident
@@ -150,9 +152,9 @@ pub fn aliases<'a>(ident: &str, names: impl IntoIterator<Item = &'a str>) -> Tok
     let names: Vec<&str> =
         names.into_iter().filter(is_usable).collect::<BTreeSet<_>>().into_iter().collect();
     match names[..] {
-        [] => TokenStream::new(),
-        [name] => quote!(#[doc(alias = #name)]),
-        _ => quote!(#[doc(alias(#(#names),*))]),
+        [] => String::new(),
+        [name] => ["#[doc(alias = \"", name, "\")]"].concat(),
+        _ => format!("#[doc(alias(\"{}\"))]", names.join("\", \"")),
     }
 }
 

@@ -2,30 +2,59 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
 use super::docs::{self, Doc};
-use super::syntax::{decimal, hex, ident, integer};
+use super::writer::{INLINE, Writer};
 use crate::base::number::low_bits;
 use crate::config::Descriptions;
 use crate::plan::{EnumLayout, EnumType, integer_bits};
-use crate::view::prose;
+use crate::view::prose::{self, hex_text};
 
 /// The attributes that let an enum print by name.
-pub fn printing() -> TokenStream {
-    quote! {
-        #[cfg_attr(feature = "debug", derive(Debug))]
-        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub const PRINTING: &str = "#[cfg_attr(feature = \"debug\", derive(Debug))]\n\
+                            #[cfg_attr(feature = \"defmt\", derive(defmt::Format))]";
+pub const STANDS_FOR_A_VARIANT: &str =
+    "#[allow(non_upper_case_globals, reason = \"it stands for a variant\")]";
+
+pub fn write(out: &mut Writer, set: &EnumType, descriptions: Descriptions) {
+    let EnumLayout { width, variants, other, constants, .. } = &*set.layout;
+    let (name, bits) = (&set.ident.name, integer_bits(*width));
+    let mut listed = listed_variants(set, descriptions);
+    if let Some(other) = other {
+        let default = set.values.default.as_ref();
+        let mut doc = Doc::new(descriptions.text(default.map_or("", |info| &info.description)));
+        doc.paragraph("Any other pattern.");
+        doc.write("    ///", &mut listed);
+        let taken: HashSet<u64> = variants.iter().map(|variant| variant.written).collect();
+        let tag = (0..).find(|tag| !taken.contains(tag)).unwrap_or_default();
+        listed += &format!("    {other}(u{bits}) = {tag},\n");
     }
+    let other = other.as_ref().map(|other| format!(", {other}")).unwrap_or_default();
+    out.doc(
+        "///",
+        &Doc::new(descriptions.headline(&set.field.info.name, &set.field.info.description)),
+    );
+    out.item(format_args!(
+        "#[derive(PartialEq)]\n{PRINTING}\n#[repr(u{bits})]\npub enum {name} {{\n{listed}}}\n\
+         enum_bits!({name}, u{bits}{other});"
+    ));
+    out.members(&format!("impl {name}"), |out| {
+        for (value, name) in constants {
+            let head = format_args!("pub const {name}: Self = Self::from_bits({value});");
+            out.member(&Doc::new(format!("`{value}`")), &[STANDS_FOR_A_VARIANT], head, &[]);
+        }
+        let doc = Doc::new("What the field's bits mean. Bits above the field are ignored.");
+        let head = format_args!("pub const fn from_bits(bits: u{bits}) -> Self");
+        out.member(
+            &doc,
+            &[INLINE],
+            head,
+            &Vec::from_iter(from_bits(&set.layout).iter().map(String::as_str)),
+        );
+    });
 }
 
-pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
-    let EnumLayout { width, variants, other, .. } = &*set.layout;
-    let (name, bits) = (ident(&set.ident.name), integer(integer_bits(*width)));
-    let doc = Doc::new(descriptions.headline(&set.field.info.name, &set.field.info.description));
-    let names: Vec<_> = variants.iter().map(|variant| ident(&variant.name)).collect();
-    let values: Vec<_> = variants.iter().map(|variant| decimal(variant.written)).collect();
+fn listed_variants(set: &EnumType, descriptions: Descriptions) -> String {
+    let EnumLayout { width, variants, .. } = &*set.layout;
     let sources = set.values.values.iter();
     let sources: HashMap<_, _> =
         sources.map(|each| ((each.value, each.dont_care & low_bits(*width)), &each.info)).collect();
@@ -36,7 +65,8 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
             others.entry(pattern).or_default().push((field, &each.info));
         }
     }
-    let variant_docs = variants.iter().map(|variant| {
+    let mut text = String::new();
+    for variant in variants {
         let info = sources[&(variant.value, variant.dont_care)];
         let pattern = prose::pattern(variant.value, variant.dont_care, *width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
@@ -53,75 +83,45 @@ pub fn items(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         // Binary digits are already in the text, and nobody searches for them.
         let searched = Some(vendor_name).filter(|name| name.contains(char::is_alphabetic));
         let aliases = docs::aliases(&variant.name, searched);
-        let note = set
-            .layout
-            .constant(variant.written)
-            .map(|right| format!("the name is wrong for this pattern: use `{name}::{right}`"));
-        let note = note.into_iter();
-        quote!(#doc #aliases #(#[deprecated = #note])*)
-    });
-    let printing = printing();
-    let from_bits = from_bits(&set.layout);
-    let other_name = other.as_deref().map(ident);
-    let other = other_name.as_ref().map(|other| {
-        let default = set.values.default.as_ref();
-        let mut doc = Doc::new(descriptions.text(default.map_or("", |info| &info.description)));
-        doc.paragraph("Any other pattern.");
-        let taken: HashSet<u64> = variants.iter().map(|variant| variant.written).collect();
-        let tag = decimal((0..).find(|tag| !taken.contains(tag)).unwrap_or_default());
-        quote!(#doc #other(#bits) = #tag,)
-    });
-    let other_name = other_name.into_iter();
-    let constants = set.layout.constants.iter().map(|(value, name)| {
-        let (doc, name, value) = (Doc::new(format!("`{value}`")), ident(name), decimal(*value));
-        quote! {
-            #doc
-            #[allow(non_upper_case_globals, reason = "it stands for a variant")]
-            pub const #name: Self = Self::from_bits(#value);
-        }
-    });
-    quote! {
-        #doc
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        #printing
-        #[repr(#bits)]
-        pub enum #name { #(#variant_docs #names = #values,)* #other }
-        enum_bits!(#name, #bits #(, #other_name)*);
-        impl #name {
-            #(#constants)*
-            #[doc = " What the field's bits mean. Bits above the field are ignored."]
-            #[inline(always)]
-            pub const fn from_bits(bits: #bits) -> Self { #from_bits }
-        }
+        let note = set.layout.constant(variant.written).map(|right| {
+            format!(
+                "#[deprecated = \"the name is wrong for this pattern: use `{}::{right}`\"]",
+                set.ident.name
+            )
+        });
+        doc.write("    ///", &mut text);
+        let lines =
+            [aliases, note.unwrap_or_default(), format!("{} = {},", variant.name, variant.written)];
+        text.extend(
+            lines.iter().filter(|line| !line.is_empty()).flat_map(|line| ["    ", line, "\n"]),
+        );
     }
+    text
 }
 
-fn from_bits(layout: &EnumLayout) -> TokenStream {
+/// The lines of its body.
+fn from_bits(layout: &EnumLayout) -> Vec<String> {
     let field_mask = low_bits(layout.width);
-    let mut variants: Vec<_> = layout.variants.iter().collect();
-    let last = match &layout.other {
-        Some(other) => {
-            let other = ident(other);
-            quote!(other => Self::#other(other))
+    let (variants, last) = match (&layout.other, layout.variants.split_last()) {
+        (Some(other), _) => (&layout.variants[..], format!("    other => Self::{other}(other),")),
+        (None, Some((only, []))) => {
+            return vec!["let _ = bits;".into(), format!("Self::{}", only.name)];
         }
-        None => {
-            let name = ident(&variants.pop().expect("an enum has a variant").name);
-            if variants.is_empty() {
-                return quote!(let _ = bits; Self::#name);
-            }
-            quote!(_ => Self::#name)
-        }
+        (None, Some((last, others))) => (others, format!("    _ => Self::{},", last.name)),
+        (None, None) => unreachable!("an enum has a variant"),
     };
-    let arms = variants.iter().map(|variant| {
-        let (name, value) = (ident(&variant.name), decimal(variant.value));
-        if variant.dont_care == 0 {
-            return quote!(#value => Self::#name,);
-        }
-        let cared = hex(field_mask & !variant.dont_care, 4);
-        quote!(other if other & #cared == #value => Self::#name,)
+    let arms = variants.iter().map(|it| match it.dont_care {
+        0 => format!("    {} => Self::{},", it.value, it.name),
+        open => format!(
+            "    other if other & {} == {} => Self::{},",
+            hex_text(field_mask & !open, 4),
+            it.value,
+            it.name
+        ),
     });
-    let mask = hex(field_mask, 4);
-    let is_whole = layout.width == integer_bits(layout.width);
-    let bits = if is_whole { quote!(bits) } else { quote!(bits & #mask) };
-    quote!(match #bits { #(#arms)* #last })
+    let head = match layout.width == integer_bits(layout.width) {
+        true => "match bits {".to_owned(),
+        false => format!("match bits & {} {{", hex_text(field_mask, 4)),
+    };
+    [head].into_iter().chain(arms).chain([last, "}".to_owned()]).collect()
 }

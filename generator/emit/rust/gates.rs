@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::docs::{self, Doc};
 use super::part::{Content, Part};
-use super::syntax::{address, decimal, hex, ident};
+use super::syntax::{address, any_of, by_address, ident};
+use super::writer::{INLINE, Writer};
 use crate::model::{Commit, Gate, Gating};
-use crate::plan::{Block, CLOCK_GATE, Place, Plan};
+use crate::plan::{Block, CLOCK_GATE, Plan};
+use crate::view::prose::hex_text;
 
 fn gates<'p>(plan: &'p Plan) -> impl Iterator<Item = Gate> + use<'p> {
     let blocks = plan.modules.iter().flat_map(|module| &module.blocks);
@@ -17,7 +18,7 @@ fn gates<'p>(plan: &'p Plan) -> impl Iterator<Item = Gate> + use<'p> {
 }
 
 pub fn part(plan: &Plan) -> Part {
-    let Some(Gating { enable, status, commit, .. }) = &plan.device.gating else {
+    let Some(Gating { enable, status, commit, source_mask, .. }) = &plan.device.gating else {
         return Part::default();
     };
     if gates(plan).next().is_none() {
@@ -30,9 +31,13 @@ pub fn part(plan: &Plan) -> Part {
              key_register: {key_register:#X},\n    keys: [{first:#X}, {second:#X}],\n}})"
         ),
     };
-    let text = include_str!("../../../templates/clock_gate.rs")
+    let mut text = include_str!("../../../templates/clock_gate.rs")
         .replace("__COMMIT__", &commit)
         .replace("__STATUS_BELOW__", &format!("{:#X}", enable - status));
+    if let Some(mask) = source_mask {
+        let more = include_str!("../../../templates/clock_source.rs");
+        text = text + "\n" + &more.replace("__SOURCE_MASK__", &format!("{mask:#X}"));
+    }
     let name = ident(CLOCK_GATE);
     Part {
         files: vec![(format!("src/{CLOCK_GATE}.rs"), Content::Text(text))],
@@ -41,33 +46,41 @@ pub fn part(plan: &Plan) -> Part {
     }
 }
 
-pub fn method(block: &Block) -> Option<TokenStream> {
-    let (last, others) = block.gates.split_last()?;
-    let new = |&(_, Gate { enable, bit, partition }): &(Place, Gate)| {
-        let (enable, bit, partition) = (address(enable), decimal(bit.into()), hex(partition, 8));
-        quote!(crate::clock_gate::ClockGate::new(#enable, #bit, #partition))
-    };
-    let place = |(place, _): &(Place, Gate)| address(place.address);
-    let (places, gates, rest) = (others.iter().map(place), others.iter().map(new), new(last));
-    let body = if others.is_empty() {
-        rest
-    } else {
-        quote!(match self.0 { #(#places => #gates,)* _ => #rest })
-    };
-    let mut doc = Doc::new("The switch of its clock, which must be on before any access.");
-    let (mut check, mut track_caller) = Default::default();
-    if block.gates.len() < block.places.len() {
-        let gated = Vec::from_iter(block.gates.iter().map(|(place, _)| place.clone()));
-        doc.paragraph(format!("Only in {}; it panics elsewhere.", docs::places(&gated)));
-        let places = block.gates.iter().map(place);
-        check = Some(quote!(crate::checks::exists(matches!(self.0, #(#places)|*));));
-        track_caller = Some(quote!(#[track_caller]));
+pub fn method(out: &mut Writer, block: &Block) {
+    if block.gates.is_empty() {
+        return;
     }
-    let name = ident(CLOCK_GATE);
-    Some(quote! {
-        #doc #[inline(always)] #track_caller
-        pub const fn #name(self) -> crate::clock_gate::ClockGate { #check #body }
-    })
+    let gates = block.gates.iter().map(|(place, Gate { enable, bit, partition })| {
+        let (enable, partition) = (address(*enable), hex_text(*partition, 8));
+        (place.address, format!("crate::clock_gate::ClockGate::new({enable}, {bit}, {partition})"))
+    });
+    let mut doc = Doc::new("The switch of its clock, which must be on before any access.");
+    let (mut check, mut track_caller) = (String::new(), "");
+    if block.gates.len() < block.places.len() {
+        let gated = block.gates.iter().map(|(place, _)| place);
+        doc.paragraph(format!("Only in {}; it panics elsewhere.", docs::places(gated.clone())));
+        let places = any_of(gated.map(|place| place.address), address);
+        check =
+            format!("assert!(matches!(self.0, {places}), \"this instance has no clock gate\");");
+        track_caller = "#[track_caller]";
+    }
+    let head = format_args!("pub const fn {CLOCK_GATE}(self) -> crate::clock_gate::ClockGate");
+    out.member(&doc, &[INLINE, track_caller], head, &[&check, &by_address(gates.collect())]);
+}
+
+/// The mock's rows of what lies behind each gate.
+pub fn mock_rows(plan: &Plan) -> String {
+    let Some(gating) = &plan.device.gating else { return String::new() };
+    let blocks = plan.modules.iter().flat_map(|module| &module.blocks);
+    let gated = blocks.flat_map(|block| &block.gates).map(|(place, gate)| {
+        let slot = gating.slot(place.address);
+        let status = gate.enable - (gating.enable - gating.status);
+        (slot.start, slot.end, status, gate.enable, gate.bit)
+    });
+    let rows = BTreeSet::from_iter(gated).into_iter().map(|(start, end, status, enable, bit)| {
+        format!("    ({start:#X}..{end:#X}, {status:#X}, {enable:#X}, {bit}),\n")
+    });
+    rows.collect()
 }
 
 /// The mock's file, in which the keys make the status follow what was asked for.

@@ -4,7 +4,7 @@ use quote::quote;
 
 use super::docs::{self, Doc};
 use super::part::{Content, Part};
-use super::syntax::{decimal, ident};
+use super::syntax::{decimal, ident, tokens};
 use super::{Options, enums};
 use crate::plan::Plan;
 
@@ -18,7 +18,7 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
             Doc::new(options.descriptions.headline(&format!("IRQ {number}"), &info.description));
         doc.notes(&info.notes);
         let vendor_names = [Some(&info.name), info.vendor_name.as_ref()].into_iter().flatten();
-        let aliases = docs::aliases(&planned.ident, vendor_names.map(|name| &**name));
+        let aliases = tokens(&docs::aliases(&planned.ident, vendor_names.map(|name| &**name)));
         quote!(#doc #aliases)
     });
     let (repr, number, from_number) = if names.is_empty() {
@@ -27,7 +27,7 @@ pub fn part(plan: &Plan, options: &Options) -> Part {
         let arms = quote!(#(#numbers => Some(Self::#names),)*);
         (Some(quote!(#[repr(u16)])), quote!(self as u16), quote!(match number { #arms _ => None }))
     };
-    let printing = enums::printing();
+    let printing = tokens(enums::PRINTING);
     let file = quote! {
         #![doc = " The chip's interrupts."]
 

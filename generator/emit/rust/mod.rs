@@ -5,97 +5,93 @@ mod boot;
 mod c_handlers;
 mod cortex_m;
 mod debug;
+mod descriptor;
 mod docs;
 mod enums;
+mod family;
 mod field;
+mod field_code;
+mod field_docs;
 mod gates;
 mod interrupt;
 mod mock;
 mod package;
 mod part;
 mod peripheral;
+mod pins;
 mod root;
+mod selector;
 mod syntax;
 mod tokens;
 mod value;
+mod wiring;
+mod writer;
 
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use crate::base::Files;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Error, Result};
 use crate::base::timings::Timings;
+use crate::model::Device;
 use crate::plan::{Module, Options, Plan};
-use part::{Content, Part};
+use part::{Feature, Part};
 
 impl Options {
     /// The attribute that puts an item behind its module's feature, if there are such features.
-    fn gate(&self, module: &Module) -> proc_macro2::TokenStream {
-        let feature = self.peripheral_features.then_some(&module.name).into_iter();
-        quote::quote!(#(#[cfg(feature = #feature)])*)
-    }
-}
-
-/// Some files, and the time that they took.
-struct Batch {
-    files: Vec<(String, String)>,
-    emitting: Duration,
-    formatting: Duration,
-}
-
-// Token streams cannot cross threads, so each batch is formatted where it is emitted.
-impl Batch {
-    fn shared(plan: &Plan, options: &Options) -> Result<Self> {
-        let start = Instant::now();
-        let contents = shared_files(plan, options);
-        let emitting = start.elapsed();
-        let render = |(path, content): (String, Content)| {
-            let text = syntax::render(&path, content)?;
-            Ok((path, text))
-        };
-        let files = contents.into_iter().map(render).collect::<Result<_>>()?;
-        Ok(Self { files, emitting, formatting: start.elapsed() - emitting })
-    }
-
-    fn peripheral(module: &Module, options: &Options) -> Result<Self> {
-        let (start, path) = (Instant::now(), format!("src/{}.rs", module.name));
-        let (mut code, mut formatting) = (String::new(), Duration::ZERO);
-        for piece in peripheral::pieces(module, options) {
-            let start = Instant::now();
-            code += &syntax::format(&path, piece)?;
-            formatting += start.elapsed();
+    fn gate(&self, module: &Module) -> String {
+        if self.peripheral_features {
+            format!("#[cfg(feature = \"{}\")]", module.name)
+        } else {
+            String::new()
         }
-        let files = vec![(path, syntax::rust_file(&code))];
-        Ok(Self { files, emitting: start.elapsed().saturating_sub(formatting), formatting })
     }
 }
 
-pub fn emit(plan: &Plan, options: &Options, timings: &mut Timings) -> Result<Files> {
+/// One device's code and linker scripts, and what the manifest must have for them.
+pub struct Code<'a> {
+    device: &'a Device,
+    files: Files,
+    features: Vec<Feature>,
+    dependencies: Vec<String>,
+}
+
+pub fn code<'a>(plan: &Plan<'a>, options: &Options, timings: &mut Timings) -> Result<Code<'a>> {
+    if let Some(name) = options.package.modules.iter().find(|it| plan.has_module(it)) {
+        return Err(Error::new(format!(
+            "`modules` names `{name}`, which is a peripheral's module"
+        )));
+    }
     let start = Instant::now();
-    let module = |module| Batch::peripheral(module, options);
-    let (shared, modules) = rayon::join(
-        || Batch::shared(plan, options),
-        || plan.modules.par_iter().with_max_len(1).map(module).collect::<Result<Vec<_>>>(),
+    let module = |(at, module): (usize, &Module)| {
+        let start = Instant::now();
+        Ok((module.name.clone(), peripheral::file(plan, at, options)?, start.elapsed()))
+    };
+    let ((shared, wiring), modules) = rayon::join(
+        || rayon::join(|| shared(plan, options), || wiring::file(plan, options)),
+        || {
+            plan.modules
+                .par_iter()
+                .enumerate()
+                .with_max_len(1)
+                .map(module)
+                .collect::<Result<Vec<_>>>()
+        },
     );
-    let mut batches = modules?;
-    for (module, batch) in plan.modules.iter().zip(&batches) {
-        timings.peripherals.push((module.name.clone(), batch.emitting + batch.formatting));
+    let (mut code, formatting) = shared?;
+    code.files.insert("src/_wiring.rs".to_owned(), wiring?);
+    for (name, text, time) in modules? {
+        code.files.insert(format!("src/{name}.rs"), text);
+        timings.peripherals.push((name, time));
     }
-    batches.push(shared?);
-
-    // The two phases overlap across threads, so the wall-clock time is split as their work was.
-    let emitting: Duration = batches.iter().map(|batch| batch.emitting).sum();
-    let formatting: Duration = batches.iter().map(|batch| batch.formatting).sum();
-    let elapsed = start.elapsed();
-    let share = emitting.as_secs_f64() / (emitting + formatting).as_secs_f64().max(1e-9);
-    timings.add("emit", elapsed.mul_f64(share));
-    timings.add("format", elapsed.mul_f64(1.0 - share));
-    Ok(batches.into_iter().flat_map(|batch| batch.files).collect())
+    timings.add("emit", start.elapsed().saturating_sub(formatting));
+    timings.add("format", formatting);
+    Ok(code)
 }
 
-/// Every file but the peripherals' own.
-fn shared_files(plan: &Plan, options: &Options) -> Vec<(String, Content)> {
+/// Every file but the peripherals' own, and the time that formatting them took.
+fn shared<'a>(plan: &Plan<'a>, options: &Options) -> Result<(Code<'a>, Duration)> {
     let mut whole = Part::default();
     for part in [
         root::runtime(),
@@ -104,14 +100,33 @@ fn shared_files(plan: &Plan, options: &Options) -> Vec<(String, Content)> {
         cortex_m::part(plan),
         boot::part(plan),
         gates::part(plan),
+        pins::part(plan, options),
         mock::part(plan),
         debug::part(plan, options),
         root::peripherals(plan, options),
     ] {
         whole.add(part);
     }
-    let mut files = package::files(plan, options, &whole);
-    files.push(root::file(plan, options, &whole));
-    files.extend(whole.files);
-    files
+    let own = [root::file(plan, options, &whole), package::build_script(&whole)];
+    let Part { files, features, dependencies, .. } = whole;
+    let start = Instant::now();
+    let render =
+        |(path, content)| syntax::render(&String::clone(&path), content).map(|text| (path, text));
+    let files = files.into_iter().chain(own).map(render).collect::<Result<_>>()?;
+    Ok((Code { device: plan.device, files, features, dependencies }, start.elapsed()))
+}
+
+/// The whole crate, for one device or for several.
+pub fn assemble(mut codes: Vec<Code>, options: &Options) -> Result<Files> {
+    let mut files = package::files(&codes, options)?;
+    files.append(&mut match &mut codes[..] {
+        [only] => std::mem::take(&mut only.files),
+        all => family::merge(all),
+    });
+    match options.package.modules.iter().find(|it| files.contains_key(&format!("src/{it}.rs"))) {
+        Some(name) => {
+            Err(Error::new(format!("`modules` names `{name}`, which the crate has already")))
+        }
+        None => Ok(files),
+    }
 }

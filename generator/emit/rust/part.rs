@@ -24,6 +24,7 @@ pub enum Content {
     Rust(TokenStream),
 }
 
+#[derive(Clone)]
 pub struct Feature {
     pub name: String,
     /// One sentence, for the manifest, the README and the crate's docs.
@@ -44,11 +45,13 @@ impl Part {
         self.root.extend(other.root);
         self.dependencies.extend(other.dependencies);
         self.build_script.extend(other.build_script);
-        for feature in other.features {
-            match self.features.iter_mut().find(|known| known.name == feature.name) {
-                Some(known) => known.enables.extend(feature.enables),
-                None => self.features.push(feature),
-            }
+        other.features.into_iter().for_each(|feature| self.add_feature(feature));
+    }
+
+    pub fn add_feature(&mut self, feature: Feature) {
+        match self.features.iter_mut().find(|known| known.name == feature.name) {
+            Some(known) => known.enables.extend(feature.enables),
+            None => self.features.push(feature),
         }
     }
 

@@ -6,7 +6,8 @@ use quote::quote;
 use super::Options;
 use super::docs::{self, Doc};
 use super::part::{Content, Feature, Part};
-use super::syntax::{hex, ident};
+use super::syntax::{address, ident, tokens};
+use crate::config::Descriptions;
 use crate::plan::Plan;
 use crate::view::prose::hex_text;
 
@@ -27,6 +28,7 @@ pub fn runtime() -> Part {
             mod macros;
             mod access;
             mod checks;
+            mod _wiring;
             pub mod register;
             #[doc(inline)]
             pub use register::{Flags, Reg};
@@ -38,7 +40,7 @@ pub fn runtime() -> Part {
 pub fn peripherals(plan: &Plan, options: &Options) -> Part {
     let (mut modules, mut constants) = (TokenStream::new(), TokenStream::new());
     for module in &plan.modules {
-        let (gate, path) = (options.gate(module), ident(&module.name));
+        let (gate, path) = (tokens(&options.gate(module)), ident(&module.name));
         let aliases = module.aliases.iter().map(|alias| ident(alias));
         modules.extend(quote!(#gate pub mod #path;));
         if !module.aliases.is_empty() {
@@ -51,8 +53,9 @@ pub fn peripherals(plan: &Plan, options: &Options) -> Part {
             doc.paragraph(format!("At {}.", hex_text(base, 32)));
             doc.notes(&info.notes);
             let vendor_names = [Some(&info.name), info.vendor_name.as_ref()].into_iter().flatten();
-            let aliases = docs::aliases(&instance.constant, vendor_names.map(|name| &**name));
-            let (name, base) = (ident(&instance.constant), hex(base, 32));
+            let aliases =
+                tokens(&docs::aliases(&instance.constant, vendor_names.map(|name| &**name)));
+            let (name, base) = (ident(&instance.constant), tokens(&address(base)));
             constants.extend(quote! {
                 #doc #aliases #gate pub const #name: #path::#handle = #path::#handle(#base);
             });
@@ -67,7 +70,22 @@ pub fn peripherals(plan: &Plan, options: &Options) -> Part {
         features.push(Feature::new("mock", "", &["all-peripherals"]));
         features.extend(all.iter().map(|name| Feature::new(name, "", &[])));
     }
-    Part { root: quote!(#modules #constants), features, ..Part::default() }
+    let own = options.package.modules.iter().map(|name| ident(name));
+    Part { root: quote!(#modules #(pub mod #own;)* #constants), features, ..Part::default() }
+}
+
+/// What leads a newcomer from the front page to each type's registers.
+fn peripheral_table(plan: &Plan, options: &Options) -> impl Iterator<Item = String> {
+    let rows = plan.modules.iter().map(|module| {
+        let handle = format!("`{}::{}`", module.name, module.blocks[0].ident.name);
+        // A link to what a feature has left out would be broken.
+        let handle = if options.peripheral_features { handle } else { format!("[{handle}]") };
+        let constants =
+            Vec::from_iter(module.instances.iter().map(|it| format!("`{}`", it.constant)));
+        let title = Descriptions::Titles.text(&module.instances[0].peripheral.info.description);
+        format!("| {} | {handle} | {title} |", constants.join(", "))
+    });
+    ["| Constants | Their registers | |", "|---|---|---|"].map(String::from).into_iter().chain(rows)
 }
 
 pub fn file(plan: &Plan, options: &Options, whole: &Part) -> (String, Content) {
@@ -75,6 +93,8 @@ pub fn file(plan: &Plan, options: &Options, whole: &Part) -> (String, Content) {
     let mut doc = Doc::new(format!("Register access for the {}.", docs::escape(&info.name)));
     doc.paragraph(options.descriptions.text(&info.description));
     doc.lines(include_str!("../../../templates/overview.md").lines().map(String::from));
+    doc.paragraph("# Peripherals");
+    doc.lines(peripheral_table(plan, options));
     doc.notes(info.notes.iter().chain(&plan.device.cpu.notes));
     doc.paragraph("# Features");
     doc.lines(whole.feature_list());

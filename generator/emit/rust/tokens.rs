@@ -5,13 +5,13 @@ use quote::quote;
 use super::Options;
 use super::docs::{self, Doc};
 use super::part::{Content, Part};
-use super::syntax::ident;
+use super::syntax::{self, ident};
 use crate::plan::Plan;
 
 pub fn part(plan: &Plan, options: &Options) -> Part {
     let (mut tokens, mut fields, mut values) = (Vec::new(), Vec::new(), Vec::new());
     for module in &plan.modules {
-        let gate = options.gate(module);
+        let gate = syntax::tokens(&options.gate(module));
         let (path, handle) = (ident(&module.name), ident(&module.blocks[0].ident.name));
         for instance in &module.instances {
             let name = ident(&instance.constant);

@@ -1,50 +1,52 @@
 //! The type of a register's value.
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
 use super::docs::{self, Doc};
 use super::field;
-use super::syntax::{address, any_of, hex, ident, integer};
+use super::syntax::{address, any_of};
+use super::writer::Writer;
 use crate::config::Descriptions;
 use crate::model::ReadEffect;
-use crate::plan::{Module, ValueType};
-use crate::view::prose::{read_effect, resets, summary, write_effect};
+use crate::plan::{FlagSet, Module, ValueType};
+use crate::view::prose::{hex_text, read_effect, resets, write_effect};
 
-pub fn items(value: &ValueType, module: &Module, descriptions: Descriptions) -> TokenStream {
-    let (name, bits) = (ident(&value.ident.name), integer(value.size));
-    let doc = doc(value, descriptions);
-    let access = ident(&format!("{:?}", value.mode));
-    let active = (value.active != 0).then(|| {
-        let (active, idle) = (hex(value.active, value.size), hex(value.idle, value.size));
-        quote!(, active = #active, idle = #idle)
-    });
-    let write_from = write_from(value);
-    let flags = value.flags.as_ref().map(|flags| {
-        let (mask, reads_first) = (hex(flags.mask, value.size), flags.reads_first);
-        let takes_mask = flags.takes_mask.then(|| quote!(, takes_mask = #bits));
-        let starters = (flags.starters != 0).then(|| {
-            let starters = hex(flags.starters, value.size);
-            quote!(, starters = #starters)
-        });
-        quote!(flags!(#name, #mask, reads_first = #reads_first #starters #takes_mask);)
-    });
-    let mut members = reset_constant(value);
-    members.extend(value.fields.iter().map(|each| field::items(each, value, module, descriptions)));
-    let members = (!members.is_empty()).then(|| quote!(impl #name { #members }));
-    quote! {
-        #doc
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub struct #name(#bits);
-        value!(#name, #bits, #access #active);
-        #write_from
-        #flags
-        #members
+/// `summary` has its width, access and reset value, in words.
+pub fn write(
+    out: &mut Writer,
+    value: &ValueType,
+    module: &Module,
+    summary: &str,
+    descriptions: Descriptions,
+) {
+    let ValueType { ident, size, mode, active, idle, .. } = value;
+    let (name, hex) = (&ident.name, |bits: u64| hex_text(bits, *size));
+    let optional = |is_given: bool, text: String| if is_given { text } else { String::new() };
+    out.doc("///", &doc(value, summary, descriptions));
+    let active =
+        optional(*active != 0, format!(", active = {}, idle = {}", hex(*active), hex(*idle)));
+    out.item(format_args!("#[derive(PartialEq)]\npub struct {name}(u{size});\nvalue!({name}, u{size}, {mode:?}{active});"));
+    write_from(out, value);
+    if let Some(FlagSet { mask, starters, reads_first, takes_mask }) = value.flags {
+        let starters = optional(starters != 0, format!(", starters = {}", hex(starters)));
+        let takes_mask = optional(takes_mask, format!(", takes_mask = u{size}"));
+        out.item(format_args!(
+            "flags!({name}, {}, reads_first = {reads_first}{starters}{takes_mask});",
+            hex(mask)
+        ));
     }
+    out.members(&format!("impl {name}"), |out| {
+        reset_constant(out, value);
+        for each in value.fields.iter().chain(&value.views) {
+            field::write(out, each, value, module, descriptions);
+        }
+        value.field_arrays.iter().for_each(|array| field::write_array(out, array, value, module));
+        for (stem, at) in &value.field_aliases {
+            field::write_alias(out, stem, &value.fields[*at], *size, module);
+        }
+    });
 }
 
-fn reset_constant(value: &ValueType) -> TokenStream {
-    let Some(reset) = value.reset else { return TokenStream::new() };
+fn reset_constant(out: &mut Writer, value: &ValueType) {
+    let Some(reset) = value.reset else { return };
     let mut doc = Doc::new("The value after reset.");
     if value.write_from.first().is_some_and(|&(start, _)| start != reset) {
         doc.paragraph(
@@ -52,37 +54,38 @@ fn reset_constant(value: &ValueType) -> TokenStream {
              neither does what [`without_effects`](crate::register::without_effects) makes of it.",
         );
     }
-    let reset = hex(reset, value.size);
-    quote!(#doc pub const RESET: Self = Self(#reset);)
+    out.member(
+        &doc,
+        &[],
+        format_args!("pub const RESET: Self = Self({});", hex_text(reset, value.size)),
+        &[],
+    );
 }
 
-fn write_from(value: &ValueType) -> Option<TokenStream> {
-    let name = ident(&value.ident.name);
-    let ((usual, _), others) = value.write_from.split_last()?;
-    let usual = hex(*usual, value.size);
+fn write_from(out: &mut Writer, value: &ValueType) {
+    let Some(((usual, _), others)) = value.write_from.split_last() else { return };
+    let (name, usual) = (&value.ident.name, hex_text(*usual, value.size));
     if others.is_empty() {
-        return Some(quote!(write_from!(#name, #usual);));
+        return out.item(format_args!("write_from!({name}, {usual});"));
     }
-    let arms = others.iter().map(|(start, addresses)| {
-        let (start, addresses) =
-            (hex(*start, value.size), any_of(addresses.iter().copied(), address));
-        quote!(#addresses => Self(#start),)
-    });
-    Some(quote! {
-        impl crate::register::HasReset for #name {
-            #[inline(always)]
-            fn write_start(address: usize) -> Self {
-                match address { #(#arms)* _ => Self(#usual) }
-            }
-        }
-    })
+    let arms = String::from_iter(others.iter().map(|(start, addresses)| {
+        format!(
+            "{} => Self({}), ",
+            any_of(addresses.iter().copied(), address),
+            hex_text(*start, value.size)
+        )
+    }));
+    out.item(format_args!(
+        "impl crate::register::HasReset for {name} {{ #[inline(always)] \
+         fn write_start(address: usize) -> Self {{ match address {{ {arms}_ => Self({usual}) }} }} }}"
+    ));
 }
 
-fn doc(value: &ValueType, descriptions: Descriptions) -> Doc {
+fn doc(value: &ValueType, summary: &str, descriptions: Descriptions) -> Doc {
     let register = value.sites[0].register;
     let mut doc = Doc::new(descriptions.text(&register.info.description));
     let places = docs::places(value.sites.iter().map(|site| &site.place));
-    let mut facts = format!("The value of {places}: {}.", summary(value));
+    let mut facts = format!("The value of {places}: {summary}.");
     for effect in [ReadEffect::Minor, ReadEffect::Clear, ReadEffect::Set, ReadEffect::Consume] {
         if value.sites.iter().any(|site| site.register.read_effect == effect) {
             facts += &format!(" {}", read_effect(effect));

@@ -5,7 +5,7 @@ use heck::ToLowerCamelCase;
 use super::alone;
 use super::xml::{Xml, identifier};
 use crate::model::{
-    Access, Enumeration, Field, ReadEffect, Register, Supplement, Usage, WriteEffect,
+    Access, Enumeration, Field, ReadEffect, Register, Supplement, Usage, View, WriteEffect,
 };
 use crate::plan::{Variants, variant_names};
 use crate::view::prose::pattern;
@@ -45,6 +45,8 @@ fn children(field: &Field, register: &Register, variants: &Variants) -> Xml {
     let mut xml = Xml::of(&Supplement {
         read_effect: is_unsaid.then_some(field.read_effect),
         clear_starts_action: field.clear_starts_action,
+        signed: field.is_signed,
+        views: field.views.iter().map(View::of).collect(),
         ..alone(&field.info)
     });
     xml.value("name", identifier(&field.info.name));
@@ -84,7 +86,9 @@ fn values(field: &Field, set: &Enumeration, variants: &Variants) -> Xml {
     }
     let mut list = Xml::of(&Supplement {
         type_name: set.type_name.clone(),
-        chosen_names: field.width > 1 && variant_names(field, &written).0 != names,
+        replaces_bool: set.replaces_bool,
+        chosen_names: (field.width > 1 || set.replaces_bool)
+            && variant_names(field, &written).0 != names,
         ..Supplement::default()
     });
     list.optional("name", set.type_name.as_deref().map(identifier));

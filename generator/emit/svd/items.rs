@@ -88,7 +88,8 @@ fn dim(all: &[(&Item, &Body)]) -> Option<Xml> {
             && item.offset().checked_sub(first.offset()) == stride.checked_mul(position.into());
         let is_named_so = **name == array.template.replace("%s", &element.label)
             && identifier(name) == **name
-            && !element.label.is_empty();
+            && !element.label.is_empty()
+            && element.alias.is_none();
         (is_in_line && is_named_so && own == body).then(|| labels.push(&*element.label))?;
     }
     let mut xml = Xml::default();

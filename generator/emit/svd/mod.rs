@@ -6,18 +6,21 @@ mod xml;
 
 use std::collections::HashMap;
 
-use crate::model::{Cpu, Device, Format, Info, Peripheral, Supplement};
+use crate::model::{Cpu, Device, Format, Info, Peripheral, Supplement, Text};
 use crate::plan::Variants;
 use xml::{Xml, escaped, identifier};
 
 pub fn text(device: &Device, variants: &Variants) -> String {
     let Device { info, cpu: core, vendor, version, license, .. } = device;
     let cpu = cpu(core);
+    let exists = |name: &Text| device.peripherals.iter().any(|it| it.info.name == *name);
+    let unowned = device.interrupts.iter().filter(|it| !it.owners.iter().any(exists));
     let mut xml = Xml::of(&Supplement {
         format: Some(device.format).filter(|format| *format != Format::Svd),
         has_profile: device.has_profile,
         core: Some(core.name.clone()).filter(|name| cpu.is_none() && !name.is_empty()),
         big_endian: cpu.is_none() && core.big_endian,
+        unowned_interrupts: unowned.map(|it| it.number).collect(),
         ..alone(info)
     });
     xml.prose("vendor", vendor);
@@ -80,9 +83,9 @@ fn peripherals(device: &Device, variants: &Variants) -> Xml {
         xml.value("name", escaped(&interrupt.info.name));
         xml.prose("description", &interrupt.info.description);
         xml.value("value", interrupt.number);
-        // The format has no interrupt without a peripheral.
-        let owner = interrupts.get_mut(owners.get(&interrupt.peripheral).copied().unwrap_or(0));
-        owner.into_iter().for_each(|list| list.element("interrupt", &xml));
+        let mut own = Vec::from_iter(interrupt.owners.iter().filter_map(|it| owners.get(it)));
+        own.extend((own.is_empty() && !interrupts.is_empty()).then_some(&0));
+        own.into_iter().for_each(|&at| interrupts[at].element("interrupt", &xml));
     }
     let (mut list, mut sources) = (Xml::default(), HashMap::new());
     for (peripheral, interrupts) in device.peripherals.iter().zip(interrupts) {

@@ -51,7 +51,9 @@ impl Xml {
         let Ok(Value::Object(mut keys)) = serde_json::to_value(supplement) else {
             unreachable!("a supplement has keys")
         };
-        keys.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+        keys.retain(|_, value| {
+            !(value.is_null() || *value == false || *value == Value::Array(vec![]))
+        });
         let json = printable_json(Value::from(keys).to_string()).replace('>', "\\u003e");
         Self(format!("<?{SUPPLEMENT_TARGET} {}?>\n", only_xml(&json)))
     }

@@ -12,7 +12,9 @@ use super::property::Property;
 use super::set;
 use super::tree::{Kind, Node, NodeMut};
 use crate::base::limits::Size;
-use crate::model::{Cluster, Device, Field, Info, Interrupt, Item, Peripheral, Register, Text};
+use crate::model::{
+    Cluster, Device, EnumValue, Field, Info, Interrupt, Item, Peripheral, Register, Text,
+};
 
 /// Keeps a slip in a stride from filling the memory.
 const MOST_REGISTERS: usize = 1 << 16;
@@ -104,7 +106,7 @@ pub fn add(
         }
         (NodeMut::Register(register), _) => add_field(register, new)?,
         (NodeMut::Field(field), _) => {
-            let mut value = set::new_value(new.name, new.place(1));
+            let mut value = EnumValue::named(new.name, new.place(1));
             value.info.description = new.info().description;
             value.info.notes.push(fix.reason.clone());
             if field.enums.is_empty() {

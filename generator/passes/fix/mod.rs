@@ -17,6 +17,7 @@ mod select;
 mod set;
 mod syntax;
 mod tree;
+mod view;
 
 use std::sync::Arc;
 

@@ -13,7 +13,7 @@ use crate::model::Text;
 
 /// The newest version of the format.
 const FORMAT: u64 = 1;
-const ACTIONS: [&str; 7] = ["add", "remove", "rename", "join", "array", "group", "overlay"];
+const ACTIONS: [&str; 8] = ["add", "remove", "rename", "view", "join", "array", "group", "overlay"];
 
 pub struct Fix {
     pub kind: Kind,
@@ -35,6 +35,7 @@ pub enum Action {
     Add(Definition),
     Remove,
     Rename(String),
+    View(String),
     Join(String),
     Array(String),
     Group(String),
@@ -116,9 +117,13 @@ fn fix(table: Entry) -> Outcome<Fix> {
     if let (Some(first), Action::Add(_)) = (expect.first(), &action) {
         return Err(Fault::new(first.at, "an item that is added has no old value to `expect`"));
     }
-    let takes_set = matches!(action, Action::Set | Action::Rename(_) | Action::Join(_));
+    let takes_set =
+        matches!(action, Action::Set | Action::Rename(_) | Action::View(_) | Action::Join(_));
     if let (Some(first), false) = (set.first(), takes_set) {
-        return Err(Fault::new(first.at, "`set` goes only with `rename` or `join`, or alone"));
+        return Err(Fault::new(
+            first.at,
+            "`set` goes only with `rename`, `view` or `join`, or alone",
+        ));
     }
     let optional = find(&entries, "optional").map_or(Ok(false), Entry::boolean)?;
     Ok(Fix { kind, target: patterns, optional, reason: reason.into(), expect, set, action, at })
@@ -176,6 +181,7 @@ fn action(entry: Entry, kind: Kind, target: &[Pattern]) -> Outcome<Action> {
         }
         ("remove", _) => must_be_true(entry).map(|()| Action::Remove)?,
         ("rename", _) => Action::Rename(new_name(entry, target)?),
+        ("view", Kind::Field) => Action::View(entry.string()?.to_owned()),
         ("join", Kind::Field) => Action::Join(entry.name()?.to_owned()),
         ("array", Kind::Register | Kind::Cluster) => {
             syntax::check_template(entry.string()?, entry.at)?;

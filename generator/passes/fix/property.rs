@@ -46,6 +46,8 @@ properties! { |entry|
     "values" of Field: Values(BTreeMap<u64, Text>) = names(entry)?;
     "value-names" of Field: ValueNames(BTreeMap<u64, Text>) = names(entry)?;
     "corrected-names" of Field: CorrectedNames(BTreeMap<u64, Text>) = names(entry)?;
+    "signed" of Field: Signed(bool) = entry.boolean()?;
+    "enum" of Field: Enum(bool) = entry.boolean()?;
     "type-name" of Peripheral | Field: TypeName(Text) = entry.name()?.into();
     "core" of Cpu: Core(Text) = entry.string()?.into();
     "priority-bits" of Cpu: PriorityBits(u32) = entry.number_in(1, 8)?;
@@ -161,6 +163,10 @@ impl Property {
             (Self::CorrectedNames(_), Node::Field(it)) => {
                 Self::CorrectedNames(it.enums.first()?.corrected_names.clone())
             }
+            (Self::Signed(_), Node::Field(it)) => Self::Signed(it.is_signed),
+            (Self::Enum(_), Node::Field(it)) => {
+                Self::Enum(it.enums.iter().any(|it| it.replaces_bool))
+            }
             (Self::WriteAsRead(_), Node::Field(it)) => Self::WriteAsRead(it.write_as_read),
             (Self::WriteAsRead(_), Node::Register(it)) => Self::WriteAsRead(it.write_as_read),
             (Self::TypeName(_), Node::Field(it)) => {
@@ -228,6 +234,8 @@ impl fmt::Display for Property {
             Self::ForbidModify(yes)
             | Self::ClearStartsAction(yes)
             | Self::WriteAsRead(yes)
+            | Self::Signed(yes)
+            | Self::Enum(yes)
             | Self::Fpu(yes)
             | Self::Mpu(yes)
             | Self::Vtor(yes)

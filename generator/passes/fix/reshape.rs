@@ -113,6 +113,8 @@ pub fn join(
         width: parts.iter().fold(0, |width, part| part.width.saturating_add(width)),
         write_range: None,
         enums: Vec::new(),
+        is_signed: false,
+        views: Vec::new(),
         ..*lowest
     };
     let fields = Arc::make_mut(&mut register.fields);

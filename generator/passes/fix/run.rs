@@ -55,6 +55,12 @@ pub fn run(device: &mut Device, fix: &Fix, author: Author, memory: &mut Memory) 
             targets.iter().for_each(|(path, _)| run.set(path));
         }
         Action::Rename(name) => run.rename(name),
+        Action::View(name) => {
+            for (path, _) in run.targets() {
+                let outcome = super::view::add(run.device, fix, &path, name);
+                run.record(&path, outcome);
+            }
+        }
         Action::Remove => {
             let mut paths: Vec<Path> = run.targets().into_iter().map(|(path, _)| path).collect();
             // From the back, so that the indices that remain stay true.

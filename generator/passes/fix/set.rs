@@ -223,6 +223,16 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
             Property::ValueNames(names) => name_values(&mut field, names, lenient, at)?,
             Property::WriteAsRead(as_read) => field.write_as_read = *as_read,
             Property::CorrectedNames(names) => correct_names(&mut field, names, lenient, at)?,
+            Property::Signed(is_signed) => field.is_signed = *is_signed,
+            Property::Enum(_) if field.width != 1 || field.values().next().is_none() => {
+                return Err(Fault::new(at, "`enum` is for a one-bit field that has named values")
+                    .help(
+                        "name them with `values`; a wider field that has some is an enum already",
+                    ));
+            }
+            Property::Enum(wanted) => {
+                field.enums.iter_mut().for_each(|set| Arc::make_mut(set).replaces_bool = *wanted);
+            }
             Property::TypeName(_) if field.enums.is_empty() && !lenient => {
                 return Err(Fault::new(at, "it has no named values, and so no type to name"));
             }
@@ -235,6 +245,12 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
         }
     }
     for setting in settings {
+        let is_plain = field.width > 1 && field.enums.is_empty() && field.write_range.is_none();
+        if field.is_signed && !is_plain {
+            let message = "a signed field needs two bits or more, and has no values or range";
+            return Err(Fault::new(setting.at, message)
+                .help("remove those with `values = {}` and `write-range = []`"));
+        }
         if matches!(setting.property, Property::Offset(_) | Property::Width(_)) {
             check_inside(&field, size, setting.at)?;
         }
@@ -260,19 +276,13 @@ pub fn give_name(info: &mut Info, name: Text) {
     info.vendor_name.get_or_insert(old);
 }
 
-/// A value that the vendor does not list. Its name counts as given by a fix.
-pub fn new_value(name: &str, value: u64) -> EnumValue {
-    let info = Info { vendor_name: Some(name.into()), ..Info::new(name, "") };
-    EnumValue { info, value, dont_care: 0 }
-}
-
 /// Values that the vendor lists too keep their descriptions and their don't-care bits.
 fn replace_values(field: &mut Field, names: &BTreeMap<u64, Text>, at: usize) -> Outcome {
     let mut values = Vec::new();
     for (&number, name) in names {
         fits(number, field.width, at)?;
         let old = field.values().find(|old| old.value == number);
-        let mut value = old.cloned().unwrap_or_else(|| new_value(name, number));
+        let mut value = old.cloned().unwrap_or_else(|| EnumValue::named(name, number));
         if names.keys().any(|&other| other != number && value.matches(other)) {
             value.dont_care = 0;
         }

@@ -3,7 +3,7 @@
 //! No choice here depends on the order of the file.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Log;
 use crate::base::rules;
@@ -17,8 +17,10 @@ pub fn settle(interrupts: &mut Vec<Interrupt>, log: &mut Log) {
         log.warn(rules::INTERRUPT_NUMBER, &info, message);
     }
     interrupts.sort_by(|a, b| rank(a).cmp(&rank(b)));
-    for namesakes in interrupts.chunk_by(|a, b| a.number == b.number) {
+    for namesakes in interrupts.chunk_by_mut(|a, b| a.number == b.number) {
         report_merged(namesakes, log);
+        let owners = namesakes.iter().map(|it| it.peripheral.clone()).filter(|it| !it.is_empty());
+        namesakes[0].owners = Vec::from_iter(BTreeSet::from_iter(owners));
     }
     interrupts.dedup_by_key(|interrupt| interrupt.number);
     tell_apart(interrupts, log);

@@ -26,13 +26,20 @@ pub fn compare(old: &Side, new: &Side, log: &mut Log) {
     let items = of_code().flat_map(|change| &change.items);
     let names = items.flat_map(|item| item.new_path.iter().chain([&item.subject]));
     let mentioned: HashSet<&str> = names.map(|name| split_instance(name).0).collect();
+    let helpers = of_code().filter(|it| it.kind.starts_with("helper-")).flat_map(|it| &it.items);
+    let by_helpers: HashSet<&str> =
+        helpers.filter_map(|it| it.subject.split("::").next()).collect();
     let is_mentioned = |name: &str| mentioned.contains(split_instance(name).0);
     let is_explained = |path: &str| {
         let name = path.strip_prefix("src/").and_then(|path| path.strip_suffix(".rs"));
-        let modules = [old, new].into_iter().filter_map(|side| side.surface.modules.get(name?));
+        let surfaces = old.surfaces.values().chain(new.surfaces.values());
+        let modules = surfaces.filter_map(|surface| surface.modules.get(name?));
         let owners: Vec<_> = modules.flat_map(|module| &module.instances).collect();
         match path {
             MOCK_TABLES => !log.changes().is_empty(),
+            // Another set of chips changes which items they share.
+            _ if old.surfaces.keys().ne(new.surfaces.keys()) => true,
+            _ if name.is_some_and(|name| by_helpers.contains(name)) => true,
             _ if owners.is_empty() => of_code().next().is_some(),
             _ => {
                 owners.iter().any(|(constant, it)| is_mentioned(constant) || is_mentioned(&it.name))
@@ -61,8 +68,11 @@ fn code_of(path: &str, text: &str) -> String {
         return String::new();
     }
     if path == "Cargo.toml" {
-        let keys = ["version =", "description =", "license-file ="];
-        return text.lines().filter(|line| !keys.iter().any(|key| line.starts_with(key))).collect();
+        let mut manifest = text.parse::<toml::Table>().unwrap_or_default();
+        let package = manifest.remove("package");
+        let builds_with = ["name", "edition", "rust-version"].map(|key| package.as_ref()?.get(key));
+        manifest.remove("dependencies");
+        return format!("{builds_with:?} {manifest}");
     }
     match path.ends_with(".rs").then(|| text.parse()) {
         Some(Ok(tokens)) => without_docs(tokens),

@@ -32,6 +32,8 @@ pub struct Change {
     pub items: Vec<Item>,
     /// Of the fixes that only one side has at these places.
     pub reasons: Vec<String>,
+    /// The features of the chips that have it, in a crate for several.
+    pub chips: Vec<String>,
 }
 
 /// One place where a change happened.
@@ -122,19 +124,36 @@ impl Log {
     ) {
         let key = (class, kind, message.to_owned(), group.to_owned());
         let at = *self.by_key.entry(key).or_insert_with(|| {
-            let message = message.to_owned();
+            let (items, reasons, chips) = Default::default();
             self.changes.push(Change {
                 class,
                 kind,
-                message,
-                items: Vec::new(),
-                reasons: Vec::new(),
+                message: message.to_owned(),
+                items,
+                reasons,
+                chips,
             });
             self.changes.len() - 1
         });
         let item = Item { numbered: self.numbered(&item.subject), ..item };
         if self.seen.insert((at, item.clone())) {
             self.changes[at].items.push(item);
+        }
+    }
+
+    /// Logs what `compare` finds for one chip, which is `""` in a crate for only one.
+    pub fn for_chip(&mut self, chip: &str, compare: impl FnOnce(&mut Self)) {
+        if chip.is_empty() {
+            return compare(self);
+        }
+        let mut own = Self::default();
+        compare(&mut own);
+        for change in own.changes {
+            let key =
+                (change.class, change.kind, change.message.clone(), format!("{:?}", change.items));
+            let at = *self.by_key.entry(key).or_insert(self.changes.len());
+            self.changes.extend((at == self.changes.len()).then_some(change));
+            self.changes[at].chips.push(chip.to_owned());
         }
     }
 

@@ -45,8 +45,12 @@ pub enum Bump {
 impl Diff {
     pub fn between(old: &Side, new: &Side) -> Self {
         let mut log = Log::default();
-        compare::compare(&old.surface, &new.surface, &mut log);
-        old.texts.compare(&new.texts, &mut log);
+        compare::compare(&old.surfaces, &new.surfaces, &mut log);
+        for (chip, was, is) in
+            old.texts.iter().filter_map(|(chip, was)| Some((chip, was, new.texts.get(chip)?)))
+        {
+            log.for_chip(chip, |log| was.compare(is, log));
+        }
         backstop::compare(old, new, &mut log);
         let mut changes = log.finish();
         reasons::explain(&mut changes, &old.reasons, &new.reasons);

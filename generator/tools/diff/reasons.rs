@@ -10,57 +10,60 @@ use crate::model::{Device, Info, Item};
 use crate::view::prose::FIX_LABEL;
 
 /// The reasons of one side's fixes.
-pub enum Reasons {
-    /// By the dotted name of each item, also as the vendor spelt it.
-    ByItem(BTreeMap<String, BTreeSet<String>>),
-    /// A crate on disk has them only in its docs. These are run together.
-    Anywhere(BTreeSet<String>),
+pub struct Reasons {
+    /// By the dotted name of every item, also as the vendor spelt it. A crate on disk has none here.
+    by_item: BTreeMap<String, BTreeSet<String>>,
+    /// All of them, run together.
+    any: BTreeSet<String>,
 }
 
 impl Reasons {
-    pub fn of(device: &Device) -> Self {
+    pub fn of(devices: &[&Device]) -> Self {
         let mut all = BTreeMap::new();
-        for interrupt in &device.interrupts {
+        for interrupt in devices.iter().flat_map(|it| &it.interrupts) {
             add(&mut all, "", &interrupt.info);
         }
-        for peripheral in &device.peripherals {
+        for peripheral in devices.iter().flat_map(|it| &it.peripherals) {
             let path = add(&mut all, "", &peripheral.info);
             add_items(&mut all, &path, &peripheral.items);
         }
-        Self::ByItem(all)
+        let any = all.values().flatten().map(|it| run_together(it)).collect();
+        Self { by_item: all, any }
     }
 
     pub fn in_docs(files: &Files) -> Self {
         let lines = files.values().flat_map(|text| text.lines());
-        Self::Anywhere(
-            lines.filter_map(|it| Some(run_together(it.split_once(FIX_LABEL)?.1))).collect(),
-        )
+        let any = lines.filter_map(|it| Some(run_together(it.split_once(FIX_LABEL)?.1))).collect();
+        Self { by_item: BTreeMap::new(), any }
     }
 
-    /// Those of the subject, of what holds it, and of what it holds, each with its item.
-    fn near<'a>(&'a self, subject: &str) -> Vec<(&'a String, &'a String)> {
-        let Self::ByItem(all) = self else { return Vec::new() };
-        let mut outer = vec![subject];
-        outer.extend(subject.rsplit_once('.').map(|(parent, _)| parent));
-        let outer = outer.into_iter().filter_map(|name| all.get_key_value(name));
-        let inner = all.range(format!("{subject}.")..format!("{subject}/"));
+    /// Those of the subject and of what it holds, each with its item. What a fix has removed has
+    /// left its reason with its parent.
+    fn near(&self, subject: &str) -> Vec<(&String, &String)> {
+        let all = &self.by_item;
+        let own =
+            all.get_key_value(subject).or_else(|| all.get_key_value(subject.rsplit_once('.')?.0));
         // The fixes to a peripheral's registers do not explain a change to all of it.
-        let inner = inner.filter(|_| subject.contains('.'));
-        outer.chain(inner).flat_map(|(item, all)| all.iter().map(move |it| (item, it))).collect()
+        let inner = all
+            .range(format!("{subject}.")..format!("{subject}/"))
+            .filter(|_| subject.contains('.'));
+        own.into_iter()
+            .chain(inner)
+            .flat_map(|(item, all)| all.iter().map(move |it| (item, it)))
+            .collect()
     }
 
+    /// A fix that both sides have explains nothing about an item that only one has.
     fn has(&self, item: &str, reason: &str) -> bool {
-        match self {
-            Self::ByItem(all) => all.get(item).is_some_and(|own| own.contains(reason)),
-            Self::Anywhere(all) => all.contains(&run_together(reason)),
-        }
+        self.by_item
+            .get(item)
+            .map_or_else(|| self.any.contains(&run_together(reason)), |own| own.contains(reason))
     }
 }
 
 /// Gives the path that the names of the item's children begin with.
 fn add(all: &mut BTreeMap<String, BTreeSet<String>>, parent: &str, info: &Info) -> String {
-    for name in [&info.name].into_iter().chain(&info.vendor_name).filter(|_| !info.notes.is_empty())
-    {
+    for name in [&info.name].into_iter().chain(&info.vendor_name) {
         all.entry(format!("{parent}{name}"))
             .or_default()
             .extend(info.notes.iter().map(|it| one_line(it)));
@@ -85,7 +88,7 @@ fn add_items(all: &mut BTreeMap<String, BTreeSet<String>>, parent: &str, items: 
 
 /// Adds to each change the reasons that only one side has at its places.
 pub fn explain(changes: &mut [Change], old: &Reasons, new: &Reasons) {
-    for change in changes {
+    for change in changes.iter_mut().filter(|it| !it.kind.starts_with("type-")) {
         let mut reasons = BTreeSet::new();
         for item in &change.items {
             for (side, other, verb) in [(new, old, ""), (old, new, "no longer applied: ")] {

@@ -1,5 +1,6 @@
 //! One of the two crates that `diff` compares: one that settings give, or one on disk.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use semver::Version;
@@ -11,15 +12,16 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::timings::Timings;
 use crate::base::{Files, limits, text};
 use crate::config::Config;
-use crate::emit;
 use crate::model::Device;
 use crate::output::{RECORD_FILE, Record};
-use crate::plan::{self, Options};
-use crate::view::surface::Surface;
+use crate::pipeline::generate::{Crate, from_loaded};
+use crate::pipeline::load::Loaded;
+use crate::plan::names::chip_feature;
+use crate::view::surface::Surfaces;
 
 pub struct Side {
-    pub(super) surface: Surface,
-    pub(super) texts: Texts,
+    pub(super) surfaces: Surfaces,
+    pub(super) texts: BTreeMap<String, Texts>,
     pub(super) reasons: Reasons,
     pub(super) files: Files,
     pub(super) version: Version,
@@ -28,15 +30,20 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn of(device: &Device, config: &Config) -> Result<Self> {
-        let options = &Options::new(device, config);
-        let plan = plan::plan(device, &mut Vec::new());
+    pub fn of(loaded: Vec<Loaded>, config: &Config) -> Result<Self> {
+        let Crate { loaded, package, mut files, surfaces } =
+            from_loaded(loaded, config, &mut Timings::default())?;
+        files.remove(RECORD_FILE);
+        let devices = Vec::from_iter(loaded.iter().map(|it| &it.device));
+        let key = |it: &Device| {
+            if devices.len() > 1 { chip_feature(&it.info.name) } else { String::new() }
+        };
         Ok(Self {
-            surface: Surface::of(&plan, options),
-            texts: Texts::of(device, options),
-            reasons: Reasons::of(device),
-            files: emit::rust::emit(&plan, options, &mut Timings::default())?,
-            version: options.package.version.clone(),
+            texts: devices.iter().map(|it| (key(it), Texts::of(it, &package, config))).collect(),
+            reasons: Reasons::of(&devices),
+            surfaces,
+            files,
+            version: package.version,
             generated_by: super::drift::OWN_VERSION.to_owned(),
         })
     }
@@ -56,7 +63,7 @@ impl Side {
         let json = read(RECORD_FILE)
             .map_err(|error| error.help("name the folder of a crate that pacsmith generated"))?;
         let record = Record::parse(json.as_bytes(), &path)?;
-        let surface = Record::parse_api(json.as_bytes()).ok_or_else(|| {
+        let surfaces = Record::parse_api(json.as_bytes()).ok_or_else(|| {
             Error::new("this record does not describe the crate in a way that this pacsmith reads")
                 .in_file(&path)
         })?;
@@ -66,8 +73,8 @@ impl Side {
         let Manifest { package } =
             text::parse_toml(&read("Cargo.toml")?, &folder.join("Cargo.toml"))?;
         Ok(Self {
-            surface,
-            texts: Texts::default(),
+            surfaces,
+            texts: BTreeMap::new(),
             reasons: Reasons::in_docs(&files),
             files,
             version: package.version,

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::change::{Class, Item, Log};
 use crate::base::text::one_line;
+use crate::config::Config;
 use crate::model::{self, Device, Field, Info};
-use crate::plan::Options;
+use crate::plan::Package;
 
 /// By subject, and then by a key that tells its texts apart.
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub struct Texts {
 }
 
 impl Texts {
-    pub fn of(device: &Device, options: &Options) -> Self {
+    pub fn of(device: &Device, package: &Package, config: &Config) -> Self {
         let mut texts = Self::default();
         let Device { info, vendor, version, license, cpu, .. } = device;
         for (subject, text) in [
@@ -25,8 +26,8 @@ impl Texts {
             ("SVD version", one_line(version)),
             ("licence", one_line(license)),
             ("core", format!("{:?}", cpu.notes)),
-            ("crate version", options.package.version.to_string()),
-            ("descriptions", format!("{:?}", options.descriptions)),
+            ("crate version", package.version.to_string()),
+            ("descriptions", format!("{:?}", config.descriptions)),
         ] {
             texts.add(subject, "device", text);
         }

@@ -26,7 +26,7 @@ use crate::chips::Chip;
 use crate::config::Config;
 use crate::model::{Device, Format};
 use crate::pipeline::load;
-use crate::plan;
+use crate::plan::{self, Package};
 pub use evidence::{Evidence, Sighting};
 pub use excuses::Excuse;
 use table::Table;
@@ -70,8 +70,8 @@ impl Verification {
     }
 }
 
-/// Verifies the crate in `folder`, which was generated from `device`.
-pub fn verify(device: &Device, folder: &Path, config: &Config) -> Result<Verification> {
+/// Verifies the crate of the package, as far as it was generated from `device`.
+pub fn verify(device: &Device, package: &Package, config: &Config) -> Result<Verification> {
     let chip = Chip::of(device);
     let table = match &config.verify.against {
         Some(path) if path.is_dir() => {
@@ -94,7 +94,7 @@ pub fn verify(device: &Device, folder: &Path, config: &Config) -> Result<Verific
 
     let plan = plan::plan(device, &mut Vec::new());
     let routes = plan.routes();
-    let observed = probe::observe(&plan, &routes, folder)?;
+    let observed = probe::observe(&plan, &routes, package)?;
     let (checks, coverage) = compare::compare(&plan, &routes, &observed, &table);
     let mut rows = verdict::judge(checks, &mut excuses);
     if table.witness == Witness::SecondReading && rows.iter().any(Verdict::fails) {
@@ -108,7 +108,7 @@ pub fn verify(device: &Device, folder: &Path, config: &Config) -> Result<Verific
     let core = verdict::judge(processor::checks(&device.cpu, &observed.calls)?, &mut []);
     // The built-in excuses were written for the built-in table, so another need not use them.
     excuses.retain(|it| !it.unused().is_empty() && (it.file.is_some() || is_built_in));
-    Ok(Verification { folder: folder.to_owned(), table, rows, core, stale: excuses, coverage })
+    Ok(Verification { folder: package.folder.clone(), table, rows, core, stale: excuses, coverage })
 }
 
 /// The text that the device was read from, if it is an SVD's.

@@ -120,7 +120,7 @@ fn named<'a>(whole: &Map<'a>, pattern: &Pattern) -> Map<'a> {
         }
     }
     let is_wanted = |interrupt: &&Interrupt| {
-        complete.contains(&&interrupt.peripheral)
+        interrupt.owners.iter().any(|owner| complete.contains(&owner))
             || pattern.matches(&[interrupt.info.name.to_uppercase()])
     };
     let interrupts = whole.interrupts.iter().copied().filter(is_wanted).collect();

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Clear, Enum, Field, Instance, Member, Module, Number, Surface, Value, facts};
+use rayon::prelude::*;
+
+use super::{Clear, Enum, Field, Instance, Member, Module, Number, Surface, Value, facts, helpers};
 use crate::base::number::low_bits;
 use crate::model::{Access, WriteEffect};
 use crate::plan::{self, FieldType, Options, Plan, Route, Target, TypeName};
@@ -15,22 +17,28 @@ impl Surface {
             version: super::VERSION,
             facts: facts::of(plan.device, options),
             interrupts: interrupts.collect(),
-            modules: plan.modules.iter().map(|it| (it.name.clone(), module(it))).collect(),
+            modules: plan
+                .modules
+                .par_iter()
+                .map(|it| (it.name.clone(), module(it, plan)))
+                .collect(),
         }
     }
 }
 
-fn module(module: &plan::Module) -> Module {
-    let instance = |instance: &plan::Instance| {
+fn module(module: &plan::Module, plan: &Plan) -> Module {
+    let instance = |(at, instance): (usize, &plan::Instance)| {
+        let interrupts = helpers::interrupts(module, at, plan);
         let (name, base) = (instance.peripheral.info.name.to_string(), instance.peripheral.base);
-        (instance.constant.clone(), Instance { name, base: Number(base) })
+        (instance.constant.clone(), Instance { name, base: Number(base), interrupts })
     };
     let handle = |block: &plan::Block| (block.ident.name.clone(), aliases(&block.ident));
     Module {
         aliases: module.aliases.clone(),
-        instances: module.instances.iter().map(instance).collect(),
+        instances: module.instances.iter().enumerate().map(instance).collect(),
         handle: module.blocks[0].ident.name.clone(),
         handles: module.blocks.iter().map(handle).collect(),
+        helpers: helpers::of(module, plan),
         members: members(module),
         values: module.values.iter().map(|it| (it.ident.name.clone(), value(it, module))).collect(),
         enums: module.enums.iter().map(|it| (it.ident.name.clone(), enumeration(it))).collect(),
@@ -127,7 +135,7 @@ fn value(value: &plan::ValueType, module: &plan::Module) -> Value {
 fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
     let enum_of = |method: &Option<plan::Method>| match method.as_ref()?.ty {
         FieldType::Enum(at) => Some(module.enums[at].ident.name.clone()),
-        FieldType::Bool | FieldType::Integer(_) => None,
+        _ => None,
     };
     let (field, name) = (planned.field, &planned.field.info.name);
     // In an array, each element's field may have the index in its name.
@@ -145,6 +153,7 @@ fn field(planned: &plan::PlannedField, module: &plan::Module) -> Field {
         setter: planned.setter.is_some(),
         flag: planned.flag.is_some(),
         clear_starts_action: planned.flag.is_some() && field.clear_starts_action,
+        signed: field.is_signed,
         gets: enum_of(&planned.getter),
         sets: enum_of(&planned.setter),
     }

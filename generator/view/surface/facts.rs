@@ -16,6 +16,7 @@ pub fn of(device: &Device, options: &Options) -> BTreeMap<String, String> {
     let package = [
         ("crate name", Some(options.package.name.clone())),
         ("peripheral features", options.peripheral_features.then(|| "on".to_owned())),
+        ("own modules", Some(options.package.modules.join(", ")).filter(|it| !it.is_empty())),
     ];
     let known = package.into_iter().chain(core(device)).chain(start_up(&device.boot));
     let regions = device.boot.regions.iter().map(|region| {

@@ -5,6 +5,7 @@
 
 mod build;
 pub mod facts;
+mod helpers;
 mod runs;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,9 @@ use crate::model::{Access, ReadEffect, WriteEffect};
 use crate::plan::Mode;
 
 pub const VERSION: u32 = 1;
+
+/// A crate's surface with each chip's feature. That of a crate for one chip has the key `""`.
+pub type Surfaces = BTreeMap<String, Surface>;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Surface {
@@ -44,6 +48,9 @@ pub struct Module {
     pub values: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub enums: BTreeMap<String, Enum>,
+    /// By type, what it has beside its accessors, with the meaning of what no field or register shows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub helpers: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +58,8 @@ pub struct Instance {
     /// The vendor's name.
     pub name: String,
     pub base: Number,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interrupts: Option<Vec<String>>,
 }
 
 /// A register or a cluster, as it is in one or more instances.
@@ -141,6 +150,8 @@ pub struct Field {
     /// Whether `Flags::ALL` and `Flags::set_in` leave the flag out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clear_starts_action: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signed: bool,
     /// The enum that the getter gives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gets: Option<String>,

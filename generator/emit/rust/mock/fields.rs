@@ -37,6 +37,7 @@ fn row(name: &str, planned: &PlannedField, other: &Method, module: &Module) -> S
     let ty = match other.ty {
         FieldType::Bool => "bool".to_owned(),
         FieldType::Integer(bits) => format!("u{bits}"),
+        FieldType::Signed(bits) => format!("(i{bits})"),
         FieldType::Enum(at) => format!("[{}]", module.enums[at].ident.name),
     };
     format!("{name} {} {} {ty}", planned.field.offset, planned.field.width)

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::fill;
 use crate::base::text;
+use crate::emit::rust::gates;
 use crate::model::arm;
 use crate::model::{
     Access, Architecture, Enumeration, Field, Located, ReadEffect, Register, Usage, WriteEffect,
@@ -103,11 +104,13 @@ pub fn file(plan: &Plan) -> String {
     format!(
         "//! The device as data. The row types in `map` say what each column is.
 
-use super::map::{{FieldRow, Kind, {effects}PeripheralRow, RegisterRow, TypeRow, ValueRow}};
+use super::map::{{FieldRow, GateRow, Kind, {effects}PeripheralRow, RegisterRow, TypeRow, ValueRow}};
 
 pub const BIG_ENDIAN: bool = {};
 {}
 pub static PERIPHERALS: &[PeripheralRow] = &[\n{peripherals}];
+
+pub static GATES: &[GateRow] = &[\n{}];
 
 pub static BLOCKS: &[&[RegisterRow]] = &[\n{}];
 
@@ -121,6 +124,7 @@ pub static VALUES: &[&[ValueRow]] = &[\n{}];
 ",
         device.cpu.big_endian,
         core.map(|core| describe_core(core, device.cpu.priority_bits)).unwrap_or_default(),
+        gates::mock_rows(plan),
         blocks.text,
         layouts.text,
         kinds.text,

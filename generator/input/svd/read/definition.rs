@@ -131,6 +131,17 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) {
         "dim" => reader.set(&mut settings.dim, child, values::dim),
         "dimIncrement" => reader.set(&mut settings.increment, child, values::number),
         "dimIndex" => reader.set(&mut settings.labels, child, values::labels),
+        "dimArrayIndex" => {
+            // These names decide no bit, so a mistake in one only leaves it out.
+            let (mut names, first_flaw) = (Enumeration::default(), reader.flaws.len());
+            for value in child.children().filter(|it| it.has_tag_name("enumeratedValue")) {
+                read_enum_value(reader, value, &mut names)?;
+            }
+            reader.flaws.truncate(first_flaw);
+            names.values.sort_by_key(|it| it.value);
+            settings.element_names = Some(names.into());
+            Ok(())
+        }
         "groupName" => reader.set(&mut settings.group_name, child, values::name),
         "headerStructName" => reader.set(&mut settings.struct_name, child, values::name),
         "alternatePeripheral" | "alternateCluster" | "alternateRegister" => {

@@ -90,7 +90,7 @@ fn device(reader: &mut Reader, node: Node) -> Result<Document> {
     device.vendor = vendor.unwrap_or_default();
     device.version = version.unwrap_or_default();
     device.license = license.as_deref().map(with_line_breaks).unwrap_or_default();
-    reader.supplement(node)?.inspect(|supplement| supplement.complete_device(device));
+    document.supplement = reader.supplement(node)?;
     Ok(document)
 }
 

@@ -18,6 +18,7 @@ pub struct Document {
     /// `<addressUnitBits>`.
     pub address_unit: Option<(u32, Origin)>,
     pub peripherals: Vec<Definition>,
+    pub supplement: Option<Box<Supplement>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
@@ -64,6 +65,8 @@ pub struct Settings {
     pub dim: Option<u32>,
     pub increment: Option<u64>,
     pub labels: Option<Arc<Labels>>,
+    /// `<dimArrayIndex>`.
+    pub element_names: Option<Arc<Enumeration>>,
     pub group_name: Option<Text>,
     pub struct_name: Option<Text>,
     pub usage: Option<Usage>,

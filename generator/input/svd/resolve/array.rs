@@ -78,7 +78,12 @@ fn declared_elements(tree: &Tree, id: Id) -> Vec<(Info, u64)> {
             Some(labels) => labels.at(position),
             None => position.to_string().into(),
         };
-        (info.for_element(label, position), offset + increment * u64::from(position))
+        let mut info = info.for_element(label, position);
+        if let Some((element, names)) = info.element.as_mut().zip(settings.element_names.as_ref()) {
+            let at = names.values.binary_search_by_key(&position.into(), |it| it.value);
+            element.alias = at.ok().map(|at| names.values[at].info.name.clone());
+        }
+        (info, offset + increment * u64::from(position))
     });
     elements.collect()
 }

@@ -210,6 +210,8 @@ impl Builder<'_, '_> {
                     write_range: constraint.range,
                     write_as_read: constraint.as_read == Some(true),
                     enums: enums.clone(),
+                    is_signed: false,
+                    views: Vec::new(),
                 };
                 tree[id].definition.supplement.as_ref().inspect(|it| it.complete_field(&mut field));
                 if let Some(value) = settings.defaults.reset_value {

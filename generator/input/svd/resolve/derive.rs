@@ -120,6 +120,7 @@ fn merge_settings(own: &Settings, source: &Settings, surroundings: &Defaults) ->
         dim: own.dim.or(source.dim),
         increment: own.increment.or(source.increment),
         labels: or(&own.labels, &source.labels),
+        element_names: or(&own.element_names, &source.element_names),
         group_name: or(&own.group_name, &source.group_name),
         struct_name: or(&own.struct_name, &source.struct_name),
         usage: own.usage.or(source.usage),

@@ -23,6 +23,7 @@ pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<De
     census::check_size(&tree)?;
     let (peripherals, interrupts) = build::build(&tree, &document, findings)?;
     (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
+    document.supplement.take().inspect(|it| it.complete_device(&mut document.device));
     addresses::check_unit(&document, findings)?;
     Ok(document.device)
 }

@@ -10,9 +10,13 @@ use crate::view::surface::{Surface, facts};
 pub fn facts(old: &Surface, new: &Surface, log: &mut Log) {
     for key in old.facts.keys().chain(new.facts.keys()).collect::<BTreeSet<_>>() {
         let (was, is) = (old.facts.get(key), new.facts.get(key));
+        let is_extended = was
+            .zip(is)
+            .is_some_and(|(was, is)| was.split(", ").all(|own| is.split(", ").any(|it| it == own)));
         let is_path = key.contains("::");
         let (kind, when_new, when_changed) = match key.as_str() {
             "crate name" | "peripheral features" => ("package", Breaking, Breaking),
+            "own modules" => ("package", Additive, if is_extended { Additive } else { Breaking }),
             // Start-up code acts on these as soon as it knows them.
             "watchdog" | "flash configuration field" => ("start-up", Silent, Silent),
             "placement" => ("memory", Additive, Silent),

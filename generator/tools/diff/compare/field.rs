@@ -149,7 +149,13 @@ impl<'a> Comparison<'a, '_> {
         let name = |bits: Bits, set: &Option<String>| match (set, bits.field.at.1) {
             (Some(set), _) => bits.enum_path(set),
             (None, 1) => "bool".to_owned(),
-            (None, width) => format!("u{}", integer_bits(width.min(64))),
+            (None, width) => {
+                format!(
+                    "{}{}",
+                    if bits.field.signed { "i" } else { "u" },
+                    integer_bits(width.min(64))
+                )
+            }
         };
         let (was, is) = (name(old, was), name(new, is));
         if was != is {

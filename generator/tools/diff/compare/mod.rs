@@ -5,6 +5,7 @@
 
 mod device;
 mod field;
+mod helpers;
 mod members;
 mod pairing;
 mod register;
@@ -13,7 +14,7 @@ mod variants;
 mod view;
 
 use super::change::{Class, Item, Log, SPELLING};
-use crate::view::surface::Surface;
+use crate::view::surface::{Surface, Surfaces};
 use pairing::{Unpaired, mostly_agree};
 use types::Lineage;
 use view::{Peripheral, peripherals};
@@ -23,7 +24,27 @@ struct Comparison<'a, 'l> {
     lineage: Lineage<'a>,
 }
 
-pub fn compare(old: &Surface, new: &Surface, log: &mut Log) {
+/// Compares each chip's API. A change that several have alike is listed once.
+pub fn compare(old: &Surfaces, new: &Surfaces, log: &mut Log) {
+    let label = |chip: &str| {
+        if chip.is_empty() {
+            "the crate without a chip's feature".into()
+        } else {
+            format!("feature {chip}")
+        }
+    };
+    for (chip, was) in old {
+        match new.get(chip) {
+            Some(is) => log.for_chip(chip, |log| compare_one(was, is, log)),
+            None => log.add_to("", Class::Breaking, "package", "removed", Item::new(label(chip))),
+        }
+    }
+    for chip in new.keys().filter(|chip| !old.contains_key(*chip)) {
+        log.add_to("", Class::Additive, "package", "new", Item::new(label(chip)));
+    }
+}
+
+fn compare_one(old: &Surface, new: &Surface, log: &mut Log) {
     let places = peripherals(old).chain(peripherals(new)).flat_map(Peripheral::places);
     log.lettered.extend(places.filter_map(|place| Some((place.subject(), place.numbered()?))));
     device::facts(old, new, log);
@@ -47,6 +68,7 @@ pub fn compare(old: &Surface, new: &Surface, log: &mut Log) {
         comparison.peripheral(old, new);
     }
     comparison.lineage.report(old, new, log);
+    helpers::compare(old, new, log);
 }
 
 impl<'a> Comparison<'a, '_> {

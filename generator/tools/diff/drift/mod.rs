@@ -3,7 +3,6 @@
 mod excerpt;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::Serialize;
 
@@ -13,7 +12,8 @@ use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::files::files_under;
 use crate::output::{Change, Difference, RECORD_FILE, Record, Survey};
-use crate::view::surface::Surface;
+use crate::pipeline::generate::Crate;
+use crate::view::surface::Surfaces;
 
 pub const OWN_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -53,7 +53,8 @@ pub enum Cause {
 }
 
 impl Drift {
-    pub fn of(folder: &Path, files: &Files, surface: &Surface) -> Result<Self> {
+    pub fn of(Crate { package, files, surfaces: surface, .. }: &Crate) -> Result<Self> {
+        let folder = &package.folder;
         let Survey { record, record_fault, differences } = Survey::of(folder, files)?;
         let diffs = excerpt::diffs(&differences, files);
         let drifted = differences.iter().zip(diffs).map(|(difference, diff)| DriftedFile {
@@ -71,7 +72,9 @@ impl Drift {
             folder.join("src").is_dir().then(|| files_under(folder, "src")).transpose()?;
         let mut unknown_files = Vec::from_iter(sources.unwrap_or_default().into_keys());
         unknown_files.retain(|path| {
-            !files.contains_key(path) && !drifted.iter().any(|file| file.path == *path)
+            !files.contains_key(path)
+                && !package.is_own_source(path)
+                && !drifted.iter().any(|file| file.path == *path)
         });
         Ok(Self {
             files: drifted,
@@ -89,7 +92,7 @@ impl Drift {
     }
 }
 
-fn api_changes(differences: &[Difference], surface: &Surface) -> Option<Vec<super::Change>> {
+fn api_changes(differences: &[Difference], surface: &Surfaces) -> Option<Vec<super::Change>> {
     let Some(record) = differences.iter().find(|each| each.path == RECORD_FILE) else {
         return Some(Vec::new());
     };

@@ -10,8 +10,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{Class, Diff, Side, Surface, backstop};
+use super::{Class, Diff, Side, backstop};
 use crate::model::{Device, Item};
+use crate::view::surface::Surface;
 use edits::Edit;
 use subject::{Subject, sample, side};
 
@@ -104,8 +105,8 @@ fn a_change_to_any_device_is_explained_and_its_surface_can_be_stored() {
         for _ in 0..4 {
             let what = change_at_random(&mut subject);
             let Some(new) = side(&subject.device) else { return };
-            let stored = serde_json::to_string(&new.surface).unwrap();
-            assert_eq!(serde_json::from_str::<Surface>(&stored).unwrap(), new.surface);
+            let stored = serde_json::to_string(&new.surfaces[""]).unwrap();
+            assert_eq!(serde_json::from_str::<Surface>(&stored).unwrap(), new.surfaces[""]);
             if let Some(old) = &old {
                 explained_diff(old, &new, &what);
                 compared.set(compared.get() + 1);
@@ -137,7 +138,7 @@ fn order_does_not_matter() {
     reversed.interrupts.reverse();
     reversed.peripherals.iter_mut().for_each(|peripheral| reverse(&mut peripheral.items));
     let (old, new) = (side(&sample()).unwrap(), side(&reversed).unwrap());
-    assert_eq!(old.surface, new.surface);
+    assert_eq!(old.surfaces, new.surfaces);
     let diff = Diff::between(&old, &new);
     assert!(diff.changes.is_empty(), "{}", listed(&diff));
     assert_eq!(diff.bump(), super::Bump::None);
@@ -151,7 +152,7 @@ fn the_backstop_tells_code_from_docs() {
         let file = new.files.get_mut("src/kiln.rs").unwrap();
         *file = file.replace(from, to);
         // A change to another peripheral must not pass for the explanation.
-        new.surface.interrupts.insert("GLAZE".to_owned(), 9);
+        new.surfaces.get_mut("").unwrap().interrupts.insert("GLAZE".to_owned(), 9);
         Diff::between(&old, &new).worst()
     };
     assert_eq!(worst_after("self.0 >> 4", "self.0 >> 5"), Some(Class::Silent));

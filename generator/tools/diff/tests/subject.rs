@@ -11,12 +11,13 @@ use crate::model::{
 };
 use crate::passes::settle;
 use crate::pipeline::load;
+use crate::pipeline::load::Loaded;
 use crate::tools::diff::Side;
 
 /// The sample device, with a memory map and a peripheral of declared cluster arrays.
 pub fn sample() -> Device {
     let config = Config {
-        svd: Some(concat!(env!("CARGO_MANIFEST_DIR"), "/svd/sample.svd").into()),
+        svds: vec![concat!(env!("CARGO_MANIFEST_DIR"), "/svd/sample.svd").into()],
         ..toml::from_str(
             "memory.flash = { start = 0, size = \"64K\" }\n\
              memory.ram = { start = 0x20000000, size = \"8K\" }",
@@ -46,7 +47,7 @@ pub fn sample() -> Device {
 pub fn side(device: &Device) -> Option<Side> {
     let mut device = device.clone();
     settle::settle(&mut device, &mut Vec::new()).ok()?;
-    Some(Side::of(&device, &Config::default()).unwrap())
+    Some(Side::of(vec![Loaded { device, ..Loaded::default() }], &Config::default()).unwrap())
 }
 
 pub struct Subject {

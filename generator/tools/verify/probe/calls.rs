@@ -7,7 +7,7 @@ use crate::base::number::low_bits;
 use crate::model::Cpu;
 use crate::model::arm::{exceptions, has_active_bits};
 use crate::plan::{Accessor, FieldType, Mode, Module, Plan, Target, ValueType};
-use crate::plan::{Grouping, groupings};
+use crate::plan::{Grouping, groupings, names};
 
 const PRELUDE: &str = "\
 use crate::fields::{Coding::*, Member::*, Type, measure};
@@ -15,7 +15,7 @@ use crate::registers::{Register, Step, base};
 ";
 
 /// What the crate and the probe are compiled with. The features do nothing in a crate whose
-/// peripherals are not behind them.
+/// peripherals and chips are not behind them.
 pub fn conditions(plan: &Plan) -> Vec<String> {
     let cpu = &plan.device.cpu;
     let core = cpu.architecture();
@@ -26,7 +26,9 @@ pub fn conditions(plan: &Plan) -> Vec<String> {
         ("grouping", core.is_some_and(|core| core.is_mainline()) && cpu.priority_bits.is_some()),
     ];
     let parts = parts.into_iter().filter(|&(_, is_there)| is_there).map(|(name, _)| name.into());
-    parts.chain(plan.modules.iter().map(|module| format!("feature=\"{}\"", module.name))).collect()
+    let features = plan.modules.iter().map(|module| module.name.clone());
+    let features = features.chain([names::chip_feature(&plan.device.info.name)]);
+    parts.chain(features.map(|name| format!("feature=\"{name}\""))).collect()
 }
 
 pub fn source(plan: &Plan) -> String {
@@ -89,8 +91,13 @@ fn value_type(function: &str, value: &ValueType, module: &Module) -> (String, St
     let mut members: Vec<(&str, String, String)> = Vec::new();
     for field in &value.fields {
         if let Some(getter) = &field.getter {
-            let bits = if matches!(getter.ty, FieldType::Enum(_)) { ".bits()" } else { "" };
-            let call = format!("it.{}(){bits}", getter.name);
+            let call = match getter.ty {
+                FieldType::Enum(_) => format!("it.{}().bits()", getter.name),
+                FieldType::Signed(_) => {
+                    format!("(it.{}() as u64 & {})", getter.name, low_bits(field.field.width))
+                }
+                _ => format!("it.{}()", getter.name),
+            };
             // A getter whose enum has one variant for every pattern shows no mask.
             if ignored_bits(getter.ty, module) != low_bits(field.field.width) {
                 members.push((
@@ -103,7 +110,7 @@ fn value_type(function: &str, value: &ValueType, module: &Module) -> (String, St
         if let Some(setter) = &field.setter {
             let argument = match setter.ty {
                 FieldType::Bool => "value & 1 != 0".to_owned(),
-                FieldType::Integer(_) => "value as _".to_owned(),
+                FieldType::Integer(_) | FieldType::Signed(_) => "value as _".to_owned(),
                 FieldType::Enum(at) => from_bits(at, module),
             };
             let call = format!("it.{}({argument}).bits()", setter.name);
@@ -185,7 +192,8 @@ pub fn vector_table(plan: &Plan, text: &str) -> Result<String> {
     file.attrs.clear();
     file.items.retain_mut(|item| match item {
         syn::Item::Static(table) if table.ident == "__INTERRUPTS" => {
-            table.attrs.clear();
+            // A crate for several chips has a table for each.
+            table.attrs.retain(|attribute| attribute.path().is_ident("cfg"));
             table.vis = syn::Visibility::Public(Default::default());
             true
         }

@@ -12,7 +12,7 @@ pub use observed::{Call, Observed, Seen, Type};
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::files::files_under;
-use crate::plan::{Plan, Route};
+use crate::plan::{Package, Plan, Route};
 use cache::Cache;
 
 /// Everything that decides what the probe prints, but for the compiler.
@@ -40,9 +40,16 @@ const TEMPLATES: [(&str, &str); 8] = templates![
     "registers.rs" => "probe/registers.rs",
 ];
 
-/// Observes the crate in `folder`, which is only read. The plan gives the names to call.
-pub fn observe(plan: &Plan, routes: &[Route], folder: &Path) -> Result<Observed> {
-    let sources = sources(plan, routes, folder)?;
+/// Observes the package's crate, which is only read. The plan gives the names to call.
+pub fn observe(plan: &Plan, routes: &[Route], package: &Package) -> Result<Observed> {
+    let (mut sources, folder) = (sources(plan, routes, &package.folder)?, &package.folder);
+    // The user's own modules may need libraries, and hold nothing to verify.
+    sources
+        .files
+        .retain(|path, _| !path.strip_prefix("pac/").is_some_and(|it| package.is_own_source(it)));
+    sources
+        .files
+        .extend(package.modules.iter().map(|name| (format!("pac/src/{name}.rs"), Vec::new())));
     let cache = Cache::new(&sources, &compile::compiler_version()?);
     if let Some(observed) = cache.read().and_then(|output| Observed::parse(&output).ok()) {
         return Ok(observed);

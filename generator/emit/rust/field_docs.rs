@@ -1,0 +1,100 @@
+//! What the docs say of a field.
+
+use super::docs::{self, Doc};
+use crate::config::Descriptions;
+use crate::model::Field;
+use crate::plan::{PlannedField, ValueType};
+use crate::view::prose::{read_effect, write_effect};
+
+pub const STARTS_ACTION: &str = "Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` \
+    leave it out: name it to `clear`, or use its setter.";
+
+pub fn doc(planned: &PlannedField, value: &ValueType, descriptions: Descriptions) -> Doc {
+    let field = planned.field;
+    let text = descriptions.text(&field.info.description);
+    let bits = match field.width {
+        1 => format!("Bit {}", field.offset),
+        width => format!("Bits {}:{}", field.offset + width - 1, field.offset),
+    };
+    let mut facts = vec![format!("{bits}, {}.", field.access.as_str())];
+    facts.extend(
+        [write_effect(field.write_effect), read_effect(field.read_effect)].map(String::from),
+    );
+    if planned.flag.is_some() && field.clear_starts_action {
+        facts.push(STARTS_ACTION.to_owned());
+    }
+    facts.extend(field.write_range.map(|(min, max)| format!("Write {min} to {max}.")));
+    if planned.sources.len() < value.sites.len() {
+        let places = planned.sources.iter().map(|&(at, _)| &value.sites[at].place);
+        facts.push(format!("**Only in** {}.", docs::places(places)));
+    }
+    facts.retain(|fact| !fact.is_empty());
+    let facts = facts.join(" ");
+
+    let stop = if text.is_empty() || text.ends_with(['.', ':', '?', '!']) { "" } else { "." };
+    let mut doc = Doc::new(format!("{text}{stop} {facts}").trim_start());
+    if field.width == 1 {
+        doc.lines(meanings(field, descriptions));
+    }
+    for (place, text) in other_descriptions(planned, value, descriptions) {
+        doc.paragraph(format!("In {place}: {text}"));
+    }
+    doc.notes(planned.sources.iter().flat_map(|(_, field)| &field.info.notes));
+    doc
+}
+
+/// What `false` and `true` mean, as list items.
+fn meanings(field: &Field, descriptions: Descriptions) -> Vec<String> {
+    let mut lines = Vec::new();
+    for set in field.enums.iter().filter(|set| !set.replaces_bool) {
+        let usage = match set.usage {
+            crate::model::Usage::ReadWrite => "",
+            crate::model::Usage::Read => " (read)",
+            crate::model::Usage::Write => " (written)",
+        };
+        for (bit, name) in [(0, "false"), (1, "true")] {
+            let listed =
+                set.values.iter().find(|value| value.matches(bit)).map(|value| &value.info);
+            let Some(info) = listed.or(set.default.as_ref()) else { continue };
+            let mut text = descriptions.text(&info.description);
+            if text.is_empty() && info.name.contains(char::is_alphabetic) {
+                text = docs::code(&info.name);
+            }
+            if !text.is_empty() {
+                lines.push(format!("- `{name}`{usage}: {text}"));
+            }
+        }
+    }
+    lines
+}
+
+/// What the other registers of the type say about the field, where more than their index differs.
+fn other_descriptions(
+    planned: &PlannedField,
+    value: &ValueType,
+    descriptions: Descriptions,
+) -> Vec<(String, String)> {
+    let gist_at = |at: usize, field: &Field| {
+        let meanings = field.enums.iter().filter(|_| field.width == 1).flat_map(|set| &set.values);
+        let texts = meanings.map(|value| &value.info.description).chain([&field.info.description]);
+        texts.map(|text| docs::gist(text, &value.sites[at].place.path)).collect::<Vec<_>>()
+    };
+    let mut seen = std::collections::HashSet::from([gist_at(planned.sources[0].0, planned.field)]);
+    let mut previous = planned.field;
+    let mut others = Vec::new();
+    for &(at, field) in &planned.sources {
+        let is_repeat = std::ptr::eq::<Field>(field, previous);
+        previous = field;
+        if is_repeat || !seen.insert(gist_at(at, field)) {
+            continue;
+        }
+        let meanings = if field.width == 1 { meanings(field, descriptions) } else { Vec::new() };
+        let mut parts = vec![descriptions.text(&field.info.description)];
+        parts.extend(meanings.iter().map(|item| item.trim_start_matches("- ").to_owned()));
+        parts.retain(|part| !part.is_empty());
+        if !parts.is_empty() {
+            others.push((docs::code(&value.sites[at].place.path), parts.join("; ")));
+        }
+    }
+    others
+}

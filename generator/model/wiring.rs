@@ -1,0 +1,60 @@
+//! How a chip's peripherals are connected to each other and to its pins.
+
+use serde::Deserialize;
+
+use super::Text;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wiring {
+    pub selectors: Vec<Selector>,
+    pub descriptor: Option<Descriptor>,
+    pub packages: Vec<&'static str>,
+    pub pin_functions: Vec<PinFunction>,
+}
+
+/// Multiplexers of one type, whose fields choose an input by its number.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Selector {
+    /// What their inputs are called: `Request`.
+    pub name: String,
+    pub peripherals: Vec<Text>,
+    /// The fields' name, without a final number.
+    pub field: String,
+    #[serde(skip)]
+    pub inputs: Vec<Input>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub name: &'static str,
+    /// An index into `Selector::peripherals`.
+    pub multiplexer: usize,
+    pub number: u64,
+    /// The peripheral that it comes from.
+    pub owner: Option<Text>,
+}
+
+/// An array of clusters whose element the hardware can also load from RAM.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Descriptor {
+    pub peripheral: String,
+    /// The accessors of the array, and of the register that starts an element.
+    pub array: String,
+    pub control: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PinFunction {
+    /// `PTC6`: two letters, the port's letter and the number.
+    pub pin: &'static str,
+    pub signal: &'static str,
+    /// The signal's peripheral, and the rest of the signal's name.
+    pub owner: Option<(Text, &'static str)>,
+    pub mux: u8,
+    /// The input multiplexer and its value, on a chip that has those.
+    pub input: Option<(u16, u8)>,
+    /// A bit for each of `Wiring::packages` that has it.
+    pub packages: u32,
+}

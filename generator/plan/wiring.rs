@@ -1,0 +1,137 @@
+//! The names and places of a device's wiring: interrupts, multiplexers and the descriptor.
+
+use std::collections::HashMap;
+
+use super::names;
+use super::shape::{
+    HelperKind, Instance, Module, Plan, PlannedDescriptor, PlannedSelector, Slot, Target,
+};
+use crate::base::names::without_final_number;
+use crate::model::{Descriptor, Selector};
+
+pub const DESCRIPTOR: &str = "Descriptor";
+/// Vendors list every interrupt under the NVIC, which lies here.
+const SYSTEM_CONTROL: std::ops::Range<u64> = 0xE000_E000..0xE000_F000;
+
+pub fn add(plan: &mut Plan) {
+    let wiring = &plan.device.wiring;
+    plan.selectors = wiring.selectors.iter().filter_map(|it| selector(it, &plan.modules)).collect();
+    plan.descriptor = wiring.descriptor.as_ref().and_then(|it| descriptor(it, &plan.modules));
+    let mut by_owner = HashMap::<_, Vec<_>>::new();
+    for (at, planned) in plan.interrupts.iter().enumerate() {
+        planned.interrupt.owners.iter().for_each(|it| by_owner.entry(it).or_default().push(at));
+    }
+    for Module { instances, blocks, .. } in &mut plan.modules {
+        let interrupts = instances.iter().map(|Instance { peripheral, .. }| {
+            // An array of peripherals lists the interrupts of all its elements together.
+            let is_stated =
+                peripheral.info.element.is_none() && !SYSTEM_CONTROL.contains(&peripheral.base);
+            by_owner.get(&peripheral.info.name).filter(|_| is_stated).cloned().unwrap_or_default()
+        });
+        blocks[0].offer("interrupts".into(), HelperKind::Interrupts(interrupts.collect()));
+        for (selector, planned) in plan.selectors.iter().enumerate() {
+            let stem = names::stem(&planned.selector.name);
+            for (name, only) in [
+                (format!("{stem}s"), None),
+                (format!("rx_{stem}"), Some("_RX")),
+                (format!("tx_{stem}"), Some("_TX")),
+            ] {
+                let inputs = Vec::from_iter(instances.iter().map(|instance| {
+                    let own = planned.selector.inputs.iter().enumerate().filter(|(_, input)| {
+                        input.owner.as_ref() == Some(&instance.peripheral.info.name)
+                            && input.name.ends_with(only.unwrap_or_default())
+                    });
+                    Vec::from_iter(own.map(|(at, _)| at))
+                }));
+                if inputs.iter().any(|own| !own.is_empty()) {
+                    blocks[0].offer(name, HelperKind::Inputs { selector, only, inputs });
+                }
+            }
+        }
+    }
+}
+
+fn find<'m>(modules: &'m [Module], name: &str) -> Option<(usize, &'m Instance<'m>)> {
+    modules.iter().enumerate().find_map(|(at, module)| {
+        Some((at, module.instances.iter().find(|it| it.peripheral.info.is_called(name))?))
+    })
+}
+
+/// `None` where fixes have left no one type of multiplexer, or have taken a name.
+fn selector<'a>(selector: &'a Selector, modules: &[Module]) -> Option<PlannedSelector<'a>> {
+    let found =
+        selector.peripherals.iter().map(|name| find(modules, name)).collect::<Option<Vec<_>>>()?;
+    let (module, stem) = (found[0].0, names::stem(&selector.name));
+    if found.iter().any(|(at, _)| *at != module) || modules[module].has_type(&selector.name) {
+        return None;
+    }
+    let (mut users, mut widths, mut is_indexed) = (Vec::new(), Vec::new(), false);
+    for (at, value) in modules[module].values.iter().enumerate() {
+        let mut slots = Vec::new();
+        for field in value.fields.iter().filter(|it| it.setter.is_some()).map(|it| it.field) {
+            let name = field.info.name.clone();
+            if without_final_number(&name) == selector.field {
+                let index = name[selector.field.len()..].parse().ok();
+                is_indexed |= index.is_some();
+                widths.push(field.width);
+                slots.push(Slot {
+                    index: index.unwrap_or(0),
+                    offset: field.offset.into(),
+                    name,
+                    alias: None,
+                });
+            }
+        }
+        let fields = value.fields.iter().chain(&value.views).map(|it| &it.stem);
+        let is_free =
+            fields.chain(value.field_arrays.iter().map(|it| &it.stem)).all(|it| *it != stem);
+        slots.sort_by_key(|slot| slot.index);
+        users.extend((is_free && !slots.is_empty()).then_some((at, slots)));
+    }
+    let width =
+        *widths.first().filter(|&&first| first <= 8 && widths.iter().all(|&it| it == first))?;
+    selector.inputs.iter().all(|input| input.number >> width == 0).then(|| PlannedSelector {
+        selector,
+        module,
+        variants: selector
+            .inputs
+            .iter()
+            .map(|it| names::type_name(&names::stem(it.name)))
+            .collect(),
+        constants: found.iter().map(|(_, instance)| instance.constant.clone()).collect(),
+        users,
+        is_indexed,
+        width,
+    })
+}
+
+fn descriptor(wanted: &Descriptor, modules: &[Module]) -> Option<PlannedDescriptor> {
+    let (at, instance) = find(modules, &wanted.peripheral)?;
+    let (module, first) = (&modules[at], format!("{}.{}(0)", instance.constant, wanted.array));
+    let routes = module.routes();
+    let element = routes.iter().find(|route| route.expression == first)?;
+    let Target::Block(block) = element.target else { return None };
+    let mut registers = Vec::from_iter(routes.iter().filter_map(|route| {
+        let calls = route.expression.strip_prefix(&first)?.strip_prefix('.')?.to_owned();
+        let Target::Value(value) = route.target else { return None };
+        Some((calls, route.place.address - element.place.address, value))
+    }));
+    registers.sort_by_key(|&(_, offset, _)| offset);
+    let control =
+        registers.iter().position(|(calls, ..)| *calls == format!("{}()", wanted.control))?;
+    let fits = |(calls, offset, value): &(String, u64, usize)| {
+        let value = &module.values[*value];
+        *offset < 32
+            && value.size <= 32
+            && value.mode != super::Mode::ReadOnly
+            && !calls.contains(char::is_numeric)
+    };
+    let is_free = !module.has_type(DESCRIPTOR)
+        && module.blocks[block].accessors.iter().all(|it| it.name != "load");
+    (is_free && registers.iter().all(fits)).then_some(PlannedDescriptor {
+        module: at,
+        block,
+        registers,
+        control,
+    })
+}

@@ -1,0 +1,121 @@
+//! One crate for several chips.
+
+use std::path::Path;
+
+use pacsmith_test_support::{
+    CHIPS, FIRMWARE_CONFIG, M0, Package, cargo, chip_crate, generate, pacsmith, read, run,
+    sample_svd, tree, write,
+};
+use quote::ToTokens;
+
+use crate::FAMILY;
+
+/// The file's items with this chip's feature on, sorted. Only the conditions on chips are resolved.
+fn items(code: &str, chip: &str) -> Vec<String> {
+    let holds = |condition: &str| {
+        condition.contains("\"s32k").then(|| condition.contains(&format!("\"{chip}\"")))
+    };
+    let file = syn::parse_file(code).unwrap();
+    let items = file.items.iter().filter_map(|item| {
+        let text = item.to_token_stream().to_string();
+        let gated = text.strip_prefix("# [cfg").and_then(|rest| rest.split_once("] "));
+        match gated.and_then(|(condition, rest)| Some((holds(condition)?, rest))) {
+            Some((is_on, rest)) => is_on.then(|| rest.to_owned()),
+            None => Some(text),
+        }
+    });
+    let mut items = Vec::from_iter(items);
+    items.sort();
+    items
+}
+
+#[test]
+fn with_a_feature_on_it_is_that_chips_own_crate_in_half_the_lines() {
+    let (family, mut lines_apart) = (tree(&FAMILY), 0);
+    let lines = |bytes: &Vec<u8>| bytes.iter().filter(|&&byte| byte == b'\n').count();
+    let text = |bytes| std::str::from_utf8(bytes).unwrap();
+    for chip in CHIPS {
+        let (feature, single) = (chip.to_lowercase(), tree(&chip_crate!(chip)));
+        lines_apart += single.values().map(lines).sum::<usize>();
+        for (path, own) in single.iter().filter(|(path, own)| family.get(*path) != Some(own)) {
+            if path.starts_with("src/") && path.ends_with(".rs") {
+                let own = std::str::from_utf8(own).unwrap();
+                assert!(
+                    items(text(&family[path]), &feature) == items(own, &feature),
+                    "{chip}: {path}"
+                );
+            } else if path.ends_with(".x") {
+                assert!(
+                    family.iter().any(|(other, it)| other.ends_with(path) && it == own),
+                    "{chip}: {path}"
+                );
+            }
+        }
+    }
+    assert!(2 * family.values().map(lines).sum::<usize>() <= lines_apart);
+}
+
+#[test]
+fn no_chip_or_two_is_one_error_that_names_the_choices() {
+    for features in [&[][..], &["s32k118", "s32k144"]] {
+        let package = Package::new("hal-choice", &FAMILY, features, "").file("src/lib.rs", "");
+        let ran = run(package.cargo().arg("check")).exited(101);
+        assert!(
+            ran.said("exactly one chip: s32k116, s32k118, s32k142").stderr.lines().count() < 20
+        );
+    }
+}
+
+#[test]
+fn start_up_follows_the_feature_across_families() {
+    let pac = generate!("hal/two-families", "--chip=S32K311", "--chip=S32K116");
+    let main = "#![no_std]\n#![no_main]\nuse {pac as _, panic_halt as _};\n#[cortex_m_rt::entry]\nfn main() -> ! { panic!() }";
+    let program = |features: &[&str]| {
+        Package::new("hal-started", &pac, features, "cortex-m-rt = '0.7'\npanic-halt = '1'")
+            .file(".cargo/config.toml", FIRMWARE_CONFIG)
+            .file("src/main.rs", main)
+    };
+    for (chip, target, top) in
+        [("s32k116", M0, "0x20003800"), ("s32k311", pacsmith_test_support::M4, "0x20408000")]
+    {
+        let image = program(&[chip, "startup"]).build(&["--target", target]);
+        let report =
+            run(pacsmith!("inspect", image, "--chip", chip, "--format=json")).succeeded().json();
+        assert_eq!(report["vector_table"]["stack_pointer"], top);
+    }
+    let source = read(&pac.join("src/lib.rs"));
+    assert!(source.contains("compile_error!(\"this chip has no feature `custom-flash-config`\")"));
+}
+
+fn pair(folder: &Path, edit: (&str, &str)) {
+    let sample = read(&sample_svd());
+    write(&folder.join("a.svd"), &sample);
+    let other = sample.replace("POTTERY1", "POTTERY2").replace("0x40001000", "0x40005000");
+    write(&folder.join("b.svd"), other.replace(edit.0, edit.1));
+}
+
+#[test]
+fn check_verify_and_diff_go_through_each_chip() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = |words: &str| run(pacsmith!().args(words.split(' ')).current_dir(&folder));
+    pair(folder.path(), ("", ""));
+    command("generate b.svd a.svd").succeeded().printed("Generated pottery-pac");
+    write(&folder.path().join("pacsmith.toml"), "svd = ['a.svd', 'b.svd']");
+    command("check").succeeded();
+    assert_eq!(
+        command("verify --format=json").succeeded().json()["chips"].as_array().unwrap().len(),
+        2
+    );
+    run(cargo(&folder.path().join("pottery-pac")).args(["check", "--features=pottery2,mock"]))
+        .succeeded();
+    command("map").exited(2).said("one at a time");
+    command("generate a.svd a.svd").exited(2).said("name each chip once");
+    command("diff --old-crate=pottery-pac a.svd").exited(1).printed("feature pottery2: removed");
+
+    pair(folder.path(), ("<resetValue>0x20<", "<resetValue>0x30<"));
+    let line = "{KILN0,KILN1}.CTRL: reset value 0x20 → 0x30 (with pottery2)";
+    command("check").exited(1).printed(line);
+    command("diff --old-crate=pottery-pac").exited(1).printed(line);
+    let report = command("verify --format=json").exited(1).json();
+    assert_eq!([&report["chips"][0]["passed"], &report["chips"][1]["passed"]], [true, false]);
+}

@@ -1,0 +1,69 @@
+//! The manifest's keys, the user's own modules, and the docs.
+
+use pacsmith_test_support::{cargo, pacsmith, read, run, sample_svd, write};
+
+const CONFIG: &str = r#"chip = ["S32K116", "S32K118"]
+output = "pac"
+modules = ["board"]
+
+[package]
+name = "kiln-pac"
+version = "1.2.3"
+license = "MIT"
+description = "Says \"hello\""
+repository = "https://example.com/kiln"
+
+[dependencies]
+panic-halt = { version = "1", optional = true }
+"#;
+const BOARD: &str = "//! The board.\n\n/// Its console.\npub const CONSOLE: crate::lpuart::Lpuart = crate::LPUART1;\n";
+
+#[test]
+fn the_crate_is_packaged_and_documented_without_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let (pac, command) =
+        (folder.path().join("pac"), |name: &str| run(pacsmith!(name).current_dir(&folder)));
+    write(&folder.path().join("pacsmith.toml"), CONFIG);
+    write(&pac.join("src/board.rs"), BOARD);
+    command("generate").succeeded();
+    command("generate").succeeded();
+    assert_eq!(read(&pac.join("src/board.rs")), BOARD);
+    assert_eq!(command("check").succeeded().stdout, "pac is up to date.\n");
+
+    let manifest: toml::Table = read(&pac.join("Cargo.toml")).parse().unwrap();
+    let package = &manifest["package"];
+    assert_eq!(
+        ["version", "description"].map(|key| package[key].as_str().unwrap()),
+        ["1.2.3", "Says \"hello\""]
+    );
+    let shown = package["metadata"]["docs"]["rs"]["features"].as_array().unwrap();
+    let shown = Vec::from_iter(shown.iter().filter_map(toml::Value::as_str)).join(",");
+    assert_eq!(shown, "s32k118,debug,pins,startup");
+    for arguments in
+        [["package", "--features", "s32k116"], ["doc", "--no-deps", "--features=s32k118,pins"]]
+    {
+        let ran = run(cargo(&pac).args(arguments)).succeeded();
+        assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    }
+    let front = read(&pacsmith_test_support::scratch("target").join("doc/kiln_pac/index.html"));
+    assert!(
+        ["lpuart/struct.Lpuart.html", "board/index.html"].iter().all(|link| front.contains(link))
+    );
+    assert!(!front.contains("checks") && !front.contains("wiring"));
+}
+
+#[test]
+fn a_setting_that_would_break_the_crate_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (config, cause) in [
+        ("modules = ['kiln']", "a peripheral's module"),
+        ("modules = ['register']", "the crate has already"),
+        ("modules = ['src/board.rs']", "is no module name"),
+        ("package.repositry = 'x'", "did you mean `repository`"),
+        ("crate-version = '1.0.0'\npackage.version = '2.0.0'", "keep one"),
+        ("dependencies.cortex-m = '0.6'", "the crate has already"),
+    ] {
+        write(&folder.path().join("pacsmith.toml"), config);
+        run(pacsmith!("generate", sample_svd()).current_dir(&folder)).exited(2).said(cause);
+    }
+}
