@@ -62,7 +62,7 @@ impl Adc {
     #[inline(always)]
     #[track_caller]
     pub const fn cv(self, n: usize) -> crate::Reg<Cv> {
-        assert!(matches!(n, 1..=2), "index out of range: cv has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: cv has 2 elements: 1 to 2");
         crate::Reg::at(self.0, 0x88 + 0x4 * (n - 1))
     }
     /// `CV1`: Compare Value Registers

@@ -1111,7 +1111,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn sp(self, n: usize) -> bool {
-        assert!(matches!(n, 3..=6), "index out of range: sp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: sp has 4 elements: 3 to 6");
         let shift = 18 - 4 * (n - 3);
         self.0 & (0x1 << shift) != 0
     }
@@ -1120,7 +1120,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn with_sp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 3..=6), "index out of range: sp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: sp has 4 elements: 3 to 6");
         let shift = 18 - 4 * (n - 3);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -1128,7 +1128,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn tp(self, n: usize) -> bool {
-        assert!(matches!(n, 3..=6), "index out of range: tp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: tp has 4 elements: 3 to 6");
         let shift = 16 - 4 * (n - 3);
         self.0 & (0x1 << shift) != 0
     }
@@ -1137,7 +1137,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn with_tp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 3..=6), "index out of range: tp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: tp has 4 elements: 3 to 6");
         let shift = 16 - 4 * (n - 3);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -1145,7 +1145,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn wp(self, n: usize) -> bool {
-        assert!(matches!(n, 3..=6), "index out of range: wp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: wp has 4 elements: 3 to 6");
         let shift = 17 - 4 * (n - 3);
         self.0 & (0x1 << shift) != 0
     }
@@ -1154,7 +1154,7 @@ impl Opacrb {
     #[inline(always)]
     #[track_caller]
     pub const fn with_wp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 3..=6), "index out of range: wp has 4 elements: 3 to 6");
+        assert!(n >= 3 && n <= 6, "index out of range: wp has 4 elements: 3 to 6");
         let shift = 17 - 4 * (n - 3);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2233,7 +2233,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn sp(self, n: usize) -> bool {
-        assert!(matches!(n, 2..=4), "index out of range: sp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: sp has 3 elements: 2 to 4");
         let shift = 22 - 4 * (n - 2);
         self.0 & (0x1 << shift) != 0
     }
@@ -2242,7 +2242,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn with_sp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 2..=4), "index out of range: sp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: sp has 3 elements: 2 to 4");
         let shift = 22 - 4 * (n - 2);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2250,7 +2250,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn tp(self, n: usize) -> bool {
-        assert!(matches!(n, 2..=4), "index out of range: tp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: tp has 3 elements: 2 to 4");
         let shift = 20 - 4 * (n - 2);
         self.0 & (0x1 << shift) != 0
     }
@@ -2259,7 +2259,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn with_tp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 2..=4), "index out of range: tp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: tp has 3 elements: 2 to 4");
         let shift = 20 - 4 * (n - 2);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2267,7 +2267,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn wp(self, n: usize) -> bool {
-        assert!(matches!(n, 2..=4), "index out of range: wp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: wp has 3 elements: 2 to 4");
         let shift = 21 - 4 * (n - 2);
         self.0 & (0x1 << shift) != 0
     }
@@ -2276,7 +2276,7 @@ impl Opacrj {
     #[inline(always)]
     #[track_caller]
     pub const fn with_wp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 2..=4), "index out of range: wp has 3 elements: 2 to 4");
+        assert!(n >= 2 && n <= 4, "index out of range: wp has 3 elements: 2 to 4");
         let shift = 21 - 4 * (n - 2);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2452,7 +2452,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn sp(self, n: usize) -> bool {
-        assert!(matches!(n, 5..=7), "index out of range: sp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: sp has 3 elements: 5 to 7");
         let shift = 10 - 4 * (n - 5);
         self.0 & (0x1 << shift) != 0
     }
@@ -2461,7 +2461,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn with_sp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 5..=7), "index out of range: sp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: sp has 3 elements: 5 to 7");
         let shift = 10 - 4 * (n - 5);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2469,7 +2469,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn tp(self, n: usize) -> bool {
-        assert!(matches!(n, 5..=7), "index out of range: tp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: tp has 3 elements: 5 to 7");
         let shift = 8 - 4 * (n - 5);
         self.0 & (0x1 << shift) != 0
     }
@@ -2478,7 +2478,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn with_tp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 5..=7), "index out of range: tp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: tp has 3 elements: 5 to 7");
         let shift = 8 - 4 * (n - 5);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -2486,7 +2486,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn wp(self, n: usize) -> bool {
-        assert!(matches!(n, 5..=7), "index out of range: wp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: wp has 3 elements: 5 to 7");
         let shift = 9 - 4 * (n - 5);
         self.0 & (0x1 << shift) != 0
     }
@@ -2495,7 +2495,7 @@ impl Opacrl {
     #[inline(always)]
     #[track_caller]
     pub const fn with_wp(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 5..=7), "index out of range: wp has 3 elements: 5 to 7");
+        assert!(n >= 5 && n <= 7, "index out of range: wp has 3 elements: 5 to 7");
         let shift = 9 - 4 * (n - 5);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }

@@ -1165,7 +1165,7 @@ impl Ctrl1 {
     #[inline(always)]
     #[track_caller]
     pub const fn pseg(self, n: usize) -> u8 {
-        assert!(matches!(n, 1..= 2), "index out of range: pseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: pseg has 2 elements: 1 to 2");
         let shift = 19 - 3 * (n - 1);
         ((self.0 >> shift) & 0x7) as u8
     }
@@ -1174,7 +1174,7 @@ impl Ctrl1 {
     #[inline(always)]
     #[track_caller]
     pub const fn with_pseg(self, n: usize, value: u8) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: pseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: pseg has 2 elements: 1 to 2");
         let shift = 19 - 3 * (n - 1);
         let value = checks::fit_u8(value, 0x7);
         Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))
@@ -2109,7 +2109,7 @@ impl Cbt {
     #[inline(always)]
     #[track_caller]
     pub const fn epseg(self, n: usize) -> u8 {
-        assert!(matches!(n, 1..= 2), "index out of range: epseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: epseg has 2 elements: 1 to 2");
         let shift = 5 - 5 * (n - 1);
         ((self.0 >> shift) & 0x1f) as u8
     }
@@ -2118,7 +2118,7 @@ impl Cbt {
     #[inline(always)]
     #[track_caller]
     pub const fn with_epseg(self, n: usize, value: u8) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: epseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: epseg has 2 elements: 1 to 2");
         let shift = 5 - 5 * (n - 1);
         let value = checks::fit_u8(value, 0x1f);
         Self((self.0 & !(0x1f << shift)) | ((value as u32) << shift))
@@ -3204,7 +3204,7 @@ impl Pl1Hi {
     #[track_caller]
     pub const fn data_byte(self, n: usize) -> u8 {
         assert!(
-            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+            n >= 4 && n <= 7, "index out of range: data_byte has 4 elements: 4 to 7"
         );
         let shift = 24 - 8 * (n - 4);
         (self.0 >> shift) as u8
@@ -3215,7 +3215,7 @@ impl Pl1Hi {
     #[track_caller]
     pub const fn with_data_byte(self, n: usize, value: u8) -> Self {
         assert!(
-            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+            n >= 4 && n <= 7, "index out of range: data_byte has 4 elements: 4 to 7"
         );
         let shift = 24 - 8 * (n - 4);
         Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
@@ -3412,7 +3412,7 @@ impl WmbD47 {
     #[track_caller]
     pub const fn data_byte(self, n: usize) -> u8 {
         assert!(
-            matches!(n, 4..= 7), "index out of range: data_byte has 4 elements: 4 to 7"
+            n >= 4 && n <= 7, "index out of range: data_byte has 4 elements: 4 to 7"
         );
         let shift = 24 - 8 * (n - 4);
         (self.0 >> shift) as u8
@@ -3593,7 +3593,7 @@ impl Fdcbt {
     #[inline(always)]
     #[track_caller]
     pub const fn fpseg(self, n: usize) -> u8 {
-        assert!(matches!(n, 1..= 2), "index out of range: fpseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: fpseg has 2 elements: 1 to 2");
         let shift = 5 - 5 * (n - 1);
         ((self.0 >> shift) & 0x7) as u8
     }
@@ -3602,7 +3602,7 @@ impl Fdcbt {
     #[inline(always)]
     #[track_caller]
     pub const fn with_fpseg(self, n: usize, value: u8) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: fpseg has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: fpseg has 2 elements: 1 to 2");
         let shift = 5 - 5 * (n - 1);
         let value = checks::fit_u8(value, 0x7);
         Self((self.0 & !(0x7 << shift)) | ((value as u32) << shift))

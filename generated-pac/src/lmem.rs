@@ -205,7 +205,7 @@ impl Pcccr {
     #[inline(always)]
     #[track_caller]
     pub const fn pccr(self, n: usize) -> bool {
-        assert!(matches!(n, 2..= 3), "index out of range: pccr has 2 elements: 2 to 3");
+        assert!(n >= 2 && n <= 3, "index out of range: pccr has 2 elements: 2 to 3");
         let shift = 2 + (n - 2);
         self.0 & (0x1 << shift) != 0
     }
@@ -214,7 +214,7 @@ impl Pcccr {
     #[inline(always)]
     #[track_caller]
     pub const fn with_pccr(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 2..= 3), "index out of range: pccr has 2 elements: 2 to 3");
+        assert!(n >= 2 && n <= 3, "index out of range: pccr has 2 elements: 2 to 3");
         let shift = 2 + (n - 2);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }

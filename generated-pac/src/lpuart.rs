@@ -438,7 +438,7 @@ impl Baud {
     #[inline(always)]
     #[track_caller]
     pub const fn maen(self, n: usize) -> bool {
-        assert!(matches!(n, 1..= 2), "index out of range: maen has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: maen has 2 elements: 1 to 2");
         let shift = 31 - (n - 1);
         self.0 & (0x1 << shift) != 0
     }
@@ -447,7 +447,7 @@ impl Baud {
     #[inline(always)]
     #[track_caller]
     pub const fn with_maen(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: maen has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: maen has 2 elements: 1 to 2");
         let shift = 31 - (n - 1);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -735,7 +735,7 @@ impl Stat {
     #[inline(always)]
     #[track_caller]
     pub const fn ma_f(self, n: usize) -> bool {
-        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma_f has 2 elements: 1 to 2");
         let shift = 15 - (n - 1);
         self.0 & (0x1 << shift) != 0
     }
@@ -744,7 +744,7 @@ impl Stat {
     #[inline(always)]
     #[track_caller]
     pub const fn with_ma_f(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma_f has 2 elements: 1 to 2");
         let shift = 15 - (n - 1);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -752,7 +752,7 @@ impl Stat {
     #[inline(always)]
     #[track_caller]
     pub const fn ma_f_flag(n: usize) -> crate::Flags<Self> {
-        assert!(matches!(n, 1..= 2), "index out of range: ma_f has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma_f has 2 elements: 1 to 2");
         let shift = 15 - (n - 1);
         crate::Flags(0x1 << shift)
     }
@@ -1150,7 +1150,7 @@ impl Ctrl {
     #[inline(always)]
     #[track_caller]
     pub const fn ma_ie(self, n: usize) -> bool {
-        assert!(matches!(n, 1..= 2), "index out of range: ma_ie has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma_ie has 2 elements: 1 to 2");
         let shift = 15 - (n - 1);
         self.0 & (0x1 << shift) != 0
     }
@@ -1159,7 +1159,7 @@ impl Ctrl {
     #[inline(always)]
     #[track_caller]
     pub const fn with_ma_ie(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 1..= 2), "index out of range: ma_ie has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma_ie has 2 elements: 1 to 2");
         let shift = 15 - (n - 1);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -1272,7 +1272,7 @@ impl Match {
     #[inline(always)]
     #[track_caller]
     pub const fn ma(self, n: usize) -> u16 {
-        assert!(matches!(n, 1..=2), "index out of range: ma has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma has 2 elements: 1 to 2");
         let shift = 16 * (n - 1);
         ((self.0 >> shift) & 0x3ff) as u16
     }
@@ -1281,7 +1281,7 @@ impl Match {
     #[inline(always)]
     #[track_caller]
     pub const fn with_ma(self, n: usize, value: u16) -> Self {
-        assert!(matches!(n, 1..=2), "index out of range: ma has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: ma has 2 elements: 1 to 2");
         let shift = 16 * (n - 1);
         let value = checks::fit_u16(value, 0x3ff);
         Self((self.0 & !(0x3ff << shift)) | ((value as u32) << shift))

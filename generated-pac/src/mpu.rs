@@ -763,7 +763,7 @@ impl RgdWord2 {
     #[inline(always)]
     #[track_caller]
     pub const fn m_re(self, n: usize) -> bool {
-        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_re has 4 elements: 4 to 7");
         let shift = 25 + 2 * (n - 4);
         self.0 & (0x1 << shift) != 0
     }
@@ -772,7 +772,7 @@ impl RgdWord2 {
     #[inline(always)]
     #[track_caller]
     pub const fn with_m_re(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_re has 4 elements: 4 to 7");
         let shift = 25 + 2 * (n - 4);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -815,7 +815,7 @@ impl RgdWord2 {
     #[inline(always)]
     #[track_caller]
     pub const fn m_we(self, n: usize) -> bool {
-        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_we has 4 elements: 4 to 7");
         let shift = 24 + 2 * (n - 4);
         self.0 & (0x1 << shift) != 0
     }
@@ -824,7 +824,7 @@ impl RgdWord2 {
     #[inline(always)]
     #[track_caller]
     pub const fn with_m_we(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_we has 4 elements: 4 to 7");
         let shift = 24 + 2 * (n - 4);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -1210,7 +1210,7 @@ impl Rgdaac {
     #[inline(always)]
     #[track_caller]
     pub const fn m_re(self, n: usize) -> bool {
-        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_re has 4 elements: 4 to 7");
         let shift = 25 + 2 * (n - 4);
         self.0 & (0x1 << shift) != 0
     }
@@ -1219,7 +1219,7 @@ impl Rgdaac {
     #[inline(always)]
     #[track_caller]
     pub const fn with_m_re(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 4..= 7), "index out of range: m_re has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_re has 4 elements: 4 to 7");
         let shift = 25 + 2 * (n - 4);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }
@@ -1262,7 +1262,7 @@ impl Rgdaac {
     #[inline(always)]
     #[track_caller]
     pub const fn m_we(self, n: usize) -> bool {
-        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_we has 4 elements: 4 to 7");
         let shift = 24 + 2 * (n - 4);
         self.0 & (0x1 << shift) != 0
     }
@@ -1271,7 +1271,7 @@ impl Rgdaac {
     #[inline(always)]
     #[track_caller]
     pub const fn with_m_we(self, n: usize, value: bool) -> Self {
-        assert!(matches!(n, 4..= 7), "index out of range: m_we has 4 elements: 4 to 7");
+        assert!(n >= 4 && n <= 7, "index out of range: m_we has 4 elements: 4 to 7");
         let shift = 24 + 2 * (n - 4);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
     }

@@ -605,7 +605,7 @@ impl Podly {
     #[inline(always)]
     #[track_caller]
     pub const fn dly(self, n: usize) -> u16 {
-        assert!(matches!(n, 1..=2), "index out of range: dly has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: dly has 2 elements: 1 to 2");
         let shift = 16 - 16 * (n - 1);
         (self.0 >> shift) as u16
     }
@@ -614,7 +614,7 @@ impl Podly {
     #[inline(always)]
     #[track_caller]
     pub const fn with_dly(self, n: usize, value: u16) -> Self {
-        assert!(matches!(n, 1..=2), "index out of range: dly has 2 elements: 1 to 2");
+        assert!(n >= 1 && n <= 2, "index out of range: dly has 2 elements: 1 to 2");
         let shift = 16 - 16 * (n - 1);
         Self((self.0 & !(0xffff << shift)) | ((value as u32) << shift))
     }

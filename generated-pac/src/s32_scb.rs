@@ -682,7 +682,7 @@ impl Shpr1 {
     #[inline(always)]
     #[track_caller]
     pub const fn pri(self, n: usize) -> u8 {
-        assert!(matches!(n, 4..=6), "index out of range: pri has 3 elements: 4 to 6");
+        assert!(n >= 4 && n <= 6, "index out of range: pri has 3 elements: 4 to 6");
         let shift = 8 * (n - 4);
         (self.0 >> shift) as u8
     }
@@ -691,7 +691,7 @@ impl Shpr1 {
     #[inline(always)]
     #[track_caller]
     pub const fn with_pri(self, n: usize, value: u8) -> Self {
-        assert!(matches!(n, 4..=6), "index out of range: pri has 3 elements: 4 to 6");
+        assert!(n >= 4 && n <= 6, "index out of range: pri has 3 elements: 4 to 6");
         let shift = 8 * (n - 4);
         Self((self.0 & !(0xff << shift)) | ((value as u32) << shift))
     }
@@ -1612,9 +1612,7 @@ impl Cpacr {
     #[inline(always)]
     #[track_caller]
     pub const fn cp(self, n: usize) -> Cp10 {
-        assert!(
-            matches!(n, 10..= 11), "index out of range: cp has 2 elements: 10 to 11"
-        );
+        assert!(n >= 10 && n <= 11, "index out of range: cp has 2 elements: 10 to 11");
         let shift = 20 + 2 * (n - 10);
         Cp10::from_bits(((self.0 >> shift) & 0x3) as u8)
     }
@@ -1623,9 +1621,7 @@ impl Cpacr {
     #[inline(always)]
     #[track_caller]
     pub const fn with_cp(self, n: usize, value: Cp10) -> Self {
-        assert!(
-            matches!(n, 10..= 11), "index out of range: cp has 2 elements: 10 to 11"
-        );
+        assert!(n >= 10 && n <= 11, "index out of range: cp has 2 elements: 10 to 11");
         let shift = 20 + 2 * (n - 10);
         Self((self.0 & !(0x3 << shift)) | ((value.bits() as u32) << shift))
     }

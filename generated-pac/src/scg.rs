@@ -632,9 +632,7 @@ impl Soscdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn soscdiv(self, n: usize) -> Soscdiv1 {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: soscdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: soscdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
     }
@@ -643,9 +641,7 @@ impl Soscdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn with_soscdiv(self, n: usize, value: Soscdiv1) -> Self {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: soscdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: soscdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
     }
@@ -833,9 +829,7 @@ impl Sircdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn sircdiv(self, n: usize) -> Soscdiv1 {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: sircdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: sircdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
     }
@@ -844,9 +838,7 @@ impl Sircdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn with_sircdiv(self, n: usize, value: Soscdiv1) -> Self {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: sircdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: sircdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
     }
@@ -1004,9 +996,7 @@ impl Fircdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn fircdiv(self, n: usize) -> Soscdiv1 {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: fircdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: fircdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
     }
@@ -1015,9 +1005,7 @@ impl Fircdiv {
     #[inline(always)]
     #[track_caller]
     pub const fn with_fircdiv(self, n: usize, value: Soscdiv1) -> Self {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: fircdiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: fircdiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
     }
@@ -1193,9 +1181,7 @@ impl Splldiv {
     #[inline(always)]
     #[track_caller]
     pub const fn splldiv(self, n: usize) -> Soscdiv1 {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: splldiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: splldiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Soscdiv1::from_bits(((self.0 >> shift) & 0x7) as u8)
     }
@@ -1204,9 +1190,7 @@ impl Splldiv {
     #[inline(always)]
     #[track_caller]
     pub const fn with_splldiv(self, n: usize, value: Soscdiv1) -> Self {
-        assert!(
-            matches!(n, 1..= 2), "index out of range: splldiv has 2 elements: 1 to 2"
-        );
+        assert!(n >= 1 && n <= 2, "index out of range: splldiv has 2 elements: 1 to 2");
         let shift = 8 * (n - 1);
         Self((self.0 & !(0x7 << shift)) | ((value.bits() as u32) << shift))
     }

@@ -832,7 +832,7 @@ impl Ftmopt1 {
     #[track_caller]
     pub const fn ftm_ch0sel(self, n: usize) -> Ftm1ch0sel {
         assert!(
-            matches!(n, 1..= 2), "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
+            n >= 1 && n <= 2, "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
         );
         let shift = 4 + 2 * (n - 1);
         Ftm1ch0sel::from_bits(((self.0 >> shift) & 0x3) as u8)
@@ -843,7 +843,7 @@ impl Ftmopt1 {
     #[track_caller]
     pub const fn with_ftm_ch0sel(self, n: usize, value: Ftm1ch0sel) -> Self {
         assert!(
-            matches!(n, 1..= 2), "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
+            n >= 1 && n <= 2, "index out of range: ftm_ch0sel has 2 elements: 1 to 2"
         );
         let shift = 4 + 2 * (n - 1);
         let value = checks::fit_u8(value.bits(), 0x3);
@@ -987,8 +987,7 @@ impl Misctrl0 {
     #[track_caller]
     pub const fn stop_monitor(self, n: usize) -> bool {
         assert!(
-            matches!(n, 1..= 2),
-            "index out of range: stop_monitor has 2 elements: 1 to 2"
+            n >= 1 && n <= 2, "index out of range: stop_monitor has 2 elements: 1 to 2"
         );
         let shift = 9 + (n - 1);
         self.0 & (0x1 << shift) != 0
@@ -999,8 +998,7 @@ impl Misctrl0 {
     #[track_caller]
     pub const fn with_stop_monitor(self, n: usize, value: bool) -> Self {
         assert!(
-            matches!(n, 1..= 2),
-            "index out of range: stop_monitor has 2 elements: 1 to 2"
+            n >= 1 && n <= 2, "index out of range: stop_monitor has 2 elements: 1 to 2"
         );
         let shift = 9 + (n - 1);
         Self(checks::put_u32(self.0, 0x1 << shift, value))
@@ -1010,8 +1008,7 @@ impl Misctrl0 {
     #[track_caller]
     pub const fn stop_monitor_flag(n: usize) -> crate::Flags<Self> {
         assert!(
-            matches!(n, 1..= 2),
-            "index out of range: stop_monitor has 2 elements: 1 to 2"
+            n >= 1 && n <= 2, "index out of range: stop_monitor has 2 elements: 1 to 2"
         );
         let shift = 9 + (n - 1);
         crate::Flags(0x1 << shift)

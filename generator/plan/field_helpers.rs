@@ -1,6 +1,6 @@
 //! What a register's value offers beside its fields' own methods, under names that those left free.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::names::{self, Namespace};
@@ -96,6 +96,9 @@ fn arrays(fields: &[PlannedField]) -> Vec<FieldArray> {
         members.sort_unstable();
         let is_run =
             members.windows(2).all(|it| it[1].0 - it[0].0 == 1 && kind(it[0].1) == kind(it[1].1));
+        // Registers that share a type may each have one of them, in the same bits.
+        let offsets = BTreeSet::from_iter(members.iter().map(|it| fields[it.1].field.offset));
+        let is_run = is_run && offsets.len() == members.len();
         let slots = members.iter().map(|&(index, at)| {
             let Field { info, offset, .. } = fields[at].field;
             Slot {

@@ -23,7 +23,8 @@ fn a_record_of_the_first_release_is_understood() {
     let project = first_release();
     let report = check(&project);
     assert_eq!(report["generated_by"], "0.1.0");
-    assert_eq!(report["changes"], serde_json::json!([]));
+    let changes = report["changes"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(changes.iter().map(|it| &it["kind"])), ["helper-added"]);
 
     project.edit("chip.svd", "<resetValue>7<", "<resetValue>8<");
     project.edit("chip.svd", "<dim>5<", "<dim>4<");

@@ -43,7 +43,7 @@ fn every_built_in_chip_reads_back_to_the_same_map() {
 
 #[test]
 fn effects_values_and_odd_structures_read_back_too() {
-    let cases = root().join("tests/input/fixtures/svd-cases");
+    let cases = root().join("tests/fixtures/svd-cases");
     let cases = tree(&cases).into_keys().filter(|it| it.ends_with(".svd")).map(|it| cases.join(it));
     let cases = Vec::from_iter(cases.map(|path| path.display().to_string()));
     let is_sound = |input: &&String| run(pacsmith!("map", input)).code == Some(0);

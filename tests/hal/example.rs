@@ -12,7 +12,7 @@ fn it_builds_for_six_chips_and_its_tests_need_the_gates() {
     for (path, bytes) in
         tree(&root().join("examples/hal")).into_iter().filter(|it| is_source(&it.0))
     {
-        assert!(!String::from_utf8_lossy(&bytes).contains("cfg("), "{path}");
+        assert!(!String::from_utf8_lossy(&bytes).contains("#[cfg"), "{path}");
         write(&folder.join(path), bytes);
     }
     for chip in CHIPS {

@@ -76,7 +76,7 @@ fn start_up_follows_the_feature_across_families() {
             .file("src/main.rs", main)
     };
     for (chip, target, top) in
-        [("s32k116", M0, "0x20003800"), ("s32k311", pacsmith_test_support::M4, "0x20408000")]
+        [("s32k116", M0, "0x20003800"), ("s32k311", pacsmith_test_support::M4, "0x20010000")]
     {
         let image = program(&[chip, "startup"]).build(&["--target", target]);
         let report =

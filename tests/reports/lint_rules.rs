@@ -295,7 +295,11 @@ fn patch_cases() -> Vec<Case> {
         crate::file(&format!("patches/{name}/part.yaml"), "_modify: { version: '1' }");
         let text = format!("_include: [part.yaml]\n_modify: {{ {key}: '2' }}");
         let patch = crate::file(&format!("patches/{name}/all.yaml"), text);
-        Project::sound().with("#setting", &format!("patches = [{patch:?}]"))
+        // svdtools wants all that the schema does.
+        let required = "<revision>r0p1</revision><endian>little</endian><mpuPresent>0</mpuPresent>\
+            <vendorSystickConfig>0</vendorSystickConfig></cpu>";
+        let project = Project::sound().with("</cpu>", required);
+        project.with("#setting", &format!("patches = [{patch:?}]"))
     };
     vec![("ignored-patch-rule", [patched("clash", "version"), patched("sound", "series")])]
 }

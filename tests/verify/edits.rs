@@ -36,12 +36,12 @@ fn each_alteration_of_the_s32k144_crate_is_named() {
         (["rcm.rs", "fn verid(", "Reg<Verid>", "Reg<crate::pmc::Regsc>"], &["width RCM.VERID"]),
         // A getter alone, a setter alone, and the same for enums.
         (["lpit.rs", "fn minor(", ">> 16", ">> 17"], &["mask LPIT0.VERID.MINOR"]),
-        (["rtc.rs", "fn with_tce(", "<< 4", "<< 5"], &["mask RTC.SR.TCE"]),
+        (["rtc.rs", "fn with_tce(", "0x0000_0010", "0x0000_0020"], &["mask RTC.SR.TCE"]),
         (["wdog.rs", "fn clk(", ">> 8", ">> 9"], &["mask WDOG.CS.CLK"]),
         (["lptmr.rs", "fn with_tps(", "<< 4", "<< 3"], &["mask LPTMR0.CSR.TPS"]),
         (["lpi2c.rs", "const NDF:", "0x0000_0400", "0x0000_0800"], &["mask LPI2C0.MSR.NDF"]),
         // The table gives these masks once, for an element that is a hole in the array.
-        (["pcc.rs", "fn with_cgc(", "<< 30", "<< 29"], &["mask PCC.PCCn[0].CGC"]),
+        (["pcc.rs", "fn with_cgc(", "0x4000_0000", "0x2000_0000"], &["mask PCC.PCCn[0].CGC"]),
         // Neighbours with one layout, whose names are not the table's.
         (["pcc.rs", "fn portc(", "0x12c", "0x130"], &["address PCC.PCCn[75]"]),
         (["pcc.rs", "fn portd(", "0x130", "0x12c"], &["address PCC.PCCn[76]"]),
@@ -71,7 +71,8 @@ fn each_alteration_of_the_s32k144_crate_is_named() {
         )
         .printed("width RCM.VERID differs: documented 32, but RCM.verid() has 8")
         .printed("documented 0x00FF0000, but lpit::Verid::minor has 0x01FE0000\n")
-        .printed("but rtc::Sr::with_tce has 0x00000020 and clears 0x10 but sets 0x20\n")
+        .printed("but rtc::Sr::with_tce has 0x00000020\n")
+        .printed("and clears 0x30 but sets 0x18")
         .printed("irq LPIT0_Ch0 differs: documented 48, but Interrupt::LPIT0_Ch0 has 200");
     let errors = report.stdout.lines().filter_map(|line| line.strip_prefix("error: "));
     let subjects =

@@ -93,18 +93,19 @@ pub fn bounds(indexes: &[u64]) -> String {
 
 /// An expression that panics, or fails to compile in a `const`, unless `n` is one of `indexes`.
 pub fn index_check(array: &str, indexes: &[u64]) -> String {
-    let (test, has) = match ranges(indexes)[..] {
+    let runs = ranges(indexes);
+    let has = match runs[..] {
         [] => return format!("panic!(\"index out of range: {array} has 0 elements\")"),
-        [(0, 0)] => ("n == 0".to_owned(), "1 element".to_owned()),
-        [(0, last)] => (format!("n < {}", last + 1), format!("{} elements", last + 1)),
-        _ => {
-            let pattern = any_of(indexes.iter().copied(), |it| it.to_string());
-            (
-                format!("matches!(n, {pattern})"),
-                format!("{} elements: {}", indexes.len(), bounds(indexes)),
-            )
-        }
+        [(0, 0)] => "1 element".to_owned(),
+        [(0, last)] => format!("{} elements", last + 1),
+        _ => format!("{} elements: {}", indexes.len(), bounds(indexes)),
     };
+    let tests = runs.into_iter().map(|run| match run {
+        (first, last) if first == last => format!("n == {first}"),
+        (0, last) => format!("n < {}", last + 1),
+        (first, last) => format!("n >= {first} && n <= {last}"),
+    });
+    let test = Vec::from_iter(tests).join(" || ");
     format!("assert!({test}, \"index out of range: {array} has {has}\")")
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::Audit;
 use super::image::{Section, Symbol};
 
-/// The generated crates' name, and that of NXP's S32K1xx cookbook.
+/// The generated crates' name, and that of NXP's cookbook.
 const SECTIONS: [&str; 2] = [".ramfunc", ".code_ram"];
 /// What a panic calls. It does not return, wherever that lies.
 const PANIC: [&str; 2] = ["core::panicking", "core::fmt::Arguments"];

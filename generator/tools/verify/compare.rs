@@ -72,7 +72,7 @@ fn bare_elements(entries: &[Entry], pairs: &[Paired]) -> HashMap<String, Vec<usi
     let mut arrays: HashMap<String, Vec<usize>> = HashMap::new();
     for (entry, paired) in entries.iter().zip(pairs) {
         if let (Some((array, _)), None) = (element(entry), entry.of_kind(Kind::Mask).next()) {
-            arrays.entry(array).or_default().extend(paired.register);
+            arrays.entry(array).or_default().extend(paired.register.filter(|_| !paired.is_guessed));
         }
     }
     arrays

@@ -32,6 +32,8 @@ pub struct Paired {
     pub register: Option<usize>,
     /// Other views of the same address, which the table does not name.
     pub overlays: Vec<usize>,
+    /// Neither a name nor a mask says which of the address's views is meant.
+    pub is_guessed: bool,
 }
 
 pub struct Pairing<'r> {
@@ -183,17 +185,32 @@ impl<'r> Pairing<'r> {
                     .filter(|at| !claimed.contains(at) && !self.is_sibling(owner, *at))
                     .collect()
             };
+            let views = entry.address.and_then(|address| self.by_planned.get(&address));
+            let has_views = views.is_some_and(|views| views.len() > 1);
+            let placed = |candidates: &[usize]| {
+                let found = self.best(entry, candidates.iter().copied());
+                found.filter(|&at| !has_views || self.has_half_the_masks(entry, at))
+            };
             let mut overlays = unclaimed(&self.by_planned);
             let register = named
-                .or_else(|| self.best(entry, overlays.iter().copied()))
-                .or_else(|| self.best(entry, unclaimed(&self.by_observed).into_iter()));
+                .or_else(|| placed(&overlays))
+                .or_else(|| placed(&unclaimed(&self.by_observed)));
             let peripheral = register.map(|at| self.registers[at].peripheral);
             overlays.retain(|&at| {
                 Some(at) != register && Some(self.registers[at].peripheral) == peripheral
             });
-            Paired { register, overlays }
+            let has_masks = entry.of_kind(Kind::Mask).next().is_some();
+            Paired { register, overlays, is_guessed: named.is_none() && has_views && !has_masks }
         };
         entries.iter().zip(named).map(paired).collect()
+    }
+
+    /// Whether one of an address's views is like enough to be the entry under another name.
+    fn has_half_the_masks(&self, entry: &Entry, register: usize) -> bool {
+        let fields = &self.registers[register].value.fields;
+        let (fitting, other): (Vec<_>, Vec<_>) = (entry.of_kind(Kind::Mask))
+            .partition(|row| fields.iter().any(|it| it.field.mask() == row.value));
+        fitting.len() >= other.len()
     }
 
     /// Whether the register belongs to another instance of the peripheral `owner`.
