@@ -69,7 +69,7 @@ fn by_keyboard_one_searches_follows_a_link_and_decodes_a_value() {
     browser.call("Emulation.setDeviceMetricsOverride", narrow);
     assert!(browser.ask("document.documentElement.scrollWidth").as_u64() <= Some(340));
 
-    assert_eq!(browser.complaints, [json!(0); 0]);
+    assert!(browser.complaints.is_empty(), "{:?}", browser.complaints);
     browser.requests.retain(|url| !url.starts_with("data:"));
     assert_eq!(browser.requests.len(), 1, "{:?}", browser.requests);
 }
@@ -85,5 +85,5 @@ fn a_link_opens_its_register_and_the_svds_text_stays_text() {
     assert_eq!(browser.texts("h2"), ["KILN1.C%&+<b>TRL"]);
     assert_eq!(browser.texts("main p")[0], text);
     assert_eq!(browser.ask("document.querySelectorAll('img, b').length"), 0);
-    assert_eq!(browser.complaints, [json!(0); 0]);
+    assert!(browser.complaints.is_empty(), "{:?}", browser.complaints);
 }
