@@ -1,4 +1,11 @@
-//! What setters have in common.
+//! What setters and handles have in common.
+
+#[allow(dead_code, reason = "a chip need not have any wiring")]
+#[cold]
+#[track_caller]
+pub(crate) const fn unwired() -> ! {
+    panic!("no source says how the instance at this address is wired")
+}
 
 /// Stops the evaluation of a `const`, even in a release build, where it costs nothing at run time.
 #[inline]

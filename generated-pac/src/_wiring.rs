@@ -8,7 +8,8 @@ impl crate::adc::Adc {
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
         match self.0 {
             0x4003_b000 => crate::clock_gate::ClockGate::new(0x4006_50ec, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_509c, 30, 0x00),
+            0x4002_7000 => crate::clock_gate::ClockGate::new(0x4006_509c, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -16,7 +17,8 @@ impl crate::adc::Adc {
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
         match self.0 {
             0x4003_b000 => &[crate::Interrupt::ADC0],
-            _ => &[crate::Interrupt::ADC1],
+            0x4002_7000 => &[crate::Interrupt::ADC1],
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -24,7 +26,8 @@ impl crate::adc::Adc {
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
         match self.0 {
             0x4003_b000 => &[crate::dmamux::Request::Adc0],
-            _ => &[crate::dmamux::Request::Adc1],
+            0x4002_7000 => &[crate::dmamux::Request::Adc1],
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -32,7 +35,10 @@ impl crate::aips::Aips {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4000_0000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::can::Can {
@@ -42,7 +48,8 @@ impl crate::can::Can {
         match self.0 {
             0x4002_4000 => crate::clock_gate::ClockGate::new(0x4006_5090, 30, 0x00),
             0x4002_5000 => crate::clock_gate::ClockGate::new(0x4006_5094, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50ac, 30, 0x00),
+            0x4002_b000 => crate::clock_gate::ClockGate::new(0x4006_50ac, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -65,13 +72,14 @@ impl crate::can::Can {
                     crate::Interrupt::CAN1_ORed_0_15_MB,
                 ]
             }
-            _ => {
+            0x4002_b000 => {
                 &[
                     crate::Interrupt::CAN2_ORed,
                     crate::Interrupt::CAN2_Error,
                     crate::Interrupt::CAN2_ORed_0_15_MB,
                 ]
             }
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -80,7 +88,8 @@ impl crate::can::Can {
         match self.0 {
             0x4002_4000 => &[crate::dmamux::Request::Flexcan0],
             0x4002_5000 => &[crate::dmamux::Request::Flexcan1],
-            _ => &[crate::dmamux::Request::Flexcan2],
+            0x4002_b000 => &[crate::dmamux::Request::Flexcan2],
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -88,137 +97,199 @@ impl crate::cmp::Cmp {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_51cc, 30, 0x00)
+        match self.0 {
+            0x4007_3000 => crate::clock_gate::ClockGate::new(0x4006_51cc, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::CMP0]
+        match self.0 {
+            0x4007_3000 => &[crate::Interrupt::CMP0],
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's inputs at `dmamux`.
     #[inline]
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
-        &[crate::dmamux::Request::Cmp0]
+        match self.0 {
+            0x4007_3000 => &[crate::dmamux::Request::Cmp0],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::crc::Crc {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50c8, 30, 0x00)
+        match self.0 {
+            0x4003_2000 => crate::clock_gate::ClockGate::new(0x4006_50c8, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4003_2000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::cse_pram::CsePram {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x1400_1000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::dma::Dma {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[
-            crate::Interrupt::DMA0,
-            crate::Interrupt::DMA1,
-            crate::Interrupt::DMA2,
-            crate::Interrupt::DMA3,
-            crate::Interrupt::DMA4,
-            crate::Interrupt::DMA5,
-            crate::Interrupt::DMA6,
-            crate::Interrupt::DMA7,
-            crate::Interrupt::DMA8,
-            crate::Interrupt::DMA9,
-            crate::Interrupt::DMA10,
-            crate::Interrupt::DMA11,
-            crate::Interrupt::DMA12,
-            crate::Interrupt::DMA13,
-            crate::Interrupt::DMA14,
-            crate::Interrupt::DMA15,
-            crate::Interrupt::DMA_Error,
-        ]
+        match self.0 {
+            0x4000_8000 => {
+                &[
+                    crate::Interrupt::DMA0,
+                    crate::Interrupt::DMA1,
+                    crate::Interrupt::DMA2,
+                    crate::Interrupt::DMA3,
+                    crate::Interrupt::DMA4,
+                    crate::Interrupt::DMA5,
+                    crate::Interrupt::DMA6,
+                    crate::Interrupt::DMA7,
+                    crate::Interrupt::DMA8,
+                    crate::Interrupt::DMA9,
+                    crate::Interrupt::DMA10,
+                    crate::Interrupt::DMA11,
+                    crate::Interrupt::DMA12,
+                    crate::Interrupt::DMA13,
+                    crate::Interrupt::DMA14,
+                    crate::Interrupt::DMA15,
+                    crate::Interrupt::DMA_Error,
+                ]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::dmamux::Dmamux {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5084, 30, 0x00)
+        match self.0 {
+            0x4002_1000 => crate::clock_gate::ClockGate::new(0x4006_5084, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4002_1000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::eim::Eim {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4001_9000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::erm::Erm {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::ERM_single_fault, crate::Interrupt::ERM_double_fault]
+        match self.0 {
+            0x4001_8000 => {
+                &[crate::Interrupt::ERM_single_fault, crate::Interrupt::ERM_double_fault]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::ewm::Ewm {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5184, 30, 0x00)
+        match self.0 {
+            0x4006_1000 => crate::clock_gate::ClockGate::new(0x4006_5184, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::WDOG_EWM]
+        match self.0 {
+            0x4006_1000 => &[crate::Interrupt::WDOG_EWM],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::flexio::Flexio {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5168, 30, 0x00)
+        match self.0 {
+            0x4005_a000 => crate::clock_gate::ClockGate::new(0x4006_5168, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::FLEXIO]
+        match self.0 {
+            0x4005_a000 => &[crate::Interrupt::FLEXIO],
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's inputs at `dmamux`.
     #[inline]
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
-        &[
-            crate::dmamux::Request::FlexioShifter0,
-            crate::dmamux::Request::FlexioShifter1,
-            crate::dmamux::Request::FlexioShifter2,
-            crate::dmamux::Request::FlexioShifter3,
-        ]
+        match self.0 {
+            0x4005_a000 => {
+                &[
+                    crate::dmamux::Request::FlexioShifter0,
+                    crate::dmamux::Request::FlexioShifter1,
+                    crate::dmamux::Request::FlexioShifter2,
+                    crate::dmamux::Request::FlexioShifter3,
+                ]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::ftfc::Ftfc {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5080, 30, 0x00)
+        match self.0 {
+            0x4002_0000 => crate::clock_gate::ClockGate::new(0x4006_5080, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[
-            crate::Interrupt::FTFC,
-            crate::Interrupt::Read_Collision,
-            crate::Interrupt::FTFC_Fault,
-        ]
+        match self.0 {
+            0x4002_0000 => {
+                &[
+                    crate::Interrupt::FTFC,
+                    crate::Interrupt::Read_Collision,
+                    crate::Interrupt::FTFC_Fault,
+                ]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::ftm::Ftm {
@@ -229,7 +300,8 @@ impl crate::ftm::Ftm {
             0x4003_8000 => crate::clock_gate::ClockGate::new(0x4006_50e0, 30, 0x00),
             0x4003_9000 => crate::clock_gate::ClockGate::new(0x4006_50e4, 30, 0x00),
             0x4003_a000 => crate::clock_gate::ClockGate::new(0x4006_50e8, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_5098, 30, 0x00),
+            0x4002_6000 => crate::clock_gate::ClockGate::new(0x4006_5098, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -266,7 +338,7 @@ impl crate::ftm::Ftm {
                     crate::Interrupt::FTM2_Ovf_Reload,
                 ]
             }
-            _ => {
+            0x4002_6000 => {
                 &[
                     crate::Interrupt::FTM3_Ch0_Ch1,
                     crate::Interrupt::FTM3_Ch2_Ch3,
@@ -276,6 +348,7 @@ impl crate::ftm::Ftm {
                     crate::Interrupt::FTM3_Ovf_Reload,
                 ]
             }
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -307,7 +380,8 @@ impl crate::ftm::Ftm {
                     crate::dmamux::Request::Ftm2Channel7,
                 ]
             }
-            _ => &[crate::dmamux::Request::Ftm3OrCh0Ch7],
+            0x4002_6000 => &[crate::dmamux::Request::Ftm3OrCh0Ch7],
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -315,58 +389,95 @@ impl crate::gpio::Gpio {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x400f_f000 => &[],
+            0x400f_f040 => &[],
+            0x400f_f080 => &[],
+            0x400f_f0c0 => &[],
+            0x400f_f100 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::lmem::Lmem {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0xe008_2000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::lpi2c::Lpi2c {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5198, 30, 0x00)
+        match self.0 {
+            0x4006_6000 => crate::clock_gate::ClockGate::new(0x4006_5198, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::LPI2C0_Master, crate::Interrupt::LPI2C0_Slave]
+        match self.0 {
+            0x4006_6000 => {
+                &[crate::Interrupt::LPI2C0_Master, crate::Interrupt::LPI2C0_Slave]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's inputs at `dmamux`.
     #[inline]
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
-        &[crate::dmamux::Request::Lpi2c0Rx, crate::dmamux::Request::Lpi2c0Tx]
+        match self.0 {
+            0x4006_6000 => {
+                &[crate::dmamux::Request::Lpi2c0Rx, crate::dmamux::Request::Lpi2c0Tx]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's `RX` input at `dmamux`.
     #[inline]
     pub const fn rx_request(self) -> Option<crate::dmamux::Request> {
-        Some(crate::dmamux::Request::Lpi2c0Rx)
+        match self.0 {
+            0x4006_6000 => Some(crate::dmamux::Request::Lpi2c0Rx),
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's `TX` input at `dmamux`.
     #[inline]
     pub const fn tx_request(self) -> Option<crate::dmamux::Request> {
-        Some(crate::dmamux::Request::Lpi2c0Tx)
+        match self.0 {
+            0x4006_6000 => Some(crate::dmamux::Request::Lpi2c0Tx),
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::lpit::Lpit {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50dc, 30, 0x00)
+        match self.0 {
+            0x4003_7000 => crate::clock_gate::ClockGate::new(0x4006_50dc, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[
-            crate::Interrupt::LPIT0_Ch0,
-            crate::Interrupt::LPIT0_Ch1,
-            crate::Interrupt::LPIT0_Ch2,
-            crate::Interrupt::LPIT0_Ch3,
-        ]
+        match self.0 {
+            0x4003_7000 => {
+                &[
+                    crate::Interrupt::LPIT0_Ch0,
+                    crate::Interrupt::LPIT0_Ch1,
+                    crate::Interrupt::LPIT0_Ch2,
+                    crate::Interrupt::LPIT0_Ch3,
+                ]
+            }
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::lpspi::Lpspi {
@@ -376,7 +487,8 @@ impl crate::lpspi::Lpspi {
         match self.0 {
             0x4002_c000 => crate::clock_gate::ClockGate::new(0x4006_50b0, 30, 0x00),
             0x4002_d000 => crate::clock_gate::ClockGate::new(0x4006_50b4, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50b8, 30, 0x00),
+            0x4002_e000 => crate::clock_gate::ClockGate::new(0x4006_50b8, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -385,7 +497,8 @@ impl crate::lpspi::Lpspi {
         match self.0 {
             0x4002_c000 => &[crate::Interrupt::LPSPI0],
             0x4002_d000 => &[crate::Interrupt::LPSPI1],
-            _ => &[crate::Interrupt::LPSPI2],
+            0x4002_e000 => &[crate::Interrupt::LPSPI2],
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -398,7 +511,10 @@ impl crate::lpspi::Lpspi {
             0x4002_d000 => {
                 &[crate::dmamux::Request::Lpspi1Rx, crate::dmamux::Request::Lpspi1Tx]
             }
-            _ => &[crate::dmamux::Request::Lpspi2Rx, crate::dmamux::Request::Lpspi2Tx],
+            0x4002_e000 => {
+                &[crate::dmamux::Request::Lpspi2Rx, crate::dmamux::Request::Lpspi2Tx]
+            }
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's `RX` input at `dmamux`.
@@ -407,7 +523,8 @@ impl crate::lpspi::Lpspi {
         match self.0 {
             0x4002_c000 => Some(crate::dmamux::Request::Lpspi0Rx),
             0x4002_d000 => Some(crate::dmamux::Request::Lpspi1Rx),
-            _ => Some(crate::dmamux::Request::Lpspi2Rx),
+            0x4002_e000 => Some(crate::dmamux::Request::Lpspi2Rx),
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's `TX` input at `dmamux`.
@@ -416,7 +533,8 @@ impl crate::lpspi::Lpspi {
         match self.0 {
             0x4002_c000 => Some(crate::dmamux::Request::Lpspi0Tx),
             0x4002_d000 => Some(crate::dmamux::Request::Lpspi1Tx),
-            _ => Some(crate::dmamux::Request::Lpspi2Tx),
+            0x4002_e000 => Some(crate::dmamux::Request::Lpspi2Tx),
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -424,17 +542,26 @@ impl crate::lptmr::Lptmr {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_5100, 30, 0x00)
+        match self.0 {
+            0x4004_0000 => crate::clock_gate::ClockGate::new(0x4006_5100, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::LPTMR0]
+        match self.0 {
+            0x4004_0000 => &[crate::Interrupt::LPTMR0],
+            _ => crate::checks::unwired(),
+        }
     }
     /// This instance's inputs at `dmamux`.
     #[inline]
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
-        &[crate::dmamux::Request::Lptmr0]
+        match self.0 {
+            0x4004_0000 => &[crate::dmamux::Request::Lptmr0],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::lpuart::Lpuart {
@@ -444,7 +571,8 @@ impl crate::lpuart::Lpuart {
         match self.0 {
             0x4006_a000 => crate::clock_gate::ClockGate::new(0x4006_51a8, 30, 0x00),
             0x4006_b000 => crate::clock_gate::ClockGate::new(0x4006_51ac, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_51b0, 30, 0x00),
+            0x4006_c000 => crate::clock_gate::ClockGate::new(0x4006_51b0, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -453,7 +581,8 @@ impl crate::lpuart::Lpuart {
         match self.0 {
             0x4006_a000 => &[crate::Interrupt::LPUART0_RxTx],
             0x4006_b000 => &[crate::Interrupt::LPUART1_RxTx],
-            _ => &[crate::Interrupt::LPUART2_RxTx],
+            0x4006_c000 => &[crate::Interrupt::LPUART2_RxTx],
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -466,7 +595,10 @@ impl crate::lpuart::Lpuart {
             0x4006_b000 => {
                 &[crate::dmamux::Request::Lpuart1Rx, crate::dmamux::Request::Lpuart1Tx]
             }
-            _ => &[crate::dmamux::Request::Lpuart2Rx, crate::dmamux::Request::Lpuart2Tx],
+            0x4006_c000 => {
+                &[crate::dmamux::Request::Lpuart2Rx, crate::dmamux::Request::Lpuart2Tx]
+            }
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's `RX` input at `dmamux`.
@@ -475,7 +607,8 @@ impl crate::lpuart::Lpuart {
         match self.0 {
             0x4006_a000 => Some(crate::dmamux::Request::Lpuart0Rx),
             0x4006_b000 => Some(crate::dmamux::Request::Lpuart1Rx),
-            _ => Some(crate::dmamux::Request::Lpuart2Rx),
+            0x4006_c000 => Some(crate::dmamux::Request::Lpuart2Rx),
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's `TX` input at `dmamux`.
@@ -484,7 +617,8 @@ impl crate::lpuart::Lpuart {
         match self.0 {
             0x4006_a000 => Some(crate::dmamux::Request::Lpuart0Tx),
             0x4006_b000 => Some(crate::dmamux::Request::Lpuart1Tx),
-            _ => Some(crate::dmamux::Request::Lpuart2Tx),
+            0x4006_c000 => Some(crate::dmamux::Request::Lpuart2Tx),
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -492,28 +626,40 @@ impl crate::mcm::Mcm {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::MCM]
+        match self.0 {
+            0xe008_0000 => &[crate::Interrupt::MCM],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::mpu::Mpu {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4000_d000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::mscm::Mscm {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4000_1000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::pcc::Pcc {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4006_5000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::pdb::Pdb {
@@ -522,7 +668,8 @@ impl crate::pdb::Pdb {
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
         match self.0 {
             0x4003_6000 => crate::clock_gate::ClockGate::new(0x4006_50d8, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_50c4, 30, 0x00),
+            0x4003_1000 => crate::clock_gate::ClockGate::new(0x4006_50c4, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -530,7 +677,8 @@ impl crate::pdb::Pdb {
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
         match self.0 {
             0x4003_6000 => &[crate::Interrupt::PDB0],
-            _ => &[crate::Interrupt::PDB1],
+            0x4003_1000 => &[crate::Interrupt::PDB1],
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -538,7 +686,8 @@ impl crate::pdb::Pdb {
     pub const fn requests(self) -> &'static [crate::dmamux::Request] {
         match self.0 {
             0x4003_6000 => &[crate::dmamux::Request::Pdb0],
-            _ => &[crate::dmamux::Request::Pdb1],
+            0x4003_1000 => &[crate::dmamux::Request::Pdb1],
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -546,7 +695,10 @@ impl crate::pmc::Pmc {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::LVD_LVW]
+        match self.0 {
+            0x4007_d000 => &[crate::Interrupt::LVD_LVW],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::port::Port {
@@ -558,7 +710,8 @@ impl crate::port::Port {
             0x4004_a000 => crate::clock_gate::ClockGate::new(0x4006_5128, 30, 0x00),
             0x4004_b000 => crate::clock_gate::ClockGate::new(0x4006_512c, 30, 0x00),
             0x4004_c000 => crate::clock_gate::ClockGate::new(0x4006_5130, 30, 0x00),
-            _ => crate::clock_gate::ClockGate::new(0x4006_5134, 30, 0x00),
+            0x4004_d000 => crate::clock_gate::ClockGate::new(0x4006_5134, 30, 0x00),
+            _ => crate::checks::unwired(),
         }
     }
     /// The interrupts that a source gives to this instance, by number.
@@ -569,7 +722,8 @@ impl crate::port::Port {
             0x4004_a000 => &[crate::Interrupt::PORTB],
             0x4004_b000 => &[crate::Interrupt::PORTC],
             0x4004_c000 => &[crate::Interrupt::PORTD],
-            _ => &[crate::Interrupt::PORTE],
+            0x4004_d000 => &[crate::Interrupt::PORTE],
+            _ => crate::checks::unwired(),
         }
     }
     /// This instance's inputs at `dmamux`.
@@ -580,7 +734,8 @@ impl crate::port::Port {
             0x4004_a000 => &[crate::dmamux::Request::Portb],
             0x4004_b000 => &[crate::dmamux::Request::Portc],
             0x4004_c000 => &[crate::dmamux::Request::Portd],
-            _ => &[crate::dmamux::Request::Porte],
+            0x4004_d000 => &[crate::dmamux::Request::Porte],
+            _ => crate::checks::unwired(),
         }
     }
 }
@@ -588,74 +743,107 @@ impl crate::rcm::Rcm {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::RCM]
+        match self.0 {
+            0x4007_f000 => &[crate::Interrupt::RCM],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::rtc::Rtc {
     /// The switch of its clock, which must be on before any access.
     #[inline(always)]
     pub const fn clock_gate(self) -> crate::clock_gate::ClockGate {
-        crate::clock_gate::ClockGate::new(0x4006_50f4, 30, 0x00)
+        match self.0 {
+            0x4003_d000 => crate::clock_gate::ClockGate::new(0x4006_50f4, 30, 0x00),
+            _ => crate::checks::unwired(),
+        }
     }
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::RTC, crate::Interrupt::RTC_Seconds]
+        match self.0 {
+            0x4003_d000 => &[crate::Interrupt::RTC, crate::Interrupt::RTC_Seconds],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::s32_nvic::S32Nvic {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0xe000_e100 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::s32_scb::S32Scb {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0xe000_e000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::s32_systick::S32Systick {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0xe000_e010 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::scg::Scg {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::SCG]
+        match self.0 {
+            0x4006_4000 => &[crate::Interrupt::SCG],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::sim::Sim {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4004_8000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::smc::Smc {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4007_e000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::trgmux::Trgmux {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[]
+        match self.0 {
+            0x4006_3000 => &[],
+            _ => crate::checks::unwired(),
+        }
     }
 }
 impl crate::wdog::Wdog {
     /// The interrupts that a source gives to this instance, by number.
     #[inline]
     pub const fn interrupts(self) -> &'static [crate::Interrupt] {
-        &[crate::Interrupt::WDOG_EWM]
+        match self.0 {
+            0x4005_2000 => &[crate::Interrupt::WDOG_EWM],
+            _ => crate::checks::unwired(),
+        }
     }
 }

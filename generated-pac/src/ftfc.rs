@@ -47,9 +47,9 @@ impl Ftfc {
     pub const fn fopt(self) -> crate::Reg<Fopt> {
         crate::Reg::at(self.0, 0x03)
     }
-    /// `FCCOB0` to `FCCOB9`: Flash Common Command Object Registers
+    /// `FCCOB0` to `FCCOBB`: Flash Common Command Object Registers
     ///
-    /// Offset 0x07 for the first, 8 bits, read-write, reset 0x00. `n` is 0 to 9. Any other index panics.
+    /// Offset 0x07 for the first, 8 bits, read-write, reset 0x00. `n` is 0 to 11. Any other index panics.
     ///
     /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     ///
@@ -58,20 +58,128 @@ impl Ftfc {
     #[inline(always)]
     #[track_caller]
     pub const fn fccob(self, n: usize) -> crate::Reg<Fccob> {
-        assert!(n < 10, "index out of range: fccob has 10 elements");
+        assert!(n < 12, "index out of range: fccob has 12 elements");
         crate::Reg::at(self.0, 0x04 + (n ^ 3))
     }
-    /// `FCCOBB`: Flash Common Command Object Registers
+    /// `FCCOB0`: Flash Common Command Object Registers
     ///
-    /// Offset 0x0c, 8 bits, read-write, reset 0x00.
+    /// Offset 0x07, 8 bits, read-write, reset 0x00.
     ///
     /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
     ///
     /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
-    #[doc(alias = "FCCOBB")]
+    #[doc(alias = "FCCOB0")]
     #[inline(always)]
-    pub const fn fccobb(self) -> crate::Reg<Fccobb> {
-        crate::Reg::at(self.0, 0x0c)
+    pub const fn fccob0(self) -> crate::Reg<Fccob0> {
+        crate::Reg::at(self.0, 0x07)
+    }
+    /// `FCCOB1`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x06, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB1")]
+    #[inline(always)]
+    pub const fn fccob1(self) -> crate::Reg<Fccob1> {
+        crate::Reg::at(self.0, 0x06)
+    }
+    /// `FCCOB2`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x05, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB2")]
+    #[inline(always)]
+    pub const fn fccob2(self) -> crate::Reg<Fccob2> {
+        crate::Reg::at(self.0, 0x05)
+    }
+    /// `FCCOB3`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x04, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB3")]
+    #[inline(always)]
+    pub const fn fccob3(self) -> crate::Reg<Fccob3> {
+        crate::Reg::at(self.0, 0x04)
+    }
+    /// `FCCOB4`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0b, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB4")]
+    #[inline(always)]
+    pub const fn fccob4(self) -> crate::Reg<Fccob4> {
+        crate::Reg::at(self.0, 0x0b)
+    }
+    /// `FCCOB5`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0a, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB5")]
+    #[inline(always)]
+    pub const fn fccob5(self) -> crate::Reg<Fccob5> {
+        crate::Reg::at(self.0, 0x0a)
+    }
+    /// `FCCOB6`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x09, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB6")]
+    #[inline(always)]
+    pub const fn fccob6(self) -> crate::Reg<Fccob6> {
+        crate::Reg::at(self.0, 0x09)
+    }
+    /// `FCCOB7`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x08, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB7")]
+    #[inline(always)]
+    pub const fn fccob7(self) -> crate::Reg<Fccob7> {
+        crate::Reg::at(self.0, 0x08)
+    }
+    /// `FCCOB8`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0f, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB8")]
+    #[inline(always)]
+    pub const fn fccob8(self) -> crate::Reg<Fccob8> {
+        crate::Reg::at(self.0, 0x0f)
+    }
+    /// `FCCOB9`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0e, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOB9")]
+    #[inline(always)]
+    pub const fn fccob9(self) -> crate::Reg<Fccob9> {
+        crate::Reg::at(self.0, 0x0e)
     }
     /// `FCCOBA`: Flash Common Command Object Registers
     ///
@@ -84,6 +192,18 @@ impl Ftfc {
     #[inline(always)]
     pub const fn fccoba(self) -> crate::Reg<Fccoba> {
         crate::Reg::at(self.0, 0x0d)
+    }
+    /// `FCCOBB`: Flash Common Command Object Registers
+    ///
+    /// Offset 0x0c, 8 bits, read-write, reset 0x00.
+    ///
+    /// SVD fix: The index is the number in the register's name. NXP's C header counts by address instead, which reverses each group of four: its element 0 is number 3 here.
+    ///
+    /// SVD fix: The twelve command bytes are one array: FCCOBA and FCCOBB are elements 10 and 11.
+    #[doc(alias = "FCCOBB")]
+    #[inline(always)]
+    pub const fn fccobb(self) -> crate::Reg<Fccobb> {
+        crate::Reg::at(self.0, 0x0c)
     }
     /// `FPROT0` to `FPROT3`: Program Flash Protection Registers
     ///
@@ -181,7 +301,7 @@ impl Ftfc {
     /// The length of [`fccob`](Self::fccob()) in this instance.
     #[inline(always)]
     pub const fn fccob_len(self) -> usize {
-        10
+        12
     }
     /// The length of [`fprot`](Self::fprot()) in this instance.
     #[inline(always)]
@@ -754,9 +874,29 @@ impl Keyen {
 }
 
 /// Identical to [`Fccob`].
-pub type Fccobb = Fccob;
+pub type Fccob0 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob1 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob2 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob3 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob4 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob5 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob6 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob7 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob8 = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccob9 = Fccob;
 /// Identical to [`Fccob`].
 pub type Fccoba = Fccob;
+/// Identical to [`Fccob`].
+pub type Fccobb = Fccob;
 /// Identical to [`Fprot`].
 pub type Fprot0 = Fprot;
 /// Identical to [`Fprot`].

@@ -26,8 +26,8 @@ macro_rules! from_address {
         ///
         /// # Safety
         ///
-        /// These registers must lie there. What differs by instance, such as an array's length or
-        /// the clock gate, is right only at the address of one of this crate's instances.
+        /// These registers must lie there. At an address that is no instance of this crate, an
+        /// array has its usual length, and asking for the clock gate or other wiring panics.
         #[inline(always)]
         pub const unsafe fn from_address(address: usize) -> Self {
             Self(address)

@@ -27,7 +27,7 @@ rules! {
          allows. A control character is read as a space, and the others as HTML reads them.";
     IGNORED_PATCH_RULE = "ignored-patch-rule", Warning:
         "Two files of an svdtools patch set one key. svdtools uses the including file's value, or \
-         the earlier one's, and passes over the other.";
+         the earlier one's, and passes over the other. It also passes over a misspelt key or value.";
     UNKNOWN_TAG = "unknown-tag", Warning:
         "A tag or attribute is not part of the format at this place, and is not close to one that \
          is. It is ignored.";

@@ -20,6 +20,8 @@ pub struct Family {
     pub example: String,
     pub name_prefixes: Vec<String>,
     pub fixes: Vec<String>,
+    #[serde(default)]
+    pub header_fixes: Vec<String>,
     pub excuses: Option<String>,
     pub other_excuses: Option<String>,
     pub registers: Option<Registers>,

@@ -146,7 +146,8 @@ impl Chip {
 pub fn files(device: &Device) -> Vec<(&'static str, &'static str)> {
     let Some((family, name)) = Family::of(device) else { return Vec::new() };
     let own = family.chips.get(name).into_iter().flat_map(|chip| &chip.fixes);
-    let files = family.fixes.iter().chain(own);
+    let first = family.header_fixes.iter().filter(|_| device.format == Format::Headers);
+    let files = first.chain(&family.fixes).chain(own);
     files.map(|file| (&**file, family.file(file))).collect()
 }
 

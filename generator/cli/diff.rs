@@ -94,8 +94,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         FailOn::Documentation => Class::Documentation,
         FailOn::Version if diff.version_suffices() => return Ok(Outcome::Clean),
         FailOn::Version => {
-            let message =
-                format!("set `crate-version = \"{}\"`, or a later one", diff.next_version());
+            let message = format!(
+                "set `crate-version`, or `version` under [package], to \"{}\" or later",
+                diff.next_version()
+            );
             report::message(Level::Note, &message);
             return Ok(Outcome::Found);
         }

@@ -2,7 +2,7 @@
 
 use super::input::CrateInput;
 use super::{progress, signals};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Level, Result};
 use crate::output;
 use crate::pipeline::generate::generate;
 use crate::report::{self, Format, Outcome};
@@ -41,6 +41,13 @@ pub fn run(Args { force, timings: shows_timings, format, input }: Args) -> Resul
     progress::end();
 
     report::generate::messages(&generated, &written, &config);
+    for name in &generated.package.modules {
+        let stem = folder.join("src").join(name);
+        if !stem.with_extension("rs").exists() && !stem.join("mod.rs").exists() {
+            let message = format!("`modules` names `{name}`: write {}.rs", stem.display());
+            report::message(Level::Warning, &message);
+        }
+    }
     let timings = shows_timings.then_some(&timings);
     match format {
         Format::Text => report::print(&report::generate::text(&generated, &written, timings))?,

@@ -52,7 +52,7 @@ pub fn run(Args { firmware, svd, base, format, options }: Args) -> Result<Outcom
         None if !config.names_a_device() => Target::unnamed(&config)?,
         _ => vec![Target::of_device(&load::load(&config, &mut Timings::default())?.device)],
     };
-    let (mut images, mut bases) = (Vec::new(), base.into_iter().peekable());
+    let (mut images, mut bases) = (Vec::new(), base.iter().copied().peekable());
     for path in &firmware {
         let image = Image::read(path, bases.peek().copied(), |bytes| {
             Target::usual_base(&candidates, bytes)
@@ -65,6 +65,11 @@ pub fn run(Args { firmware, svd, base, format, options }: Args) -> Result<Outcom
         return Err(error
             .in_file(path)
             .help("`--base` is for raw binaries, one for each in their order"));
+    }
+    let mut binaries = images.iter().filter(|(_, image)| image.format == FileFormat::Binary);
+    if let Some((path, _)) = binaries.nth(base.len().max(1)) {
+        let error = Error::new("a raw binary does not say where it belongs").in_file(path);
+        return Err(error.help("give `--base` once for each binary, in their order"));
     }
     let target = Target::likeliest(&candidates, images[0].1.start());
     let target = &target.with_kept_ram(images.iter().map(|(_, image)| image));

@@ -143,8 +143,9 @@ impl Config {
 
     pub fn svd(&self) -> Result<&Path> {
         self.svds.first().map(PathBuf::as_path).ok_or_else(|| {
+            let in_patch = if self.patches.is_empty() { "" } else { ", or `_svd` in the patch" };
             Error::new("no SVD file was named")
-                .help(format!("name one on the command line, or a built-in chip with `--chip`; or set `svd` or `chip` in {FILE_NAME}"))
+                .help(format!("name one on the command line, or a built-in chip with `--chip`; or set `svd` or `chip` in {FILE_NAME}{in_patch}"))
         })
     }
 }

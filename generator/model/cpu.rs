@@ -55,6 +55,11 @@ impl Cpu {
         matches!(self.short_name().as_str(), "CM0" | "CM1")
     }
 
+    /// The Cortex-M4 shares its architecture with the Cortex-M7, but has an earlier FPU.
+    pub fn lacks_fpv5(&self) -> bool {
+        self.short_name().starts_with("CM4")
+    }
+
     /// The architecture of a Cortex-M core, under any usual spelling of its name.
     pub fn architecture(&self) -> Option<Architecture> {
         Some(match self.short_name().as_str() {

@@ -9,7 +9,8 @@ use crate::base::text::count;
 use crate::config::Config;
 
 /// These say how to get more out of the file, or what the architecture overruled.
-const URGENT: [Rule; 9] = [
+const URGENT: [Rule; 10] = [
+    rules::IGNORED_PATCH_RULE,
     rules::NO_FLAGS_MARKED,
     rules::BIG_ENDIAN,
     rules::STACK_REGION,

@@ -8,7 +8,7 @@ use super::names;
 use super::shape::{Place, Slot, stride};
 use super::tree::{Body, MayLack, Node};
 use crate::base::names::letters;
-use crate::model::{Info, Text};
+use crate::model::{Element, Info, Text};
 
 /// Registers in a run this short keep their own names too. Manuals call them by those, and a
 /// `CFG1` that the vendor adds must not take `cfg0()` away.
@@ -75,16 +75,15 @@ fn slot(index: u64, node: &Node) -> Slot {
 }
 
 /// A name's pattern and index. A declared element's number is its label, never its position:
-/// `GATE2` is `gate(2)` wherever it lies. Letters from `A` count from 0, and other labels are names.
+/// `GATE2` is `gate(2)` wherever it lies. Letters from `A` count from 0, or go on after 9, and other
+/// labels are names.
 fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
     let (before, after, index) = match &node.element {
         Some(element) if nth_number == 0 => {
             let (before, after) = element.template.split_once("%s")?;
             let index = element.label.parse::<u32>().ok().or_else(|| {
-                element
-                    .label
-                    .eq_ignore_ascii_case(&letters(element.position))
-                    .then_some(element.position)
+                let is_lettered = element.label.eq_ignore_ascii_case(&letters(element.position));
+                (is_lettered || has_hex_label(element)).then_some(element.position)
             })?;
             (before, after, index)
         }
@@ -101,6 +100,11 @@ fn split(node: &Node, nth_number: usize) -> Option<(Pattern, u64)> {
     };
     (has_word(before) || has_word(after))
         .then(|| ((before.to_owned(), after.to_owned()), index.into()))
+}
+
+/// Whether it is one of the letters in `8`, `9`, `A`, `B`.
+fn has_hex_label(Element { label, position, .. }: &Element) -> bool {
+    (10..16).contains(position) && label.eq_ignore_ascii_case(&format!("{position:x}"))
 }
 
 fn has_word(text: &str) -> bool {
@@ -169,11 +173,12 @@ fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> O
     // Scattered registers, such as the clock gates of numbered peripherals, are known by name.
     let is_scattered = elements.iter().all(|(_, node)| node.element.is_none())
         && gaps(&elements).windows(2).any(|pair| pair[0] != pair[1]);
+    let is_hex = elements.iter().any(|(_, node)| node.element.as_ref().is_some_and(has_hex_label));
     let slots: Vec<Slot> = elements.iter().map(|(index, node)| slot(*index, node)).collect();
     let mut nodes = elements.into_iter().map(|(_, node)| node);
     let Node { info, mut body, .. } = nodes.next()?;
     nodes.for_each(|node| body.merge(node.body));
-    let keeps_own_names = is_scattered || (slots.len() <= SHORT_RUN && !is_plain_array);
+    let keeps_own_names = is_scattered || is_hex || (slots.len() <= SHORT_RUN && !is_plain_array);
     let name = format!("{before}_{after}");
     Some(Entry { name, info, indexed: true, keeps_own_names, slots, body })
 }

@@ -46,6 +46,9 @@ fn view_text(view: &View) -> String {
 fn field_row(decoded: &DecodedField) -> [String; 6] {
     let field = decoded.field;
     let number = |value: u64| match value {
+        _ if field.is_signed && value >> (field.width - 1) == 1 => {
+            format!("{} ({})", i128::from(value) - (1 << field.width), Hex(value, field.width))
+        }
         0..10 => value.to_string(),
         _ => format!("{value} ({})", Hex(value, field.width)),
     };

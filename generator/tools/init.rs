@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::Files;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::text::one_line;
-use crate::chips::Chip;
+use crate::chips::{Chip, Family};
 use crate::config::Config;
 use crate::model::{Device, Region, RegionKind};
 use crate::plan::boot::image_script;
@@ -49,6 +49,11 @@ pub fn config_file(config: &Config, device: &Device, crate_name: &str) -> String
 
 /// The chip's map as comments, or else a map to fill in.
 fn memory_lines(device: &Device) -> String {
+    if let Some((family, _)) = Family::of(device).filter(|_| device.boot.regions.is_empty()) {
+        // The family knows where they lie.
+        let needed = [&family.code_region, family.data_region(None)];
+        return needed.map(|name| format!("# {name} = {{ size = \"…K\" }}")).join("\n");
+    }
     let example = [
         Region::new("FLASH", RegionKind::Flash, 0, 256 << 10),
         Region::new("RAM", RegionKind::Ram, 0x2000_0000, 16 << 10),

@@ -68,6 +68,18 @@ fn what_svdtools_prints_is_a_warning_and_no_part_of_the_result() {
 }
 
 #[test]
+fn a_slip_that_svdtools_passes_over_is_a_warning() {
+    let said = |rule: &str| {
+        let text = format!("_svd: ../chip.svd\nKILN0: {{ _modify: {{ TEMP: {{ {rule} }} }} }}");
+        let patch = patch("slips", &text);
+        run(pacsmith!("generate", "--patch", &patch, "-o", patch.with_file_name("pac"))).stderr
+    };
+    assert!(said("resetvalue: 1").contains("did you mean `resetValue`?"));
+    assert!(said("access: readonly").contains("`KILN0: _modify: TEMP: access` is `readonly`"));
+    assert!(!said("access: read-only, resetValue: 1").contains("svdtools"));
+}
+
+#[test]
 fn a_bad_patch_is_an_error_that_names_it() {
     for (text, cause) in [
         ("", "it has no keys"),

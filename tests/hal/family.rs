@@ -116,6 +116,7 @@ fn check_verify_and_diff_go_through_each_chip() {
     let line = "{KILN0,KILN1}.CTRL: reset value 0x20 → 0x30 (with pottery2)";
     command("check").exited(1).printed(line);
     command("diff --old-crate=pottery-pac").exited(1).printed(line);
+    command("diff --old-crate=pottery-pac b.svd --fail-on=silent").exited(1).printed(line);
     let report = command("verify --format=json").exited(1).json();
     assert_eq!([&report["chips"][0]["passed"], &report["chips"][1]["passed"]], [true, false]);
 }

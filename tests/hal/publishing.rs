@@ -67,3 +67,16 @@ fn a_setting_that_would_break_the_crate_is_refused() {
         run(pacsmith!("generate", sample_svd()).current_dir(&folder)).exited(2).said(cause);
     }
 }
+
+#[test]
+fn an_incompatible_dependency_is_breaking_and_a_missing_module_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let with = |version: &str, words: &str| {
+        let config = format!("output = 'pac'\nmodules = ['own']\ndependencies.nb = '{version}'");
+        write(&folder.path().join("pacsmith.toml"), config);
+        run(pacsmith!().args(words.split(' ')).arg(sample_svd()).current_dir(&folder))
+    };
+    with("1.0", "generate").succeeded().said("own.rs");
+    with("1.1", "diff --old-crate=pac").succeeded();
+    with("0.1", "diff --old-crate=pac").exited(1).printed("dependency nb");
+}

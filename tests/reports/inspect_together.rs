@@ -1,6 +1,6 @@
 //! Faults that only the chip's core, or a second image, makes of an image.
 
-use pacsmith_test_support::{pacsmith, run};
+use pacsmith_test_support::{pacsmith, run, scratch, write};
 
 use crate::firmware::{
     S32K144, assert_says, build, convert, expect_faults, in_each_format, rules_at, unchecked,
@@ -36,6 +36,8 @@ fn code_for_a_larger_core_is_a_fault() {
     expect_faults(&build("single", &["-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]), S32K144, &[]);
     let double = build("double", &["-mcpu=cortex-m7", "-mfloat-abi=hard", "-mfpu=fpv5-d16"]);
     assert_says(&expect_faults(&double, S32K144, &["wrong-core"]), "double-precision");
+    let single = build("fpv5", &["-mcpu=cortex-m7", "-mfloat-abi=hard", "-mfpu=fpv5-sp-d16"]);
+    assert_says(&expect_faults(&single, S32K144, &["wrong-core"]), "FPv5");
 }
 
 #[test]
@@ -65,4 +67,47 @@ fn images_must_not_share_a_byte_or_a_sector() {
         .printed("error[shared-erase-sector]")
         .printed("0x00009000..0x0000A000")
         .printed("in none of the images");
+}
+
+#[test]
+fn several_binaries_need_their_addresses() {
+    let binary = convert(&application(0xA000), "bin", &["-O", "binary"]);
+    run(pacsmith!("inspect", &binary, &binary)).exited(2).said("`--base` once for each");
+}
+
+#[test]
+fn an_image_must_be_one_of_the_configs() {
+    let config = scratch("reports/images").join("pacsmith.toml");
+    let images = "boot.flash = { start = 0, size = '48K' }\napp.flash = { start = '48K' }";
+    write(&config, format!("chip = 'S32K144'\n[images]\n{images}"));
+    let config = ["--config", config.to_str().unwrap()];
+    expect_faults(&application(0xC000), &config, &[]);
+    assert_says(
+        &expect_faults(&application(0x4000), &config, &["unknown-image"]),
+        "`app` 0x0000C000",
+    );
+}
+
+#[test]
+fn an_image_for_the_other_family_is_not_passed_in_silence() {
+    let warned = |macros: &[&str], chip| {
+        let report = expect_faults(&build("other-family", macros), &[chip], &[]);
+        rules_at(&report, "warning").contains("nothing-in-flash")
+    };
+    assert!(warned(&[], "--chip=S32K344") && !warned(&[], "--chip=S32K144"));
+    let linked = ["-Wl,--defsym=__region_start_FLASH=0", "-Wl,--defsym=__region_end_FLASH=0x8000"];
+    expect_faults(&build("other-flash", &linked), &["--chip=S32K344"], &["outside-memory"]);
+}
+
+#[test]
+fn start_up_that_sets_kept_ram_gets_a_warning() {
+    let config = scratch("reports/kept").join("pacsmith.toml");
+    let shared = "shared = { kind = 'ram', start = 0x1FFF8000, size = 32, fill = false }";
+    write(&config, format!("chip = 'S32K144'\n[memory]\nsram_l = {{ size = '16K' }}\n{shared}"));
+    let warned = |zeroed: &str| {
+        let image = build("kept", &["COPIES=1,DATA", "NO_FAST", zeroed]);
+        let report = expect_faults(&image, &["--config", config.to_str().unwrap()], &[]);
+        rules_at(&report, "warning").contains("initialises-kept-ram")
+    };
+    assert!(warned("ZEROES=2,BSS,0x1FFF8000,0x1FFF8004") && !warned("ZEROES=1,BSS"));
 }

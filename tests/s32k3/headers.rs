@@ -126,4 +126,9 @@ fn nxps_headers_give_the_compilers_tables() {
     .succeeded();
     let unlisted = run(pacsmith!("map", &checkout, "LPUART_0.STAT.OR", "--device=S32K39"));
     unlisted.succeeded().printed("one-to-clear");
+    for (register, address) in [("DMA.DCHPRI0", "0x40008103"), ("FTFC.FCCOBA", "0x4002000D")] {
+        run(pacsmith!("map", &checkout, register, "--device=S32K144")).printed(address);
+    }
+    let findings = run(pacsmith!("lint", &checkout, "--device=S32K144")).stdout;
+    assert!(!findings.contains("profile-mismatch"), "{findings}");
 }

@@ -18,11 +18,10 @@ pub fn write(out: &mut Writer, planned: &PlannedDescriptor, module: &Module) {
          #[repr(C, align(32))]\npub struct {DESCRIPTOR}([u32; 8]);"
     ));
     out.members(&format!("impl {DESCRIPTOR}"), |out| {
-        out.member(
+        out.constant(
             &Doc::new("Every bit is 0."),
             &[],
             format_args!("pub const ZERO: Self = Self([0; 8]);"),
-            &[],
         );
         let head = format_args!("pub const fn words(self) -> [u32; 8]");
         out.member(&Doc::new("Its words, as the engine reads them."), &[INLINE], head, &["self.0"]);

@@ -40,16 +40,11 @@ pub fn write(out: &mut Writer, set: &EnumType, descriptions: Descriptions) {
     out.members(&format!("impl {name}"), |out| {
         for (value, name) in constants {
             let head = format_args!("pub const {name}: Self = Self::from_bits({value});");
-            out.member(&Doc::new(format!("`{value}`")), &[STANDS_FOR_A_VARIANT], head, &[]);
+            out.constant(&Doc::new(format!("`{value}`")), &[STANDS_FOR_A_VARIANT], head);
         }
         let doc = Doc::new("What the field's bits mean. Bits above the field are ignored.");
         let head = format_args!("pub const fn from_bits(bits: u{bits}) -> Self");
-        out.member(
-            &doc,
-            &[INLINE],
-            head,
-            &Vec::from_iter(from_bits(&set.layout).iter().map(String::as_str)),
-        );
+        out.member(&doc, &[INLINE], head, &from_bits(&set.layout));
     });
 }
 

@@ -48,7 +48,7 @@ pub fn write(
         }
         let mask = hex_text(planned.field.mask(), value.size);
         let head = format_args!("pub const {name}: crate::Flags<Self> = crate::Flags({mask});");
-        out.member(&doc, &[], head, &[]);
+        out.constant(&doc, &[], head);
     }
 }
 

@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::docs::{self, Doc};
 use super::part::{Content, Part};
-use super::syntax::{address, any_of, by_address, ident};
+use super::syntax::{address, any_of, by_instance, ident};
 use super::writer::{INLINE, Writer};
 use crate::model::{Commit, Gate, Gating};
 use crate::plan::{Block, CLOCK_GATE, Plan};
@@ -65,7 +65,7 @@ pub fn method(out: &mut Writer, block: &Block) {
         track_caller = "#[track_caller]";
     }
     let head = format_args!("pub const fn {CLOCK_GATE}(self) -> crate::clock_gate::ClockGate");
-    out.member(&doc, &[INLINE, track_caller], head, &[&check, &by_address(gates.collect())]);
+    out.member(&doc, &[INLINE, track_caller], head, &[vec![check], by_instance(gates)].concat());
 }
 
 /// The mock's rows of what lies behind each gate.

@@ -34,7 +34,7 @@ pub fn write(out: &mut Writer, planned: &PlannedSelector, module: &Module) {
         for group in groups() {
             for (alias, input) in &group[1..] {
                 let head = format_args!("pub const {alias}: Self = Self::{};", group[0].0);
-                out.member(&doc(input), &[STANDS_FOR_A_VARIANT], head, &[]);
+                out.constant(&doc(input), &[STANDS_FOR_A_VARIANT], head);
             }
         }
         let head = format_args!("pub const fn bits(self) -> u8");

@@ -54,6 +54,14 @@ pub fn by_address(mut cases: Vec<(u64, String)>) -> String {
     }
 }
 
+/// The lines of an expression that gives each handle the value beside its address, and panics for a
+/// handle that was made from another.
+pub fn by_instance(cases: impl Iterator<Item = (u64, String)>) -> Vec<String> {
+    let arms = cases.map(|(at, value)| format!("    {} => {value},", address(at)));
+    let end = ["    _ => crate::checks::unwired(),".to_owned(), "}".to_owned()];
+    ["match self.0 {".to_owned()].into_iter().chain(arms).chain(end).collect()
+}
+
 /// The offset of element `n`, which is known to exist.
 pub fn offset(slots: &[Slot], literal: fn(u64, u32) -> String) -> String {
     let (last, others) = slots.split_last().expect("an accessor has a slot");

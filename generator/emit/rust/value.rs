@@ -54,11 +54,10 @@ fn reset_constant(out: &mut Writer, value: &ValueType) {
              neither does what [`without_effects`](crate::register::without_effects) makes of it.",
         );
     }
-    out.member(
+    out.constant(
         &doc,
         &[],
         format_args!("pub const RESET: Self = Self({});", hex_text(reset, value.size)),
-        &[],
     );
 }
 

@@ -1,7 +1,7 @@
 //! The handles' methods that say how an instance is wired: its clock gate, interrupts and requests.
 
 use super::docs::Doc;
-use super::syntax::{HEADER, by_address};
+use super::syntax::{HEADER, by_instance};
 use super::writer::Writer;
 use super::{Options, gates};
 use crate::base::diagnostic::Result;
@@ -67,10 +67,6 @@ fn helper(
     };
     let bases = module.instances.iter().map(|instance| instance.peripheral.base);
     let head = format_args!("pub const fn {name}(self) -> {ty}");
-    out.member(
-        &Doc::new(doc),
-        &[&gate, "#[inline]"],
-        head,
-        &[&by_address(bases.zip(values).collect())],
-    );
+    let body = by_instance(bases.zip(values));
+    out.member(&Doc::new(doc), &[&gate, "#[inline]"], head, &body);
 }

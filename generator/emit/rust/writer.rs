@@ -57,7 +57,13 @@ impl Writer {
     }
 
     /// A member of an `impl` block. Empty attributes and statements are left out.
-    pub fn member(&mut self, doc: &Doc, attributes: &[&str], head: fmt::Arguments, body: &[&str]) {
+    pub fn member(
+        &mut self,
+        doc: &Doc,
+        attributes: &[&str],
+        head: fmt::Arguments,
+        body: &[impl AsRef<str>],
+    ) {
         self.doc("    ///", doc);
         let start = self.text.len();
         self.lines("    ", attributes);
@@ -71,8 +77,13 @@ impl Writer {
         self.break_long_lines(start, "impl A {\n");
     }
 
-    fn lines(&mut self, indent: &str, lines: &[&str]) {
-        for line in lines.iter().filter(|line| !line.is_empty()) {
+    /// A member without a body.
+    pub fn constant(&mut self, doc: &Doc, attributes: &[&str], head: fmt::Arguments) {
+        self.member(doc, attributes, head, &[""; 0]);
+    }
+
+    fn lines(&mut self, indent: &str, lines: &[impl AsRef<str>]) {
+        for line in lines.iter().map(AsRef::as_ref).filter(|line| !line.is_empty()) {
             self.text.extend([indent, line, "\n"]);
         }
     }

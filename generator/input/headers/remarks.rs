@@ -55,9 +55,13 @@ impl Remarks {
         let name = &path[path.len() - 1].name;
         if let Some(stated) = self.offset.filter(|&stated| stated != register.offset) {
             let computed = register.offset;
-            return Err(line.error(format!(
-                "`{name}` lies at offset {computed:#X}, but its comment says {stated:#X}"
-            )));
+            return Err(line
+                .error(format!(
+                    "`{name}` lies at offset {computed:#X}, but its comment says {stated:#X}"
+                ))
+                .help(
+                    "the header contradicts itself: correct a copy of it by the reference manual",
+                ));
         }
         let strides = Vec::from_iter(path.iter().filter_map(|level| Some(level.array?.stride)));
         if !self.steps.is_empty() && self.steps != strides {

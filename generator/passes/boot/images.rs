@@ -1,5 +1,7 @@
 //! The programs that share a chip's flash, such as a bootloader and its application.
 
+use std::ops::Range;
+
 use crate::base::diagnostic::Result;
 use crate::config::{Config, ImageConfig, error_at};
 use crate::model::{Boot, Image};
@@ -37,7 +39,11 @@ pub fn settle(boot: &Boot, config: &Config) -> Result<Vec<Image>> {
             if other.name == name {
                 return Err(refuse("is given twice, in different spellings"));
             } else if other.flash.start < span.end && span.start < other.flash.end {
-                return Err(refuse(&format!("overlaps the image `{}`", other.name)));
+                let Range { start, end } = other.flash;
+                let fault = format!("overlaps the image `{}` ({start:#X}..{end:#X})", other.name);
+                return Err(
+                    refuse(&fault).help("without a `size`, an image reaches the end of the flash")
+                );
             }
         }
         let image =

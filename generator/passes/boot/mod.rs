@@ -105,7 +105,8 @@ fn address(config: &Config, setting: &Spanned<Bytes>, size: usize) -> Result<u64
 fn missing_map(family: Option<&Family>) -> String {
     let wanted = match family {
         Some(family) => format!(
-            "the `size` of each region, such as `{} = {{ size = \"12K\" }}`",
+            "the `size` of each region, at least `{} = {{ size = \"…K\" }}` and `{} = {{ size = \"…K\" }}`",
+            family.code_region.to_lowercase(),
             family.data_region(None).to_lowercase()
         ),
         None => {

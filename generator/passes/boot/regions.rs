@@ -71,7 +71,7 @@ pub(super) fn overlay(
         let region = match known.iter().position(|known| known.region.name == name) {
             Some(index) => {
                 regions[index] = resized(&known[index], wanted).map_err(refuse)?;
-                findings.extend(beyond_the_chip(&known[index].region, &regions[index]));
+                findings.extend(beyond_the_chip(&known[index], &regions[index]));
                 regions[index].clone()
             }
             None => {
@@ -148,10 +148,19 @@ fn fault_of(region: &Region, stores: Stores) -> Option<String> {
     }
 }
 
-fn beyond_the_chip(known: &Region, new: &Region) -> Option<Finding> {
-    let is_beyond = new.start < known.start || new.end() > known.end();
-    (is_beyond && known.size > 0 && new.size > 0).then(|| {
-        let message = format!("{} reaches outside the chip's {}", describe(new), describe(known));
+fn beyond_the_chip(
+    KnownRegion { region: known, keeps_end }: &KnownRegion,
+    new: &Region,
+) -> Option<Finding> {
+    let (is_below, is_above) = (new.start < known.start, new.end() > known.end());
+    // Where the size is not known, one end still is.
+    let (is_beyond, known) = match (known.size, keeps_end) {
+        (0, true) => (is_above, format!("{}, which ends at {:#010X}", known.name, known.start)),
+        (0, false) => (is_below, format!("{}, which begins at {:#010X}", known.name, known.start)),
+        _ => (is_below || is_above, describe(known)),
+    };
+    (is_beyond && new.size > 0).then(|| {
+        let message = format!("{} reaches outside the chip's {known}", describe(new));
         rules::MEMORY_OUTSIDE_CHIP.finding(&new.name, message)
     })
 }

@@ -24,10 +24,17 @@ pub fn check(audit: &mut Audit) {
             "code",
             format!("it is built for {built}, but the chip's core is {core}; {remedy}"),
         );
-    } else if built.has_double_precision && audit.target.boot.is_core_known {
-        let message = format!(
-            "it may use double-precision instructions, which the chip's FPU lacks; {remedy}, with no `target-cpu`"
-        );
-        audit.error("wrong-core", "code", message);
+        return;
     }
+    let lacking = if built.has_double_precision && audit.target.boot.is_core_known {
+        "double-precision"
+    } else if built.has_fpv5 && audit.target.cpu.lacks_fpv5() {
+        "FPv5"
+    } else {
+        return;
+    };
+    let message = format!(
+        "it may use {lacking} instructions, which the chip's FPU lacks; {remedy}, with no `target-cpu`"
+    );
+    audit.error("wrong-core", "code", message);
 }

@@ -2,7 +2,7 @@
 
 use super::image::Elf;
 use super::span::{self, Span};
-use super::{Audit, Image};
+use super::{Audit, Image, Tables};
 
 const RULE: &str = "overwrites-kept-ram";
 /// Far more than any chip has regions.
@@ -15,7 +15,7 @@ pub fn recorded(image: &Image) -> Vec<(String, Span)> {
     names.filter_map(|name| Some((name.to_owned(), elf.linked_region(name)?))).collect()
 }
 
-pub fn check(audit: &mut Audit, stack_pointer: Option<u64>) {
+pub fn check(audit: &mut Audit, stack_pointer: Option<u64>, tables: &Tables) {
     let Audit { image, target, .. } = *audit;
     if !target.kept.is_empty() && image.elf.is_none() {
         audit.skip(
@@ -51,6 +51,16 @@ pub fn check(audit: &mut Audit, stack_pointer: Option<u64>) {
                     format!("it covers {} of {name}, which has `fill = false`", span::show(&both));
                 audit.error(RULE, what, message);
             }
+        }
+        let copied = tables.init.iter().flat_map(|it| &it.entries).map(|it| it.ram());
+        let zeroed = tables.zero.iter().flat_map(|it| &it.entries).cloned();
+        for both in copied.chain(zeroed).filter_map(|part| span::common(&part, region)) {
+            let (both, section) = (span::show(&both), name.to_lowercase());
+            let message = format!(
+                "start-up sets {both}, which loses what another program left there; to keep that, \
+                 use the section `.{section}.uninit`"
+            );
+            audit.warn("initialises-kept-ram", name, message);
         }
     }
 }

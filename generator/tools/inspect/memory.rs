@@ -1,7 +1,7 @@
 //! Whether the image fits the chip's memory, and how full each region is.
 
 use super::span::{self, Span};
-use super::{Audit, FileFormat};
+use super::{Audit, FileFormat, Target};
 use crate::model::{Region, RegionKind};
 
 pub struct Usage {
@@ -26,6 +26,8 @@ pub fn check(audit: &mut Audit) -> Vec<Usage> {
         );
         audit.skip("placement", reason);
     }
+    check_in_flash(audit);
+    check_configured_image(audit);
     let sections = image.sections();
     let mut parts: Vec<(&str, Span)> = Vec::new();
     for section in sections {
@@ -52,6 +54,35 @@ pub fn check(audit: &mut Audit) -> Vec<Usage> {
         Usage { name: region.name.clone(), span, used: is_known.then_some(used) }
     };
     target.boot.regions.iter().map(usage).collect()
+}
+
+/// One family has RAM where another has flash.
+fn check_in_flash(audit: &mut Audit) {
+    let Audit { image, target, .. } = *audit;
+    let Some(code) = target.boot.code().filter(|_| audit.runs_from_ram()) else { return };
+    let linked = image.elf.as_ref().and_then(|elf| elf.linked_region(&code.name));
+    if let Some(linked) = linked.filter(|it| span::common(it, &code.span()).is_none()) {
+        let (name, linked, scope) = (&code.name, span::show(&linked), target.scope());
+        let message = format!("it is linked for a {name} at {linked}, which is RAM{scope}");
+        audit.error("outside-memory", "image", message);
+    } else if code.kind == RegionKind::Flash {
+        let message = "all of it lies in RAM: it is for a debugger to load, or for another chip";
+        audit.warn("nothing-in-flash", "image", message);
+    }
+}
+
+/// A bootloader jumps to where `[images]` says, whatever the application was linked for.
+fn check_configured_image(audit: &mut Audit) {
+    let Audit { image, target: Target { boot, .. }, .. } = *audit;
+    let Some(code) = boot.code().filter(|_| !boot.images.is_empty()) else { return };
+    let in_flash = Vec::from_iter(image.spans().filter_map(|it| span::common(&it, &code.span())));
+    let Some((first, last)) = in_flash.first().zip(in_flash.last()) else { return };
+    if !boot.images.iter().any(|it| it.flash.start == first.start && last.end <= it.flash.end) {
+        let known = boot.images.iter().map(|it| format!("`{}` {}", it.name, span::show(&it.flash)));
+        let (own, known) = (span::show(&(first.start..last.end)), Vec::from_iter(known).join(", "));
+        let message = format!("it fills {own}, and so is none of the config's images: {known}");
+        audit.error("unknown-image", "image", message);
+    }
 }
 
 fn check_part(audit: &mut Audit, name: &str, part: &Span) {

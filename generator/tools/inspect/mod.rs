@@ -106,7 +106,7 @@ pub fn inspect(image: &Image, target: &Target) -> Inspection {
     let tables = tables::check(&mut audit, vectors.reset);
     coverage::check(&mut audit, &tables);
     core::check(&mut audit);
-    kept_ram::check(&mut audit, vectors.stack_pointer);
+    kept_ram::check(&mut audit, vectors.stack_pointer, &tables);
     ram_code::check(&mut audit);
     let usage = memory::check(&mut audit);
     let Audit { mut findings, unchecked, .. } = audit;

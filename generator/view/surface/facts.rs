@@ -8,6 +8,8 @@ use crate::plan::{Options, boot};
 
 /// What the key of each region begins with.
 pub const MEMORY: &str = "memory ";
+/// The same for a dependency that the config adds.
+pub const DEPENDENCY: &str = "dependency ";
 /// What the value of a region that start-up writes ends with.
 pub const FILLED: &str = ", filled at reset";
 
@@ -25,7 +27,21 @@ pub fn of(device: &Device, options: &Options) -> BTreeMap<String, String> {
         let filled = if region.fill { FILLED } else { "" };
         (format!("{MEMORY}{}", region.name), format!("{kind} {start}..{end}{filled}"))
     });
-    known.filter_map(|(key, value)| Some((key.to_owned(), value?))).chain(regions).collect()
+    let dependencies = options.package.dependencies.iter();
+    let dependencies = dependencies.map(|(name, it)| (format!("{DEPENDENCY}{name}"), series(it)));
+    let known = known.filter_map(|(key, value)| Some((key.to_owned(), value?)));
+    known.chain(regions).chain(dependencies).collect()
+}
+
+/// The part of a dependency's version that its compatible releases share: `1`, or `0.2`.
+fn series(dependency: &toml::Value) -> String {
+    let required = dependency.get("version").unwrap_or(dependency).as_str();
+    let required = required.and_then(|text| semver::VersionReq::parse(text).ok());
+    match required.as_ref().and_then(|it| it.comparators.first()) {
+        Some(it) if it.major == 0 => format!("0.{}", it.minor.unwrap_or(0)),
+        Some(it) => it.major.to_string(),
+        None => "any".to_owned(),
+    }
 }
 
 fn core(device @ Device { cpu, .. }: &Device) -> Vec<(&'static str, Option<String>)> {

@@ -99,3 +99,16 @@ fn only_the_strict_mock_needs_the_gate() {
     assert!(read());
     assert_eq!(PORTA.clock_gate().enable_from(3), Err(clock_gate::Stuck));
 }
+
+#[test]
+#[should_panic = "no source says how"]
+fn a_handle_from_an_unknown_address_has_no_wiring() {
+    // SAFETY: no register is accessed.
+    unsafe { lpuart::Lpuart::from_address(0x4006_D000) }.clock_gate();
+}
+
+#[test]
+fn the_last_command_bytes_have_an_index_too() {
+    let addresses = [FTFC.fccob(10), FTFC.fccob(11)].map(|it| it.as_ptr() as usize);
+    assert_eq!(addresses, [0x4002_000D, 0x4002_000C]);
+}

@@ -1,52 +1,42 @@
-//! What the S32K344 costs beside the S32K144.
+//! What the S32K344, and one crate for the six S32K1 chips, cost beside the S32K144.
 
-use std::fs::File;
-use std::process::Command;
-use std::time::SystemTime;
+use pacsmith_test_support::vendor_svd;
 
-use pacsmith_test_support::{M4, cargo, read, tree, vendor_svd, write};
-
-use super::generators::Tool;
-use super::measure::compare;
+use super::measure::{check, compare, lines};
+use super::tools::Tool;
 use super::{folder, table, verdict};
 use crate::shell::Result;
 
-fn check(chip: &str) -> Result<Command> {
-    let manifest = folder(chip).join("Cargo.toml");
-    write(&manifest, read(&manifest).replace("[workspace]\n", "") + "[workspace]\n");
-    File::options()
-        .write(true)
-        .open(folder(chip).join("src/lib.rs"))?
-        .set_modified(SystemTime::now())?;
-    let mut check = cargo(&folder(chip));
-    check.args(["check", "--target", M4]);
-    Ok(check)
-}
+const NAMES: [&str; 3] = ["S32K144", "S32K344", "S32K1"];
+const OTHER_S32K1: [&str; 5] = ["S32K116", "S32K118", "S32K142", "S32K146", "S32K148"];
 
 pub fn report() -> Result {
-    let chips = ["S32K144", "S32K344"];
-    let inputs = [vendor_svd(chips[0]), format!("--chip={}", chips[1]).into()];
-    let generating =
-        compare(15, [0, 1], |at| Tool::Pacsmith.command(&inputs[at], &folder(chips[at])))?;
+    let generating = compare(15, NAMES, |name| {
+        let input = if name == "S32K344" { "--chip=S32K344".into() } else { vendor_svd("S32K144") };
+        let mut generate = Tool::Pacsmith.command(&input, &folder(name))?;
+        generate.args(OTHER_S32K1.iter().filter(|_| name == "S32K1").map(|chip| vendor_svd(chip)));
+        Ok(generate)
+    })?;
+    let check = |name| check(&folder(name), if name == "S32K1" { &["s32k144"] } else { &[] });
     // The first check builds the dependencies.
-    compare(1, chips, check)?;
-    let checking = compare(3, chips, check)?;
-    let lines = chips.map(|chip| {
-        let sources = tree(&folder(chip)).into_iter().filter(|(path, _)| path.ends_with(".rs"));
-        sources.flat_map(|(_, text)| text).filter(|&byte| byte == b'\n').count() as f64
-    });
-    let row = |name: &str, decimals: usize, [small, large]: [f64; 2], most: Option<f64>| {
-        let target = most.map(|most| verdict(&format!("{most}×"), large <= most * small));
-        let large = format!("{large:.decimals$} ({:.2}×)", large / small);
-        vec![name.to_owned(), format!("{small:.decimals$}"), large, target.unwrap_or_default()]
+    compare(1, NAMES, check)?;
+    let checking = compare(5, NAMES, check)?;
+    let row = |name: &str, decimals: usize, [one, others @ ..]: [f64; 3], limits: &[f64]| {
+        let cell = |(at, figure): (usize, f64)| {
+            let judge = |most| format!("; {}", verdict(&format!("{most}×"), figure <= most * one));
+            let target = limits.get(at).copied().map(judge).unwrap_or_default();
+            format!("{figure:.decimals$} ({:.2}×{target})", figure / one)
+        };
+        let own = [name.to_owned(), format!("{one:.decimals$}")];
+        own.into_iter().chain(others.into_iter().enumerate().map(cell)).collect()
     };
     let rows = [
-        row("Generate, s", 3, generating.map(|it| it.seconds), Some(1.5)),
-        row("Generator's memory, MB", 0, generating.map(|it| it.megabytes), None),
-        row("Lines generated", 0, lines, None),
-        row("`cargo check`, CPU s", 2, checking.map(|it| it.cpu_seconds), Some(2.5)),
-        row("rustc's memory, MB", 0, checking.map(|it| it.megabytes), None),
+        row("Generate, s", 3, generating.map(|it| it.seconds), &[1.5, 5.0]),
+        row("Generator's memory, MB", 0, generating.map(|it| it.megabytes), &[]),
+        row("Lines generated", 0, NAMES.map(|name| lines(&folder(name))), &[]),
+        row("`cargo check`, CPU s", 2, checking.map(|it| it.cpu_seconds), &[2.5]),
+        row("rustc's memory, MB", 0, checking.map(|it| it.megabytes), &[]),
     ];
-    table("The S32K3", &["", chips[0], chips[1], "Target"], &rows);
+    table("Other chips", &["", "S32K144", "S32K344", "Six S32K1 chips"], &rows);
     Ok(())
 }

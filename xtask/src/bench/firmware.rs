@@ -5,7 +5,7 @@ use std::path::Path;
 use object::{Object, ObjectSection, SectionKind};
 use pacsmith_test_support::{M4, Package, read, root};
 
-use super::generators::Tool;
+use super::tools::Tool;
 use super::{table, verdict};
 use crate::shell::Result;
 
@@ -39,8 +39,8 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 ";
 
 /// A package whose program is xtask/firmware/`source`.rs.
-pub fn package(source: &str, pac: &Path, features: &[&str]) -> Package {
-    Package::new(&format!("bench-{source}"), pac, features, PROFILES)
+pub fn package(name: &str, source: &str, pac: &Path, features: &[&str]) -> Package {
+    Package::new(&format!("bench-{name}"), pac, features, PROFILES)
         .file("src/main.rs", FRAME)
         .file("src/program.rs", read(&root().join(format!("xtask/firmware/{source}.rs"))))
 }
@@ -62,21 +62,21 @@ pub fn report() -> Result {
     let mut sizes = [Vec::new(), Vec::new()];
     for tool in Tool::ALL {
         eprintln!("building firmware on {}", tool.name());
-        let package = package(tool.name(), &tool.s32k144()?, tool.features());
+        let source = if tool == Tool::FirstRelease { Tool::Pacsmith } else { tool };
+        let package = package(tool.name(), source.name(), &tool.s32k144()?, tool.features());
         for (profile, sizes) in ["release", "unoptimised"].into_iter().zip(&mut sizes) {
             sizes.push(flash_size(&package.build(&["--target", M4, "--profile", profile]))?);
         }
     }
-    let row = |name: &str, sizes: &[u64], target: &str, is_met: fn(&u64, &u64) -> bool| {
-        let peer =
-            |at: usize| format!("{} ({:.2}×)", sizes[at], sizes[at] as f64 / sizes[0] as f64);
-        let verdict = verdict(target, is_met(&sizes[0], &sizes[1].min(sizes[2])));
-        vec![name.to_owned(), sizes[0].to_string(), peer(1), peer(2), verdict]
+    let row = |name: &str, sizes: &[u64]| {
+        let (&ours, others) = sizes.split_first().expect("there are tools");
+        let other = |&size: &u64| format!("{size} ({:.2}×)", size as f64 / ours as f64);
+        let target = verdict("no larger than any", others.iter().all(|&size| ours <= size));
+        let own = [name.to_owned(), ours.to_string()];
+        own.into_iter().chain(others.iter().map(other)).chain([target]).collect()
     };
-    let rows = [
-        row("`opt-level = \"s\"`", &sizes[0], "no larger than either", u64::le),
-        row("unoptimised", &sizes[1], "smaller than both", u64::lt),
-    ];
-    table("Firmware", &["Bytes of flash", "pacsmith", "svd2rust", "svd2pac", "Target"], &rows);
+    let rows = [row("`opt-level = \"s\"`", &sizes[0]), row("unoptimised", &sizes[1])];
+    let columns = ["Bytes of flash", "pacsmith", "0.1.0", "svd2rust", "svd2pac", "Target"];
+    table("Firmware", &columns, &rows);
     Ok(())
 }

@@ -5,12 +5,12 @@ use std::process::Command;
 
 use pacsmith_test_support::M4;
 
-use super::generators::Tool;
+use super::tools::Tool;
 use super::{firmware, table, verdict};
 use crate::shell::{Result, output};
 
 pub fn report() -> Result {
-    let package = firmware::package("operations", &Tool::Pacsmith.s32k144()?, &[]);
+    let package = firmware::package("operations", "operations", &Tool::Pacsmith.s32k144()?, &[]);
     let elf = package.build(&["--target", M4, "--release"]);
     let listing =
         output(Command::new("arm-none-eabi-objdump").args(["-d", "--no-show-raw-insn"]).arg(&elf))?;

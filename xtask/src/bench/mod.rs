@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: pacsmith beside svd2rust and svd2pac, in one run, as ratios.
+//! `cargo xtask bench`: pacsmith beside its first release, svd2rust and svd2pac, in one run, as ratios.
 
 mod families;
 mod firmware;
@@ -7,13 +7,14 @@ mod instructions;
 mod measure;
 mod scale;
 mod startup;
+mod tools;
 
 use std::path::PathBuf;
 
 use pacsmith_test_support::{fetch_vendor_svds, root};
 
 use crate::shell::{Result, cargo, execute};
-use generators::Tool;
+use tools::Tool;
 
 const PARTS: [&str; 6] = ["crate", "families", "firmware", "instructions", "startup", "scale"];
 
@@ -28,6 +29,9 @@ pub fn run(parts: &[String]) -> Result {
     execute(cargo().args(["build", "--release", "--target-dir"]).arg(root().join("target")))?;
     if is_wanted("crate") || is_wanted("firmware") {
         Tool::install_peers()?;
+    }
+    if is_wanted("crate") || is_wanted("firmware") || is_wanted("scale") {
+        Tool::install_first_release()?;
     }
     if is_wanted("crate") {
         generators::report()?;

@@ -1,13 +1,13 @@
-//! Whether ten times the device costs ten times as much.
+//! Whether ten times the device costs ten times as much, and what nearly the largest one costs.
 
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use pacsmith_test_support::{read, vendor_svd};
+use pacsmith_test_support::{read, vendor_svd, write};
 
-use super::generators::Tool;
-use super::measure::compare;
+use super::measure::{Cost, compare};
+use super::tools::Tool;
 use super::{folder, table, verdict};
 use crate::shell::Result;
 
@@ -45,23 +45,45 @@ fn device(copies: u8) -> Result<PathBuf> {
     Ok(path)
 }
 
-pub fn report() -> Result {
-    let svds = [device(1)?, device(10)?];
-    let [one, ten] =
-        compare(9, svds.each_ref(), |svd| Tool::Pacsmith.command(svd, &folder("scaled")))?;
-    let row = |name: &str, decimals: usize, one: f64, ten: f64| {
-        let larger = format!("{ten:.decimals$} ({:.1}×)", ten / one);
-        vec![
-            name.to_owned(),
-            format!("{one:.decimals$}"),
-            larger,
-            verdict("12×", ten <= 12.0 * one),
-        ]
+/// An SVD of 983,040 registers: 15 different peripherals, each with the longest array there can be.
+fn largest_device() -> PathBuf {
+    let peripheral = |number: u32| {
+        format!(
+            "<peripheral><name>P{number}</name><baseAddress>{:#x}</baseAddress><registers>\
+             <register><dim>65536</dim><dimIncrement>4</dimIncrement><name>R[%s]</name>\
+             <addressOffset>0</addressOffset><fields><field><name>F</name><bitOffset>{number}\
+             </bitOffset><bitWidth>4</bitWidth></field></fields></register></registers></peripheral>",
+            0x4000_0000 + (number << 20)
+        )
+    };
+    let peripherals = String::from_iter((0..15).map(peripheral));
+    let path = folder("scale").join("largest.svd");
+    let head = "<name>LARGEST</name><size>32</size><resetValue>0</resetValue>";
+    write(&path, format!("<device>{head}<peripherals>{peripherals}</peripherals></device>"));
+    path
+}
+
+/// A table of time and memory, in which the second subject may cost `most` times the first.
+fn judge(columns: [&str; 2], [first, second]: [Cost; 2], most: f64) {
+    let row = |name: &str, decimals: usize, first: f64, second: f64| {
+        let target = verdict(&format!("{most}×"), second <= most * first);
+        let second = format!("{second:.decimals$} ({:.2}×)", second / first);
+        vec![name.to_owned(), format!("{first:.decimals$}"), second, target]
     };
     let rows = [
-        row("Generate, s", 3, one.seconds, ten.seconds),
-        row("Memory, MB", 0, one.megabytes, ten.megabytes),
+        row("Generate, s", 3, first.seconds, second.seconds),
+        row("Memory, MB", 0, first.megabytes, second.megabytes),
     ];
-    table("Scale", &["", "One copy", "Ten copies", "Target"], &rows);
+    table("Scale", &["", columns[0], columns[1], "Target"], &rows);
+}
+
+pub fn report() -> Result {
+    let into = folder("scaled");
+    let svds = [device(1)?, device(10)?];
+    let costs = compare(9, svds.each_ref(), |svd| Tool::Pacsmith.command(svd, &into))?;
+    judge(["One copy", "Ten copies"], costs, 12.0);
+    let (svd, tools) = (largest_device(), [Tool::FirstRelease, Tool::Pacsmith]);
+    let costs = compare(3, tools, |tool| tool.command(&svd, &into))?;
+    judge(["983,040 registers, 0.1.0", "Now"], costs, 0.5);
     Ok(())
 }

@@ -4,6 +4,8 @@
 mod survey;
 #[cfg_attr(not(feature = "patches"), path = "absent.rs")]
 mod svdtools;
+#[cfg(feature = "patches")]
+mod typos;
 
 use std::path::PathBuf;
 

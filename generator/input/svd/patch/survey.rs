@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::Named;
-use crate::base::diagnostic::{Error, Result};
-use crate::base::source::Position;
+use super::{Named, typos};
+use crate::base::diagnostic::{Error, Finding, Result};
+use crate::base::rules::IGNORED_PATCH_RULE;
+use crate::base::source::{Position, Source};
+use crate::base::text::one_line;
 use crate::base::{files, limits};
 
-pub fn survey(path: &Path) -> Result<Named> {
+pub fn survey(path: &Path, findings: &mut Vec<Finding>) -> Result<Named> {
     let mut survey = Survey::default();
     let root = survey.file(path)?;
     if root.as_hash().is_none() {
         return Err(Error::new("this is no svdtools patch: it has no keys").in_file(path));
     }
+    findings.append(&mut survey.findings);
     Ok(Named { svd: root["_svd"].as_str().map(|svd| beside(path, svd)), inputs: survey.inputs })
 }
 
@@ -29,6 +32,7 @@ struct Survey {
     inputs: Vec<PathBuf>,
     /// The files whose includes are being read.
     open: Vec<PathBuf>,
+    findings: Vec<Finding>,
 }
 
 impl Survey {
@@ -43,6 +47,10 @@ impl Survey {
             return Ok(Yaml::Null);
         }
         let root = parse(path).map_err(|error| error.in_file(path))?;
+        let (mut slips, origin) = (Vec::new(), Source::new(path, "").origin(0..0));
+        typos::find(&root, "", &mut slips);
+        let finding = |slip: String| IGNORED_PATCH_RULE.finding("", one_line(&slip)).at(&origin);
+        self.findings.extend(slips.into_iter().map(finding));
         self.inputs.push(real.clone());
         self.open.push(real);
         self.keys(&root, path)?;

@@ -23,7 +23,7 @@ pub struct Patch {
 
 impl Patch {
     pub fn read(path: &Path, findings: &mut Vec<Finding>) -> Result<Self> {
-        let named = survey(path)?;
+        let named = survey(path, findings)?;
         let (rules, printed) = with_its_prints(|| call(path, || load_patch(path)))
             .map_err(|error| Error::io("load", path, error))?;
         let origin = Source::new(path, "").origin(0..0);

@@ -17,6 +17,7 @@ pub fn facts(old: &Surface, new: &Surface, log: &mut Log) {
         let (kind, when_new, when_changed) = match key.as_str() {
             "crate name" | "peripheral features" => ("package", Breaking, Breaking),
             "own modules" => ("package", Additive, if is_extended { Additive } else { Breaking }),
+            _ if key.starts_with(facts::DEPENDENCY) => ("package", Additive, Breaking),
             // Start-up code acts on these as soon as it knows them.
             "watchdog" | "flash configuration field" => ("start-up", Silent, Silent),
             "placement" => ("memory", Additive, Silent),

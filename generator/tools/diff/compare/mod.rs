@@ -42,6 +42,21 @@ pub fn compare(old: &Surfaces, new: &Surfaces, log: &mut Log) {
     for chip in new.keys().filter(|chip| !old.contains_key(*chip)) {
         log.add_to("", Class::Additive, "package", "new", Item::new(label(chip)));
     }
+    // A crate for one chip does not name it, so it is held against the likest of the other's.
+    let pairs = match (old.get(""), new.get("")) {
+        (Some(was), None) => Vec::from_iter(new.iter().map(|(chip, is)| (chip, was, is))),
+        (None, Some(is)) => Vec::from_iter(old.iter().map(|(chip, was)| (chip, was, is))),
+        _ => return,
+    };
+    if let Some((chip, was, is)) = pairs.into_iter().min_by_key(|&(_, a, b)| distance(a, b)) {
+        log.for_chip(chip, |log| compare_one(was, is, log));
+    }
+}
+
+fn distance(old: &Surface, new: &Surface) -> usize {
+    let mut log = Log::default();
+    compare_one(old, new, &mut log);
+    log.changes().iter().map(|change| change.items.len()).sum()
 }
 
 fn compare_one(old: &Surface, new: &Surface, log: &mut Log) {

@@ -10,10 +10,12 @@ use crate::model::Architecture;
 pub struct BuiltFor {
     pub architecture: Architecture,
     pub has_double_precision: bool,
+    pub has_fpv5: bool,
 }
 
 const CPU_ARCH: u64 = 6;
 const FP_ARCH: u64 = 10;
+const FIRST_FPV5: u64 = 7;
 const HARD_FP_USE: u64 = 27;
 const COMPATIBILITY: u64 = 32;
 
@@ -42,5 +44,6 @@ pub fn read(section: AttributesSection<FileHeader32<LittleEndian>>) -> Option<Bu
         _ => return None,
     };
     let is_single_only = value(HARD_FP_USE) == 1;
-    Some(BuiltFor { architecture, has_double_precision: value(FP_ARCH) != 0 && !is_single_only })
+    let has_double_precision = value(FP_ARCH) != 0 && !is_single_only;
+    Some(BuiltFor { architecture, has_double_precision, has_fpv5: value(FP_ARCH) >= FIRST_FPV5 })
 }
