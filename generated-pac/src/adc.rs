@@ -484,8 +484,6 @@ impl Sc2 {
     /// DMA Enable. Bit 2, read-write.
     ///
     /// - `false`: DMA is disabled.
-    ///
-    /// In `ADC1.SC2`: DMA Enable; `false`: DMA is disabled.
     #[doc(alias = "DMAEN")]
     #[inline(always)]
     pub const fn dmaen(self) -> bool {

@@ -719,10 +719,6 @@ impl Mcr {
         Self((self.0 & !0x0000_0300) | ((value.bits() as u32) << 8))
     }
     /// CAN FD operation enable. Bit 11, read-write.
-    ///
-    /// In `CAN1.MCR`: CAN FD operation enable
-    ///
-    /// In `CAN2.MCR`: CAN FD operation enable
     #[doc(alias = "FDEN")]
     #[inline(always)]
     pub const fn fden(self) -> bool {
@@ -1008,8 +1004,6 @@ impl Ctrl1 {
         Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// CAN Bit Sampling. Bit 7, read-write.
-    ///
-    /// In `CAN2.CTRL1`: CAN Bit Sampling
     #[doc(alias = "SMP")]
     #[inline(always)]
     pub const fn smp(self) -> bool {
@@ -1109,8 +1103,6 @@ impl Ctrl1 {
         Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// Phase Segment 2. Bits 18:16, read-write.
-    ///
-    /// In `CAN2.CTRL1`: Phase Segment 2
     #[doc(alias = "PSEG2")]
     #[inline(always)]
     pub const fn pseg2(self) -> u8 {
@@ -1455,8 +1447,6 @@ impl Esr1 {
     /// Bit0 Error. Bit 14, read-only.
     ///
     /// - `false`: No such occurrence.
-    ///
-    /// In `CAN1.ESR1`: Bit0 Error; `false`: No such occurrence.
     #[doc(alias = "BIT0ERR")]
     #[inline(always)]
     pub const fn bit0err(self) -> bool {
@@ -1594,8 +1584,6 @@ impl Esr1 {
     /// Bit 30, read-only.
     ///
     /// - `false`: No such occurrence.
-    ///
-    /// In `CAN1.ESR1`: `false`: No such occurrence.
     #[doc(alias = "BIT0ERR_FAST")]
     #[inline(always)]
     pub const fn bit0err_fast(self) -> bool {
@@ -1664,8 +1652,6 @@ impl Iflag1 {
     pub const RESET: Self = Self(0x0000_0000);
     /// Buffer MB0 Interrupt Or Clear FIFO bit. Bit 0, read-write. Writing 1 clears it.
     ///
-    /// In `CAN1.IFLAG1`: Buffer MB0 Interrupt Or Clear FIFO bit
-    ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF0I")]
     #[inline(always)]
@@ -1715,8 +1701,6 @@ impl Iflag1 {
     pub const BUF5I: crate::Flags<Self> = crate::Flags(0x0000_0020);
     /// Buffer MB6 Interrupt Or "Rx FIFO Warning". Bit 6, read-write. Writing 1 clears it.
     ///
-    /// In `CAN1.IFLAG1`: Buffer MB6 Interrupt Or "Rx FIFO Warning"
-    ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF6I")]
     #[inline(always)]
@@ -1732,8 +1716,6 @@ impl Iflag1 {
     /// Names [`buf6i`](Self::buf6i()) to `clear`.
     pub const BUF6I: crate::Flags<Self> = crate::Flags(0x0000_0040);
     /// Buffer MB7 Interrupt Or "Rx FIFO Overflow". Bit 7, read-write. Writing 1 clears it.
-    ///
-    /// In `CAN1.IFLAG1`: Buffer MB7 Interrupt Or "Rx FIFO Overflow"
     ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "BUF7I")]
@@ -1794,8 +1776,6 @@ impl Ctrl2 {
         Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// ISO CAN FD Enable. Bit 12, read-write.
-    ///
-    /// In `CAN1.CTRL2`: ISO CAN FD Enable
     #[doc(alias = "ISOCANFDEN")]
     #[inline(always)]
     pub const fn isocanfden(self) -> bool {
@@ -2025,8 +2005,6 @@ impl Cbt {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Extended Phase Segment 2. Bits 4:0, read-write.
-    ///
-    /// In `CAN2.CBT`: Extended Phase Segment 2
     #[doc(alias = "EPSEG2")]
     #[inline(always)]
     pub const fn epseg2(self) -> u8 {
@@ -2040,8 +2018,6 @@ impl Cbt {
         Self((self.0 & !0x0000_001f) | (value as u32))
     }
     /// Extended Phase Segment 1. Bits 9:5, read-write.
-    ///
-    /// In `CAN1.CBT`: Extended Phase Segment 1
     #[doc(alias = "EPSEG1")]
     #[inline(always)]
     pub const fn epseg1(self) -> u8 {
@@ -2269,8 +2245,6 @@ value!(MbId, u32, ReadWrite);
 write_from!(MbId, 0x0000_0000);
 impl MbId {
     /// Low 18 Bits of an Extended Identifier. Bits 17:0, read-write.
-    ///
-    /// In `CAN0.MB18.ID`: Low 18 Bits of an Extended Identifier
     #[doc(alias = "EXT")]
     #[inline(always)]
     pub const fn ext(self) -> u32 {
@@ -2487,8 +2461,6 @@ value!(FifoFilterA, u32, ReadWrite);
 write_from!(FifoFilterA, 0x0000_0000);
 impl FifoFilterA {
     /// Low 18 Bits of an Extended Identifier. Bits 18:1, read-write.
-    ///
-    /// In `CAN0.FIFO_FILTER18.A`: Low 18 Bits of an Extended Identifier
     #[doc(alias = "EXT")]
     #[inline(always)]
     pub const fn ext(self) -> u32 {
@@ -2564,8 +2536,6 @@ value!(FifoFilterB, u32, ReadWrite);
 write_from!(FifoFilterB, 0x0000_0000);
 impl FifoFilterB {
     /// A Standard Identifier Times 8. Bits 13:0, read-write.
-    ///
-    /// In `CAN0.FIFO_FILTER8.B`: A Standard Identifier Times 8
     #[doc(alias = "ID1")]
     #[inline(always)]
     pub const fn id1(self) -> u16 {
@@ -2603,8 +2573,6 @@ impl FifoFilterB {
         Self(checks::put_u32(self.0, 0x0000_8000, value))
     }
     /// A Standard Identifier Times 8. Bits 29:16, read-write.
-    ///
-    /// In `CAN0.FIFO_FILTER8.B`: A Standard Identifier Times 8
     #[doc(alias = "ID0")]
     #[inline(always)]
     pub const fn id0(self) -> u16 {
@@ -3482,8 +3450,6 @@ impl Fdctrl {
     }
     /// Message Buffer Data Size for Region 0. Bits 17:16, read-write.
     ///
-    /// In `CAN1.FDCTRL`: Message Buffer Data Size for Region 0
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "MBDSR0")]
     #[inline(always)]
@@ -3521,8 +3487,6 @@ impl Fdcbt {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Fast Phase Segment 2. Bits 2:0, read-write.
-    ///
-    /// In `CAN2.FDCBT`: Fast Phase Segment 2
     #[doc(alias = "FPSEG2")]
     #[inline(always)]
     pub const fn fpseg2(self) -> u8 {
@@ -3536,8 +3500,6 @@ impl Fdcbt {
         Self((self.0 & !0x0000_0007) | (value as u32))
     }
     /// Fast Phase Segment 1. Bits 7:5, read-write.
-    ///
-    /// In `CAN1.FDCBT`: Fast Phase Segment 1
     #[doc(alias = "FPSEG1")]
     #[inline(always)]
     pub const fn fpseg1(self) -> u8 {

@@ -188,8 +188,6 @@ impl EichdWord1 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Data Mask Bytes 0-3. Bits 31:0, read-write.
-    ///
-    /// In `EIM.EICHD1_WORD1`: Data Mask Bytes 0-3
     #[doc(alias = "B0_3DATA_MASK")]
     #[inline(always)]
     pub const fn b0_3data_mask(self) -> u32 {

@@ -1058,8 +1058,6 @@ impl Shiftcfg {
     ///
     /// - `false`: Pin
     /// - `true`: Shifter N+1 Output
-    ///
-    /// In `FLEXIO.SHIFTCFG1`: Input Source; `false`: Pin; `true`: Shifter N+1 Output
     #[doc(alias = "INSRC")]
     #[inline(always)]
     pub const fn insrc(self) -> bool {

@@ -422,8 +422,6 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
-    ///
-    /// In `FTM1.SC`: Channel 0 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN0")]
     #[inline(always)]
     pub const fn pwmen0(self) -> bool {
@@ -439,8 +437,6 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
-    ///
-    /// In `FTM1.SC`: Channel 1 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN1")]
     #[inline(always)]
     pub const fn pwmen1(self) -> bool {
@@ -456,8 +452,6 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
-    ///
-    /// In `FTM2.SC`: Channel 2 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN2")]
     #[inline(always)]
     pub const fn pwmen2(self) -> bool {
@@ -473,8 +467,6 @@ impl Sc {
     ///
     /// - `false`: Channel output port is disabled
     /// - `true`: Channel output port is enabled
-    ///
-    /// In `FTM3.SC`: Channel 3 PWM enable bit; `false`: Channel output port is disabled; `true`: Channel output port is enabled
     #[doc(alias = "PWMEN3")]
     #[inline(always)]
     pub const fn pwmen3(self) -> bool {
@@ -832,8 +824,6 @@ impl Status {
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Flag. Bit 0, read-write. Writing 0 clears it.
     ///
-    /// In `FTM1.STATUS`: Channel 0 Flag
-    ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH0F")]
     #[inline(always)]
@@ -849,8 +839,6 @@ impl Status {
     /// Names [`ch0f`](Self::ch0f()) to `clear`.
     pub const CH0F: crate::Flags<Self> = crate::Flags(0x0000_0001);
     /// Channel 1 Flag. Bit 1, read-write. Writing 0 clears it.
-    ///
-    /// In `FTM1.STATUS`: Channel 1 Flag
     ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH1F")]
@@ -868,8 +856,6 @@ impl Status {
     pub const CH1F: crate::Flags<Self> = crate::Flags(0x0000_0002);
     /// Channel 2 Flag. Bit 2, read-write. Writing 0 clears it.
     ///
-    /// In `FTM2.STATUS`: Channel 2 Flag
-    ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH2F")]
     #[inline(always)]
@@ -885,8 +871,6 @@ impl Status {
     /// Names [`ch2f`](Self::ch2f()) to `clear`.
     pub const CH2F: crate::Flags<Self> = crate::Flags(0x0000_0004);
     /// Channel 3 Flag. Bit 3, read-write. Writing 0 clears it.
-    ///
-    /// In `FTM3.STATUS`: Channel 3 Flag
     ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "CH3F")]
@@ -1155,8 +1139,6 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
-    ///
-    /// In `FTM1.SYNC`: PWM Synchronization Hardware Trigger 0; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG0")]
     #[inline(always)]
     pub const fn trig0(self) -> bool {
@@ -1172,8 +1154,6 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
-    ///
-    /// In `FTM1.SYNC`: PWM Synchronization Hardware Trigger 1; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG1")]
     #[inline(always)]
     pub const fn trig1(self) -> bool {
@@ -1189,8 +1169,6 @@ impl Sync {
     ///
     /// - `false`: Trigger is disabled.
     /// - `true`: Trigger is enabled.
-    ///
-    /// In `FTM2.SYNC`: PWM Synchronization Hardware Trigger 2; `false`: Trigger is disabled.; `true`: Trigger is enabled.
     #[doc(alias = "TRIG2")]
     #[inline(always)]
     pub const fn trig2(self) -> bool {
@@ -1248,10 +1226,6 @@ impl Outinit {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Output Initialization Value. Bit 0, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 0 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 0 Output Initialization Value
     #[doc(alias = "CH0OI")]
     #[inline(always)]
     pub const fn ch0oi(self) -> bool {
@@ -1264,10 +1238,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Output Initialization Value. Bit 1, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 1 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 1 Output Initialization Value
     #[doc(alias = "CH1OI")]
     #[inline(always)]
     pub const fn ch1oi(self) -> bool {
@@ -1280,12 +1250,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Output Initialization Value. Bit 2, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 2 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 2 Output Initialization Value
-    ///
-    /// In `FTM3.OUTINIT`: Channel 2 Output Initialization Value
     #[doc(alias = "CH2OI")]
     #[inline(always)]
     pub const fn ch2oi(self) -> bool {
@@ -1298,12 +1262,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Output Initialization Value. Bit 3, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 3 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 3 Output Initialization Value
-    ///
-    /// In `FTM3.OUTINIT`: Channel 3 Output Initialization Value
     #[doc(alias = "CH3OI")]
     #[inline(always)]
     pub const fn ch3oi(self) -> bool {
@@ -1316,10 +1274,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 4 Output Initialization Value. Bit 4, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 4 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 4 Output Initialization Value
     #[doc(alias = "CH4OI")]
     #[inline(always)]
     pub const fn ch4oi(self) -> bool {
@@ -1332,10 +1286,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 5 Output Initialization Value. Bit 5, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 5 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 5 Output Initialization Value
     #[doc(alias = "CH5OI")]
     #[inline(always)]
     pub const fn ch5oi(self) -> bool {
@@ -1348,10 +1298,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Channel 6 Output Initialization Value. Bit 6, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 6 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 6 Output Initialization Value
     #[doc(alias = "CH6OI")]
     #[inline(always)]
     pub const fn ch6oi(self) -> bool {
@@ -1364,10 +1310,6 @@ impl Outinit {
         Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Channel 7 Output Initialization Value. Bit 7, read-write.
-    ///
-    /// In `FTM1.OUTINIT`: Channel 7 Output Initialization Value
-    ///
-    /// In `FTM2.OUTINIT`: Channel 7 Output Initialization Value
     #[doc(alias = "CH7OI")]
     #[inline(always)]
     pub const fn ch7oi(self) -> bool {
@@ -1409,8 +1351,6 @@ impl Outmask {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Output Mask. Bit 0, read-write.
-    ///
-    /// In `FTM1.OUTMASK`: Channel 0 Output Mask
     #[doc(alias = "CH0OM")]
     #[inline(always)]
     pub const fn ch0om(self) -> bool {
@@ -1423,8 +1363,6 @@ impl Outmask {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Output Mask. Bit 1, read-write.
-    ///
-    /// In `FTM1.OUTMASK`: Channel 1 Output Mask
     #[doc(alias = "CH1OM")]
     #[inline(always)]
     pub const fn ch1om(self) -> bool {
@@ -1437,8 +1375,6 @@ impl Outmask {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Output Mask. Bit 2, read-write.
-    ///
-    /// In `FTM2.OUTMASK`: Channel 2 Output Mask
     #[doc(alias = "CH2OM")]
     #[inline(always)]
     pub const fn ch2om(self) -> bool {
@@ -1451,8 +1387,6 @@ impl Outmask {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Output Mask. Bit 3, read-write.
-    ///
-    /// In `FTM3.OUTMASK`: Channel 3 Output Mask
     #[doc(alias = "CH3OM")]
     #[inline(always)]
     pub const fn ch3om(self) -> bool {
@@ -1542,8 +1476,6 @@ impl Combine {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Combine Channels For n = 0. Bit 0, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Combine Channels For n = 0
     #[doc(alias = "COMBINE0")]
     #[inline(always)]
     pub const fn combine0(self) -> bool {
@@ -1556,10 +1488,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Complement Of Channel (n) For n = 0. Bit 1, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 0
-    ///
-    /// In `FTM2.COMBINE`: Complement Of Channel (n) For n = 0
     #[doc(alias = "COMP0")]
     #[inline(always)]
     pub const fn comp0(self) -> bool {
@@ -1596,8 +1524,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Deadtime Enable For n = 0. Bit 4, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Deadtime Enable For n = 0
     #[doc(alias = "DTEN0")]
     #[inline(always)]
     pub const fn dten0(self) -> bool {
@@ -1610,8 +1536,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Synchronization Enable For n = 0. Bit 5, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Synchronization Enable For n = 0
     #[doc(alias = "SYNCEN0")]
     #[inline(always)]
     pub const fn syncen0(self) -> bool {
@@ -1624,8 +1548,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Fault Control Enable For n = 0. Bit 6, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Fault Control Enable For n = 0
     #[doc(alias = "FAULTEN0")]
     #[inline(always)]
     pub const fn faulten0(self) -> bool {
@@ -1638,8 +1560,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Modified Combine Mode For n = 0. Bit 7, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Modified Combine Mode For n = 0
     #[doc(alias = "MCOMBINE0")]
     #[inline(always)]
     pub const fn mcombine0(self) -> bool {
@@ -1652,8 +1572,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Combine Channels For n = 2. Bit 8, read-write.
-    ///
-    /// In `FTM2.COMBINE`: Combine Channels For n = 2
     #[doc(alias = "COMBINE1")]
     #[inline(always)]
     pub const fn combine1(self) -> bool {
@@ -1666,10 +1584,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Complement Of Channel (n) For n = 2. Bit 9, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 2
-    ///
-    /// In `FTM2.COMBINE`: Complement Of Channel (n) For n = 2
     #[doc(alias = "COMP1")]
     #[inline(always)]
     pub const fn comp1(self) -> bool {
@@ -1706,8 +1620,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Deadtime Enable For n = 2. Bit 12, read-write.
-    ///
-    /// In `FTM2.COMBINE`: Deadtime Enable For n = 2
     #[doc(alias = "DTEN1")]
     #[inline(always)]
     pub const fn dten1(self) -> bool {
@@ -1720,8 +1632,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Synchronization Enable For n = 2. Bit 13, read-write.
-    ///
-    /// In `FTM2.COMBINE`: Synchronization Enable For n = 2
     #[doc(alias = "SYNCEN1")]
     #[inline(always)]
     pub const fn syncen1(self) -> bool {
@@ -1734,8 +1644,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Fault Control Enable For n = 2. Bit 14, read-write.
-    ///
-    /// In `FTM2.COMBINE`: Fault Control Enable For n = 2
     #[doc(alias = "FAULTEN1")]
     #[inline(always)]
     pub const fn faulten1(self) -> bool {
@@ -1748,8 +1656,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Modified Combine Mode For n = 2. Bit 15, read-write.
-    ///
-    /// In `FTM2.COMBINE`: Modified Combine Mode For n = 2
     #[doc(alias = "MCOMBINE1")]
     #[inline(always)]
     pub const fn mcombine1(self) -> bool {
@@ -1774,8 +1680,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Complement Of Channel (n) For n = 4. Bit 17, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Complement Of Channel (n) For n = 4
     #[doc(alias = "COMP2")]
     #[inline(always)]
     pub const fn comp2(self) -> bool {
@@ -1872,8 +1776,6 @@ impl Combine {
         Self(checks::put_u32(self.0, 0x0100_0000, value))
     }
     /// Complement Of Channel (n) for n = 6. Bit 25, read-write.
-    ///
-    /// In `FTM1.COMBINE`: Complement Of Channel (n) for n = 6
     #[doc(alias = "COMP3")]
     #[inline(always)]
     pub const fn comp3(self) -> bool {
@@ -2161,8 +2063,6 @@ impl Exttrig {
     /// Writing it as it is would clear a flag or start an action. `write` does not, and neither does what [`without_effects`](crate::register::without_effects) makes of it.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 2 External Trigger Enable. Bit 0, read-write.
-    ///
-    /// In `FTM2.EXTTRIG`: Channel 2 External Trigger Enable
     #[doc(alias = "CH2TRIG")]
     #[inline(always)]
     pub const fn ch2trig(self) -> bool {
@@ -2175,8 +2075,6 @@ impl Exttrig {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 3 External Trigger Enable. Bit 1, read-write.
-    ///
-    /// In `FTM3.EXTTRIG`: Channel 3 External Trigger Enable
     #[doc(alias = "CH3TRIG")]
     #[inline(always)]
     pub const fn ch3trig(self) -> bool {
@@ -2213,8 +2111,6 @@ impl Exttrig {
         Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Channel 0 External Trigger Enable. Bit 4, read-write.
-    ///
-    /// In `FTM1.EXTTRIG`: Channel 0 External Trigger Enable
     #[doc(alias = "CH0TRIG")]
     #[inline(always)]
     pub const fn ch0trig(self) -> bool {
@@ -2227,8 +2123,6 @@ impl Exttrig {
         Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Channel 1 External Trigger Enable. Bit 5, read-write.
-    ///
-    /// In `FTM1.EXTTRIG`: Channel 1 External Trigger Enable
     #[doc(alias = "CH1TRIG")]
     #[inline(always)]
     pub const fn ch1trig(self) -> bool {
@@ -2340,8 +2234,6 @@ impl Pol {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Polarity. Bit 0, read-write.
-    ///
-    /// In `FTM1.POL`: Channel 0 Polarity
     #[doc(alias = "POL0")]
     #[inline(always)]
     pub const fn pol0(self) -> bool {
@@ -2354,8 +2246,6 @@ impl Pol {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Polarity. Bit 1, read-write.
-    ///
-    /// In `FTM1.POL`: Channel 1 Polarity
     #[doc(alias = "POL1")]
     #[inline(always)]
     pub const fn pol1(self) -> bool {
@@ -2368,8 +2258,6 @@ impl Pol {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Polarity. Bit 2, read-write.
-    ///
-    /// In `FTM2.POL`: Channel 2 Polarity
     #[doc(alias = "POL2")]
     #[inline(always)]
     pub const fn pol2(self) -> bool {
@@ -2382,8 +2270,6 @@ impl Pol {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Polarity. Bit 3, read-write.
-    ///
-    /// In `FTM3.POL`: Channel 3 Polarity
     #[doc(alias = "POL3")]
     #[inline(always)]
     pub const fn pol3(self) -> bool {
@@ -2477,8 +2363,6 @@ impl Fms {
     pub const RESET: Self = Self(0x0000_0000);
     /// Fault Detection Flag 0. Bit 0, read-write. Writing 0 clears it.
     ///
-    /// In `FTM1.FMS`: Fault Detection Flag 0
-    ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF0")]
     #[inline(always)]
@@ -2494,8 +2378,6 @@ impl Fms {
     /// Names [`faultf0`](Self::faultf0()) to `clear`.
     pub const FAULTF0: crate::Flags<Self> = crate::Flags(0x0000_0001);
     /// Fault Detection Flag 1. Bit 1, read-write. Writing 0 clears it.
-    ///
-    /// In `FTM1.FMS`: Fault Detection Flag 1
     ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF1")]
@@ -2513,8 +2395,6 @@ impl Fms {
     pub const FAULTF1: crate::Flags<Self> = crate::Flags(0x0000_0002);
     /// Fault Detection Flag 2. Bit 2, read-write. Writing 0 clears it.
     ///
-    /// In `FTM2.FMS`: Fault Detection Flag 2
-    ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF2")]
     #[inline(always)]
@@ -2531,8 +2411,6 @@ impl Fms {
     pub const FAULTF2: crate::Flags<Self> = crate::Flags(0x0000_0004);
     /// Fault Detection Flag 3. Bit 3, read-write. Writing 0 clears it.
     ///
-    /// In `FTM3.FMS`: Fault Detection Flag 3
-    ///
     /// SVD fix: The SVD calls this flag read-only, but reading it and then writing 0 clears it.
     #[doc(alias = "FAULTF3")]
     #[inline(always)]
@@ -2548,10 +2426,6 @@ impl Fms {
     /// Names [`faultf3`](Self::faultf3()) to `clear`.
     pub const FAULTF3: crate::Flags<Self> = crate::Flags(0x0000_0008);
     /// Fault Inputs. Bit 5, read-only.
-    ///
-    /// In `FTM1.FMS`: Fault Inputs
-    ///
-    /// In `FTM2.FMS`: Fault Inputs
     #[doc(alias = "FAULTIN")]
     #[inline(always)]
     pub const fn faultin(self) -> bool {
@@ -2600,8 +2474,6 @@ impl Filter {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Input Filter. Bits 3:0, read-write.
-    ///
-    /// In `FTM1.FILTER`: Channel 0 Input Filter
     #[doc(alias = "CH0FVAL")]
     #[inline(always)]
     pub const fn ch0fval(self) -> u8 {
@@ -2615,8 +2487,6 @@ impl Filter {
         Self((self.0 & !0x0000_000f) | (value as u32))
     }
     /// Channel 1 Input Filter. Bits 7:4, read-write.
-    ///
-    /// In `FTM1.FILTER`: Channel 1 Input Filter
     #[doc(alias = "CH1FVAL")]
     #[inline(always)]
     pub const fn ch1fval(self) -> u8 {
@@ -2630,8 +2500,6 @@ impl Filter {
         Self((self.0 & !0x0000_00f0) | ((value as u32) << 4))
     }
     /// Channel 2 Input Filter. Bits 11:8, read-write.
-    ///
-    /// In `FTM2.FILTER`: Channel 2 Input Filter
     #[doc(alias = "CH2FVAL")]
     #[inline(always)]
     pub const fn ch2fval(self) -> u8 {
@@ -2645,8 +2513,6 @@ impl Filter {
         Self((self.0 & !0x0000_0f00) | ((value as u32) << 8))
     }
     /// Channel 3 Input Filter. Bits 15:12, read-write.
-    ///
-    /// In `FTM3.FILTER`: Channel 3 Input Filter
     #[doc(alias = "CH3FVAL")]
     #[inline(always)]
     pub const fn ch3fval(self) -> u8 {
@@ -2693,8 +2559,6 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
-    ///
-    /// In `FTM1.FLTCTRL`: Fault Input 0 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT0EN")]
     #[inline(always)]
     pub const fn fault0en(self) -> bool {
@@ -2710,8 +2574,6 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
-    ///
-    /// In `FTM1.FLTCTRL`: Fault Input 1 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT1EN")]
     #[inline(always)]
     pub const fn fault1en(self) -> bool {
@@ -2727,8 +2589,6 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
-    ///
-    /// In `FTM2.FLTCTRL`: Fault Input 2 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT2EN")]
     #[inline(always)]
     pub const fn fault2en(self) -> bool {
@@ -2744,8 +2604,6 @@ impl Fltctrl {
     ///
     /// - `false`: Fault input is disabled.
     /// - `true`: Fault input is enabled.
-    ///
-    /// In `FTM3.FLTCTRL`: Fault Input 3 Enable; `false`: Fault input is disabled.; `true`: Fault input is enabled.
     #[doc(alias = "FAULT3EN")]
     #[inline(always)]
     pub const fn fault3en(self) -> bool {
@@ -2758,8 +2616,6 @@ impl Fltctrl {
         Self(checks::put_u32(self.0, 0x0000_0008, value))
     }
     /// Fault Input 0 Filter Enable. Bit 4, read-write.
-    ///
-    /// In `FTM1.FLTCTRL`: Fault Input 0 Filter Enable
     #[doc(alias = "FFLTR0EN")]
     #[inline(always)]
     pub const fn ffltr0en(self) -> bool {
@@ -2772,8 +2628,6 @@ impl Fltctrl {
         Self(checks::put_u32(self.0, 0x0000_0010, value))
     }
     /// Fault Input 1 Filter Enable. Bit 5, read-write.
-    ///
-    /// In `FTM1.FLTCTRL`: Fault Input 1 Filter Enable
     #[doc(alias = "FFLTR1EN")]
     #[inline(always)]
     pub const fn ffltr1en(self) -> bool {
@@ -2786,8 +2640,6 @@ impl Fltctrl {
         Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Fault Input 2 Filter Enable. Bit 6, read-write.
-    ///
-    /// In `FTM2.FLTCTRL`: Fault Input 2 Filter Enable
     #[doc(alias = "FFLTR2EN")]
     #[inline(always)]
     pub const fn ffltr2en(self) -> bool {
@@ -2800,8 +2652,6 @@ impl Fltctrl {
         Self(checks::put_u32(self.0, 0x0000_0040, value))
     }
     /// Fault Input 3 Filter Enable. Bit 7, read-write.
-    ///
-    /// In `FTM3.FLTCTRL`: Fault Input 3 Filter Enable
     #[doc(alias = "FFLTR3EN")]
     #[inline(always)]
     pub const fn ffltr3en(self) -> bool {
@@ -3055,10 +2905,6 @@ impl Fltpol {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Fault Input 0 Polarity. Bit 0, read-write.
-    ///
-    /// In `FTM1.FLTPOL`: Fault Input 0 Polarity
-    ///
-    /// In `FTM2.FLTPOL`: Fault Input 0 Polarity
     #[doc(alias = "FLT0POL")]
     #[inline(always)]
     pub const fn flt0pol(self) -> bool {
@@ -3071,10 +2917,6 @@ impl Fltpol {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Fault Input 1 Polarity. Bit 1, read-write.
-    ///
-    /// In `FTM1.FLTPOL`: Fault Input 1 Polarity
-    ///
-    /// In `FTM2.FLTPOL`: Fault Input 1 Polarity
     #[doc(alias = "FLT1POL")]
     #[inline(always)]
     pub const fn flt1pol(self) -> bool {
@@ -3087,12 +2929,6 @@ impl Fltpol {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Fault Input 2 Polarity. Bit 2, read-write.
-    ///
-    /// In `FTM1.FLTPOL`: Fault Input 2 Polarity
-    ///
-    /// In `FTM2.FLTPOL`: Fault Input 2 Polarity
-    ///
-    /// In `FTM3.FLTPOL`: Fault Input 2 Polarity
     #[doc(alias = "FLT2POL")]
     #[inline(always)]
     pub const fn flt2pol(self) -> bool {
@@ -3105,12 +2941,6 @@ impl Fltpol {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Fault Input 3 Polarity. Bit 3, read-write.
-    ///
-    /// In `FTM1.FLTPOL`: Fault Input 3 Polarity
-    ///
-    /// In `FTM2.FLTPOL`: Fault Input 3 Polarity
-    ///
-    /// In `FTM3.FLTPOL`: Fault Input 3 Polarity
     #[doc(alias = "FLT3POL")]
     #[inline(always)]
     pub const fn flt3pol(self) -> bool {
@@ -3152,12 +2982,6 @@ impl Synconf {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Hardware Trigger Mode. Bit 0, read-write.
-    ///
-    /// In `FTM1.SYNCONF`: Hardware Trigger Mode
-    ///
-    /// In `FTM2.SYNCONF`: Hardware Trigger Mode
-    ///
-    /// In `FTM3.SYNCONF`: Hardware Trigger Mode
     #[doc(alias = "HWTRIGMODE")]
     #[inline(always)]
     pub const fn hwtrigmode(self) -> bool {
@@ -3353,8 +3177,6 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
-    ///
-    /// In `FTM1.INVCTRL`: Pair Channels 0 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV0EN")]
     #[inline(always)]
     pub const fn inv0en(self) -> bool {
@@ -3370,8 +3192,6 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
-    ///
-    /// In `FTM1.INVCTRL`: Pair Channels 1 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV1EN")]
     #[inline(always)]
     pub const fn inv1en(self) -> bool {
@@ -3387,8 +3207,6 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
-    ///
-    /// In `FTM2.INVCTRL`: Pair Channels 2 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV2EN")]
     #[inline(always)]
     pub const fn inv2en(self) -> bool {
@@ -3404,8 +3222,6 @@ impl Invctrl {
     ///
     /// - `false`: Inverting is disabled.
     /// - `true`: Inverting is enabled.
-    ///
-    /// In `FTM3.INVCTRL`: Pair Channels 3 Inverting Enable; `false`: Inverting is disabled.; `true`: Inverting is enabled.
     #[doc(alias = "INV3EN")]
     #[inline(always)]
     pub const fn inv3en(self) -> bool {
@@ -3447,8 +3263,6 @@ impl Swoctrl {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Software Output Control Enable. Bit 0, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 0 Software Output Control Enable
     #[doc(alias = "CH0OC")]
     #[inline(always)]
     pub const fn ch0oc(self) -> bool {
@@ -3461,8 +3275,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Software Output Control Enable. Bit 1, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 1 Software Output Control Enable
     #[doc(alias = "CH1OC")]
     #[inline(always)]
     pub const fn ch1oc(self) -> bool {
@@ -3475,8 +3287,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Software Output Control Enable. Bit 2, read-write.
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 2 Software Output Control Enable
     #[doc(alias = "CH2OC")]
     #[inline(always)]
     pub const fn ch2oc(self) -> bool {
@@ -3489,8 +3299,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Software Output Control Enable. Bit 3, read-write.
-    ///
-    /// In `FTM3.SWOCTRL`: Channel 3 Software Output Control Enable
     #[doc(alias = "CH3OC")]
     #[inline(always)]
     pub const fn ch3oc(self) -> bool {
@@ -3551,10 +3359,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0080, value))
     }
     /// Channel 0 Software Output Control Value. Bit 8, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 0 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 0 Software Output Control Value
     #[doc(alias = "CH0OCV")]
     #[inline(always)]
     pub const fn ch0ocv(self) -> bool {
@@ -3567,10 +3371,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0100, value))
     }
     /// Channel 1 Software Output Control Value. Bit 9, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 1 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 1 Software Output Control Value
     #[doc(alias = "CH1OCV")]
     #[inline(always)]
     pub const fn ch1ocv(self) -> bool {
@@ -3583,12 +3383,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0200, value))
     }
     /// Channel 2 Software Output Control Value. Bit 10, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 2 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 2 Software Output Control Value
-    ///
-    /// In `FTM3.SWOCTRL`: Channel 2 Software Output Control Value
     #[doc(alias = "CH2OCV")]
     #[inline(always)]
     pub const fn ch2ocv(self) -> bool {
@@ -3601,12 +3395,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0400, value))
     }
     /// Channel 3 Software Output Control Value. Bit 11, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 3 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 3 Software Output Control Value
-    ///
-    /// In `FTM3.SWOCTRL`: Channel 3 Software Output Control Value
     #[doc(alias = "CH3OCV")]
     #[inline(always)]
     pub const fn ch3ocv(self) -> bool {
@@ -3619,10 +3407,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Channel 4 Software Output Control Value. Bit 12, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 4 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 4 Software Output Control Value
     #[doc(alias = "CH4OCV")]
     #[inline(always)]
     pub const fn ch4ocv(self) -> bool {
@@ -3635,10 +3419,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_1000, value))
     }
     /// Channel 5 Software Output Control Value. Bit 13, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 5 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 5 Software Output Control Value
     #[doc(alias = "CH5OCV")]
     #[inline(always)]
     pub const fn ch5ocv(self) -> bool {
@@ -3651,10 +3431,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// Channel 6 Software Output Control Value. Bit 14, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 6 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 6 Software Output Control Value
     #[doc(alias = "CH6OCV")]
     #[inline(always)]
     pub const fn ch6ocv(self) -> bool {
@@ -3667,10 +3443,6 @@ impl Swoctrl {
         Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// Channel 7 Software Output Control Value. Bit 15, read-write.
-    ///
-    /// In `FTM1.SWOCTRL`: Channel 7 Software Output Control Value
-    ///
-    /// In `FTM2.SWOCTRL`: Channel 7 Software Output Control Value
     #[doc(alias = "CH7OCV")]
     #[inline(always)]
     pub const fn ch7ocv(self) -> bool {
@@ -3729,8 +3501,6 @@ impl Pwmload {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Channel 0 Select. Bit 0, read-write.
-    ///
-    /// In `FTM1.PWMLOAD`: Channel 0 Select
     #[doc(alias = "CH0SEL")]
     #[inline(always)]
     pub const fn ch0sel(self) -> bool {
@@ -3743,8 +3513,6 @@ impl Pwmload {
         Self(checks::put_u32(self.0, 0x0000_0001, value))
     }
     /// Channel 1 Select. Bit 1, read-write.
-    ///
-    /// In `FTM1.PWMLOAD`: Channel 1 Select
     #[doc(alias = "CH1SEL")]
     #[inline(always)]
     pub const fn ch1sel(self) -> bool {
@@ -3757,8 +3525,6 @@ impl Pwmload {
         Self(checks::put_u32(self.0, 0x0000_0002, value))
     }
     /// Channel 2 Select. Bit 2, read-write.
-    ///
-    /// In `FTM2.PWMLOAD`: Channel 2 Select
     #[doc(alias = "CH2SEL")]
     #[inline(always)]
     pub const fn ch2sel(self) -> bool {
@@ -3771,8 +3537,6 @@ impl Pwmload {
         Self(checks::put_u32(self.0, 0x0000_0004, value))
     }
     /// Channel 3 Select. Bit 3, read-write.
-    ///
-    /// In `FTM3.PWMLOAD`: Channel 3 Select
     #[doc(alias = "CH3SEL")]
     #[inline(always)]
     pub const fn ch3sel(self) -> bool {

@@ -806,8 +806,6 @@ impl Tctrl {
         Self(checks::put_u32(self.0, 0x0001_0000, value))
     }
     /// Timer Stop On Interrupt. Bit 17, read-write.
-    ///
-    /// In `LPIT0.TCTRL1`: Timer Stop On Interrupt
     #[doc(alias = "TSOI")]
     #[inline(always)]
     pub const fn tsoi(self) -> bool {

@@ -819,8 +819,6 @@ impl Cfgr1 {
     ///
     /// - `false`: PCS\[3:2\] are enabled.
     /// - `true`: PCS\[3:2\] are disabled.
-    ///
-    /// In `LPSPI2.CFGR1`: Peripheral Chip Select Configuration; `false`: PCS\[3:2\] are enabled.; `true`: PCS\[3:2\] are disabled.
     #[doc(alias = "PCSCFG")]
     #[inline(always)]
     pub const fn pcscfg(self) -> bool {

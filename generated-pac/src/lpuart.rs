@@ -261,8 +261,6 @@ impl Baud {
         Self(checks::put_u32(self.0, 0x0000_2000, value))
     }
     /// RX Input Active Edge Interrupt Enable. Bit 14, read-write.
-    ///
-    /// In `LPUART1.BAUD`: RX Input Active Edge Interrupt Enable
     #[doc(alias = "RXEDGIE")]
     #[inline(always)]
     pub const fn rxedgie(self) -> bool {
@@ -275,8 +273,6 @@ impl Baud {
         Self(checks::put_u32(self.0, 0x0000_4000, value))
     }
     /// LIN Break Detect Interrupt Enable. Bit 15, read-write.
-    ///
-    /// In `LPUART1.BAUD`: LIN Break Detect Interrupt Enable
     #[doc(alias = "LBKDIE")]
     #[inline(always)]
     pub const fn lbkdie(self) -> bool {
@@ -405,8 +401,6 @@ impl Baud {
     /// Match Address Mode Enable 2. Bit 30, read-write.
     ///
     /// - `false`: Normal operation.
-    ///
-    /// In `LPUART2.BAUD`: Match Address Mode Enable 2; `false`: Normal operation.
     #[doc(alias = "MAEN2")]
     #[inline(always)]
     pub const fn maen2(self) -> bool {
@@ -421,8 +415,6 @@ impl Baud {
     /// Match Address Mode Enable 1. Bit 31, read-write.
     ///
     /// - `false`: Normal operation.
-    ///
-    /// In `LPUART1.BAUD`: Match Address Mode Enable 1; `false`: Normal operation.
     #[doc(alias = "MAEN1")]
     #[inline(always)]
     pub const fn maen1(self) -> bool {
@@ -469,8 +461,6 @@ impl Stat {
     /// - `false`: Received data is not equal to MA2
     /// - `true`: Received data is equal to MA2
     ///
-    /// In `LPUART2.STAT`: Match 2 Flag; `false`: Received data is not equal to MA2; `true`: Received data is equal to MA2
-    ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MA2F")]
     #[inline(always)]
@@ -489,8 +479,6 @@ impl Stat {
     ///
     /// - `false`: Received data is not equal to MA1
     /// - `true`: Received data is equal to MA1
-    ///
-    /// In `LPUART1.STAT`: Match 1 Flag; `false`: Received data is not equal to MA1; `true`: Received data is equal to MA1
     ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "MA1F")]
@@ -629,10 +617,6 @@ impl Stat {
         self.0 & 0x0100_0000 != 0
     }
     /// LIN Break Detection Enable. Bit 25, read-write.
-    ///
-    /// In `LPUART1.STAT`: LIN Break Detection Enable
-    ///
-    /// In `LPUART2.STAT`: LIN Break Detection Enable
     #[doc(alias = "LBKDE")]
     #[inline(always)]
     pub const fn lbkde(self) -> bool {
@@ -657,8 +641,6 @@ impl Stat {
         Self(checks::put_u32(self.0, 0x0400_0000, value))
     }
     /// Receive Wake Up Idle Detect. Bit 27, read-write.
-    ///
-    /// In `LPUART1.STAT`: Receive Wake Up Idle Detect
     #[doc(alias = "RWUID")]
     #[inline(always)]
     pub const fn rwuid(self) -> bool {
@@ -686,8 +668,6 @@ impl Stat {
         Self(checks::put_u32(self.0, 0x1000_0000, value))
     }
     /// MSB First. Bit 29, read-write.
-    ///
-    /// In `LPUART1.STAT`: MSB First
     #[doc(alias = "MSBF")]
     #[inline(always)]
     pub const fn msbf(self) -> bool {
@@ -899,8 +879,6 @@ impl Ctrl {
     ///
     /// - `false`: MA2F interrupt disabled
     /// - `true`: MA2F interrupt enabled
-    ///
-    /// In `LPUART2.CTRL`: Match 2 Interrupt Enable; `false`: MA2F interrupt disabled; `true`: MA2F interrupt enabled
     #[doc(alias = "MA2IE")]
     #[inline(always)]
     pub const fn ma2ie(self) -> bool {
@@ -916,8 +894,6 @@ impl Ctrl {
     ///
     /// - `false`: MA1F interrupt disabled
     /// - `true`: MA1F interrupt enabled
-    ///
-    /// In `LPUART1.CTRL`: Match 1 Interrupt Enable; `false`: MA1F interrupt disabled; `true`: MA1F interrupt enabled
     #[doc(alias = "MA1IE")]
     #[inline(always)]
     pub const fn ma1ie(self) -> bool {
@@ -988,8 +964,6 @@ impl Ctrl {
         Self(checks::put_u32(self.0, 0x0008_0000, value))
     }
     /// Idle Line Interrupt Enable. Bit 20, read-write.
-    ///
-    /// In `LPUART1.CTRL`: Idle Line Interrupt Enable
     #[doc(alias = "ILIE")]
     #[inline(always)]
     pub const fn ilie(self) -> bool {
@@ -1002,8 +976,6 @@ impl Ctrl {
         Self(checks::put_u32(self.0, 0x0010_0000, value))
     }
     /// Receiver Interrupt Enable. Bit 21, read-write.
-    ///
-    /// In `LPUART1.CTRL`: Receiver Interrupt Enable
     #[doc(alias = "RIE")]
     #[inline(always)]
     pub const fn rie(self) -> bool {
@@ -1016,8 +988,6 @@ impl Ctrl {
         Self(checks::put_u32(self.0, 0x0020_0000, value))
     }
     /// Transmission Complete Interrupt Enable for. Bit 22, read-write.
-    ///
-    /// In `LPUART1.CTRL`: Transmission Complete Interrupt Enable for
     #[doc(alias = "TCIE")]
     #[inline(always)]
     pub const fn tcie(self) -> bool {
@@ -1030,8 +1000,6 @@ impl Ctrl {
         Self(checks::put_u32(self.0, 0x0040_0000, value))
     }
     /// Transmit Interrupt Enable. Bit 23, read-write.
-    ///
-    /// In `LPUART1.CTRL`: Transmit Interrupt Enable
     #[doc(alias = "TIE")]
     #[inline(always)]
     pub const fn tie(self) -> bool {
@@ -1239,8 +1207,6 @@ impl Match {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Match Address 1. Bits 9:0, read-write.
-    ///
-    /// In `LPUART1.MATCH`: Match Address 1
     #[doc(alias = "MA1")]
     #[inline(always)]
     pub const fn ma1(self) -> u16 {
@@ -1254,8 +1220,6 @@ impl Match {
         Self((self.0 & !0x0000_03ff) | (value as u32))
     }
     /// Match Address 2. Bits 25:16, read-write.
-    ///
-    /// In `LPUART2.MATCH`: Match Address 2
     #[doc(alias = "MA2")]
     #[inline(always)]
     pub const fn ma2(self) -> u16 {
@@ -1434,8 +1398,6 @@ impl Fifo {
         Rxfifosize::from_bits((self.0 & 0x7) as u8)
     }
     /// Receive FIFO Enable. Bit 3, read-write.
-    ///
-    /// In `LPUART1.FIFO`: Receive FIFO Enable
     #[doc(alias = "RXFE")]
     #[inline(always)]
     pub const fn rxfe(self) -> bool {
@@ -1456,8 +1418,6 @@ impl Fifo {
         Rxfifosize::from_bits(((self.0 >> 4) & 0x7) as u8)
     }
     /// Transmit FIFO Enable. Bit 7, read-write.
-    ///
-    /// In `LPUART1.FIFO`: Transmit FIFO Enable
     #[doc(alias = "TXFE")]
     #[inline(always)]
     pub const fn txfe(self) -> bool {

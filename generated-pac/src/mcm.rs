@@ -565,8 +565,6 @@ impl Lmdr {
         Mt::from_bits(((self.0 >> 13) & 0x7) as u8)
     }
     /// LOCK. Bit 16, read-write.
-    ///
-    /// In `MCM.LMDR1`: LOCK
     #[doc(alias = "LOCK")]
     #[inline(always)]
     pub const fn lock(self) -> bool {
@@ -588,8 +586,6 @@ impl Lmdr {
     }
     /// Level 1 Cache Ways. Bits 23:20, read-only.
     ///
-    /// In `MCM.LMDR1`: Level 1 Cache Ways
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "WY")]
     #[inline(always)]
@@ -605,8 +601,6 @@ impl Lmdr {
         Lmsz::from_bits(((self.0 >> 24) & 0xf) as u8)
     }
     /// LMEM Size Hole. Bit 28, read-only.
-    ///
-    /// In `MCM.LMDR1`: LMEM Size Hole
     #[doc(alias = "LMSZH")]
     #[inline(always)]
     pub const fn lmszh(self) -> bool {

@@ -467,8 +467,6 @@ impl crate::register::HasReset for RgdWord2 {
 }
 impl RgdWord2 {
     /// Bus Master 0 User Mode Access Control. Bits 2:0, read-write.
-    ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 0 User Mode Access Control
     #[doc(alias = "M0UM")]
     #[inline(always)]
     pub const fn m0um(self) -> u8 {
@@ -483,8 +481,6 @@ impl RgdWord2 {
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 0 Supervisor Mode Access Control
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M0SM")]
     #[inline(always)]
@@ -498,8 +494,6 @@ impl RgdWord2 {
         Self((self.0 & !0x0000_0018) | ((value.bits() as u32) << 3))
     }
     /// Bus Master 0 Process Identifier enable. Bit 5, read-write.
-    ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 0 Process Identifier enable
     #[doc(alias = "M0PE")]
     #[inline(always)]
     pub const fn m0pe(self) -> bool {
@@ -512,8 +506,6 @@ impl RgdWord2 {
         Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
-    ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 1 User Mode Access Control
     #[doc(alias = "M1UM")]
     #[inline(always)]
     pub const fn m1um(self) -> u8 {
@@ -528,8 +520,6 @@ impl RgdWord2 {
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 1 Supervisor Mode Access Control
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
@@ -543,8 +533,6 @@ impl RgdWord2 {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier enable. Bit 11, read-write.
-    ///
-    /// In `MPU.RGD1_WORD2`: Bus Master 1 Process Identifier enable
     #[doc(alias = "M1PE")]
     #[inline(always)]
     pub const fn m1pe(self) -> bool {
@@ -584,8 +572,6 @@ impl RgdWord2 {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
-    ///
-    /// In `MPU.RGD3_WORD2`: Bus Master 3 User Mode Access Control
     #[doc(alias = "M3UM")]
     #[inline(always)]
     pub const fn m3um(self) -> u8 {
@@ -599,8 +585,6 @@ impl RgdWord2 {
         Self((self.0 & !0x001c_0000) | ((value as u32) << 18))
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
-    ///
-    /// In `MPU.RGD3_WORD2`: Bus Master 3 Supervisor Mode Access Control
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
@@ -617,8 +601,6 @@ impl RgdWord2 {
     /// Bus Master 4 Write Enable. Bit 24, read-write.
     ///
     /// - `true`: Bus master 4 writes allowed
-    ///
-    /// In `MPU.RGD4_WORD2`: Bus Master 4 Write Enable; `true`: Bus master 4 writes allowed
     #[doc(alias = "M4WE")]
     #[inline(always)]
     pub const fn m4we(self) -> bool {
@@ -633,8 +615,6 @@ impl RgdWord2 {
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
     /// - `true`: Bus master 4 reads allowed
-    ///
-    /// In `MPU.RGD4_WORD2`: Bus Master 4 Read Enable; `true`: Bus master 4 reads allowed
     #[doc(alias = "M4RE")]
     #[inline(always)]
     pub const fn m4re(self) -> bool {
@@ -649,8 +629,6 @@ impl RgdWord2 {
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
     /// - `true`: Bus master 5 writes allowed
-    ///
-    /// In `MPU.RGD5_WORD2`: Bus Master 5 Write Enable; `true`: Bus master 5 writes allowed
     #[doc(alias = "M5WE")]
     #[inline(always)]
     pub const fn m5we(self) -> bool {
@@ -665,8 +643,6 @@ impl RgdWord2 {
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
     /// - `true`: Bus master 5 reads allowed
-    ///
-    /// In `MPU.RGD5_WORD2`: Bus Master 5 Read Enable; `true`: Bus master 5 reads allowed
     #[doc(alias = "M5RE")]
     #[inline(always)]
     pub const fn m5re(self) -> bool {
@@ -681,8 +657,6 @@ impl RgdWord2 {
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
     /// - `true`: Bus master 6 writes allowed
-    ///
-    /// In `MPU.RGD6_WORD2`: Bus Master 6 Write Enable; `true`: Bus master 6 writes allowed
     #[doc(alias = "M6WE")]
     #[inline(always)]
     pub const fn m6we(self) -> bool {
@@ -697,8 +671,6 @@ impl RgdWord2 {
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
     /// - `true`: Bus master 6 reads allowed
-    ///
-    /// In `MPU.RGD6_WORD2`: Bus Master 6 Read Enable; `true`: Bus master 6 reads allowed
     #[doc(alias = "M6RE")]
     #[inline(always)]
     pub const fn m6re(self) -> bool {
@@ -713,8 +685,6 @@ impl RgdWord2 {
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
     /// - `true`: Bus master 7 writes allowed
-    ///
-    /// In `MPU.RGD7_WORD2`: Bus Master 7 Write Enable; `true`: Bus master 7 writes allowed
     #[doc(alias = "M7WE")]
     #[inline(always)]
     pub const fn m7we(self) -> bool {
@@ -729,8 +699,6 @@ impl RgdWord2 {
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
     /// - `true`: Bus master 7 reads allowed
-    ///
-    /// In `MPU.RGD7_WORD2`: Bus Master 7 Read Enable; `true`: Bus master 7 reads allowed
     #[doc(alias = "M7RE")]
     #[inline(always)]
     pub const fn m7re(self) -> bool {
@@ -910,8 +878,6 @@ impl crate::register::HasReset for Rgdaac {
 }
 impl Rgdaac {
     /// Bus Master 0 User Mode Access Control. Bits 2:0, read-write.
-    ///
-    /// In `MPU.RGDAAC1`: Bus Master 0 User Mode Access Control
     #[doc(alias = "M0UM")]
     #[inline(always)]
     pub const fn m0um(self) -> u8 {
@@ -926,8 +892,6 @@ impl Rgdaac {
     }
     /// Bus Master 0 Supervisor Mode Access Control. Bits 4:3, read-write.
     ///
-    /// In `MPU.RGDAAC1`: Bus Master 0 Supervisor Mode Access Control
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M0SM")]
     #[inline(always)]
@@ -941,8 +905,6 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0018) | ((value.bits() as u32) << 3))
     }
     /// Bus Master 0 Process Identifier Enable. Bit 5, read-write.
-    ///
-    /// In `MPU.RGDAAC1`: Bus Master 0 Process Identifier Enable
     #[doc(alias = "M0PE")]
     #[inline(always)]
     pub const fn m0pe(self) -> bool {
@@ -955,8 +917,6 @@ impl Rgdaac {
         Self(checks::put_u32(self.0, 0x0000_0020, value))
     }
     /// Bus Master 1 User Mode Access Control. Bits 8:6, read-write.
-    ///
-    /// In `MPU.RGDAAC1`: Bus Master 1 User Mode Access Control
     #[doc(alias = "M1UM")]
     #[inline(always)]
     pub const fn m1um(self) -> u8 {
@@ -971,8 +931,6 @@ impl Rgdaac {
     }
     /// Bus Master 1 Supervisor Mode Access Control. Bits 10:9, read-write.
     ///
-    /// In `MPU.RGDAAC1`: Bus Master 1 Supervisor Mode Access Control
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M1SM")]
     #[inline(always)]
@@ -986,8 +944,6 @@ impl Rgdaac {
         Self((self.0 & !0x0000_0600) | ((value.bits() as u32) << 9))
     }
     /// Bus Master 1 Process Identifier Enable. Bit 11, read-write.
-    ///
-    /// In `MPU.RGDAAC1`: Bus Master 1 Process Identifier Enable
     #[doc(alias = "M1PE")]
     #[inline(always)]
     pub const fn m1pe(self) -> bool {
@@ -1000,8 +956,6 @@ impl Rgdaac {
         Self(checks::put_u32(self.0, 0x0000_0800, value))
     }
     /// Bus Master 2 User Mode Access Control. Bits 14:12, read-write.
-    ///
-    /// In `MPU.RGDAAC2`: Bus Master 2 User Mode Access Control
     #[doc(alias = "M2UM")]
     #[inline(always)]
     pub const fn m2um(self) -> u8 {
@@ -1016,8 +970,6 @@ impl Rgdaac {
     }
     /// Bus Master 2 Supervisor Mode Access Control. Bits 16:15, read-write.
     ///
-    /// In `MPU.RGDAAC2`: Bus Master 2 Supervisor Mode Access Control
-    ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M2SM")]
     #[inline(always)]
@@ -1031,8 +983,6 @@ impl Rgdaac {
         Self((self.0 & !0x0001_8000) | ((value.bits() as u32) << 15))
     }
     /// Bus Master 3 User Mode Access Control. Bits 20:18, read-write.
-    ///
-    /// In `MPU.RGDAAC3`: Bus Master 3 User Mode Access Control
     #[doc(alias = "M3UM")]
     #[inline(always)]
     pub const fn m3um(self) -> u8 {
@@ -1046,8 +996,6 @@ impl Rgdaac {
         Self((self.0 & !0x001c_0000) | ((value as u32) << 18))
     }
     /// Bus Master 3 Supervisor Mode Access Control. Bits 22:21, read-write.
-    ///
-    /// In `MPU.RGDAAC3`: Bus Master 3 Supervisor Mode Access Control
     ///
     /// SVD fix: The SVD names these values only by number.
     #[doc(alias = "M3SM")]
@@ -1064,8 +1012,6 @@ impl Rgdaac {
     /// Bus Master 4 Write Enable. Bit 24, read-write.
     ///
     /// - `true`: Bus master 4 writes allowed
-    ///
-    /// In `MPU.RGDAAC4`: Bus Master 4 Write Enable; `true`: Bus master 4 writes allowed
     #[doc(alias = "M4WE")]
     #[inline(always)]
     pub const fn m4we(self) -> bool {
@@ -1080,8 +1026,6 @@ impl Rgdaac {
     /// Bus Master 4 Read Enable. Bit 25, read-write.
     ///
     /// - `true`: Bus master 4 reads allowed
-    ///
-    /// In `MPU.RGDAAC4`: Bus Master 4 Read Enable; `true`: Bus master 4 reads allowed
     #[doc(alias = "M4RE")]
     #[inline(always)]
     pub const fn m4re(self) -> bool {
@@ -1096,8 +1040,6 @@ impl Rgdaac {
     /// Bus Master 5 Write Enable. Bit 26, read-write.
     ///
     /// - `true`: Bus master 5 writes allowed
-    ///
-    /// In `MPU.RGDAAC5`: Bus Master 5 Write Enable; `true`: Bus master 5 writes allowed
     #[doc(alias = "M5WE")]
     #[inline(always)]
     pub const fn m5we(self) -> bool {
@@ -1112,8 +1054,6 @@ impl Rgdaac {
     /// Bus Master 5 Read Enable. Bit 27, read-write.
     ///
     /// - `true`: Bus master 5 reads allowed
-    ///
-    /// In `MPU.RGDAAC5`: Bus Master 5 Read Enable; `true`: Bus master 5 reads allowed
     #[doc(alias = "M5RE")]
     #[inline(always)]
     pub const fn m5re(self) -> bool {
@@ -1128,8 +1068,6 @@ impl Rgdaac {
     /// Bus Master 6 Write Enable. Bit 28, read-write.
     ///
     /// - `true`: Bus master 6 writes allowed
-    ///
-    /// In `MPU.RGDAAC6`: Bus Master 6 Write Enable; `true`: Bus master 6 writes allowed
     #[doc(alias = "M6WE")]
     #[inline(always)]
     pub const fn m6we(self) -> bool {
@@ -1144,8 +1082,6 @@ impl Rgdaac {
     /// Bus Master 6 Read Enable. Bit 29, read-write.
     ///
     /// - `true`: Bus master 6 reads allowed
-    ///
-    /// In `MPU.RGDAAC6`: Bus Master 6 Read Enable; `true`: Bus master 6 reads allowed
     #[doc(alias = "M6RE")]
     #[inline(always)]
     pub const fn m6re(self) -> bool {
@@ -1160,8 +1096,6 @@ impl Rgdaac {
     /// Bus Master 7 Write Enable. Bit 30, read-write.
     ///
     /// - `true`: Bus master 7 writes allowed
-    ///
-    /// In `MPU.RGDAAC7`: Bus Master 7 Write Enable; `true`: Bus master 7 writes allowed
     #[doc(alias = "M7WE")]
     #[inline(always)]
     pub const fn m7we(self) -> bool {
@@ -1176,8 +1110,6 @@ impl Rgdaac {
     /// Bus Master 7 Read Enable. Bit 31, read-write.
     ///
     /// - `true`: Bus master 7 reads allowed
-    ///
-    /// In `MPU.RGDAAC7`: Bus Master 7 Read Enable; `true`: Bus master 7 reads allowed
     #[doc(alias = "M7RE")]
     #[inline(always)]
     pub const fn m7re(self) -> bool {

@@ -623,8 +623,6 @@ impl crate::register::HasReset for Ocmdr {
 }
 impl Ocmdr {
     /// OCMEM Control Field 1. Bits 5:4, read-write. **Only in** `MSCM.OCMDR0`, `MSCM.OCMDR1`.
-    ///
-    /// In `MSCM.OCMDR1`: OCMEM Control Field 1
     #[doc(alias = "OCM1")]
     #[inline(always)]
     pub const fn ocm1(self) -> u8 {
@@ -655,8 +653,6 @@ impl Ocmdr {
     ///
     /// - `false`: Writes to the OCMDRn\[11:0\] are allowed
     /// - `true`: Writes to the OCMDRn\[11:0\] are ignored
-    ///
-    /// In `MSCM.OCMDR1`: RO; `false`: Writes to the OCMDRn\[11:0\] are allowed; `true`: Writes to the OCMDRn\[11:0\] are ignored
     #[doc(alias = "RO")]
     #[inline(always)]
     pub const fn ro(self) -> bool {
@@ -685,10 +681,6 @@ impl Ocmdr {
         Ocmsz::from_bits(((self.0 >> 24) & 0xf) as u8)
     }
     /// OCMSZH. Bit 28, read-only.
-    ///
-    /// In `MSCM.OCMDR1`: OCMSZH
-    ///
-    /// In `MSCM.OCMDR2`: OCMSZH
     #[doc(alias = "OCMSZH")]
     #[inline(always)]
     pub const fn ocmszh(self) -> bool {

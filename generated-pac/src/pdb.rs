@@ -588,8 +588,6 @@ impl Podly {
         Self((self.0 & !0x0000_ffff) | (value as u32))
     }
     /// PDB Pulse-Out Delay 1. Bits 31:16, read-write.
-    ///
-    /// In `PDB1.PODLY`: PDB Pulse-Out Delay 1
     #[doc(alias = "DLY1")]
     #[inline(always)]
     pub const fn dly1(self) -> u16 {

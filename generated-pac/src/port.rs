@@ -185,10 +185,6 @@ impl Pcr {
         Self((self.0 & !0x0000_0700) | ((value.bits() as u32) << 8))
     }
     /// Lock Register. Bit 15, read-write.
-    ///
-    /// In `PORTA.PCR1`: Lock Register
-    ///
-    /// In `PORTA.PCR15`: Lock Register
     #[doc(alias = "LK")]
     #[inline(always)]
     pub const fn lk(self) -> bool {
@@ -216,8 +212,6 @@ impl Pcr {
         Self((self.0 & !0x000f_0000) | ((value as u32) << 16))
     }
     /// Interrupt Status Flag. Bit 24, read-write. Writing 1 clears it.
-    ///
-    /// In `PORTA.PCR1`: Interrupt Status Flag
     ///
     /// SVD fix: The SVD does not say that writing 1 clears this flag.
     #[doc(alias = "ISF")]

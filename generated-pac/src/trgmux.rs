@@ -330,8 +330,6 @@ impl Dmamux0 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Trigger MUX Input 0 Source Select. Bits 5:0, read-write.
-    ///
-    /// In `TRGMUX.EXTOUT1`: Trigger MUX Input 0 Source Select
     #[doc(alias = "SEL0")]
     #[inline(always)]
     pub const fn sel0(self) -> u8 {
@@ -345,8 +343,6 @@ impl Dmamux0 {
         Self((self.0 & !0x0000_003f) | (value as u32))
     }
     /// Trigger MUX Input 1 Source Select. Bits 13:8, read-write.
-    ///
-    /// In `TRGMUX.EXTOUT1`: Trigger MUX Input 1 Source Select
     #[doc(alias = "SEL1")]
     #[inline(always)]
     pub const fn sel1(self) -> u8 {
@@ -360,8 +356,6 @@ impl Dmamux0 {
         Self((self.0 & !0x0000_3f00) | ((value as u32) << 8))
     }
     /// Trigger MUX Input 2 Source Select. Bits 21:16, read-write.
-    ///
-    /// In `TRGMUX.FTM2`: Trigger MUX Input 2 Source Select
     #[doc(alias = "SEL2")]
     #[inline(always)]
     pub const fn sel2(self) -> u8 {
@@ -375,8 +369,6 @@ impl Dmamux0 {
         Self((self.0 & !0x003f_0000) | ((value as u32) << 16))
     }
     /// Trigger MUX Input 3 Source Select. Bits 29:24, read-write.
-    ///
-    /// In `TRGMUX.FTM3`: Trigger MUX Input 3 Source Select
     #[doc(alias = "SEL3")]
     #[inline(always)]
     pub const fn sel3(self) -> u8 {
@@ -434,8 +426,6 @@ impl Cmp0 {
     /// The value after reset.
     pub const RESET: Self = Self(0x0000_0000);
     /// Trigger MUX Input 0 Source Select. Bits 5:0, read-write.
-    ///
-    /// In `TRGMUX.PDB1`: Trigger MUX Input 0 Source Select
     #[doc(alias = "SEL0")]
     #[inline(always)]
     pub const fn sel0(self) -> u8 {

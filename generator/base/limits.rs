@@ -32,6 +32,7 @@ pub const COPIED_ENUM_VALUES: u64 = 500_000;
 pub const CONFIG_BYTES: u64 = 4 * MIB;
 /// A fix file, or one file of a patch.
 pub const FIX_FILE_BYTES: u64 = 32 * MIB;
+#[cfg(feature = "patches")]
 pub const INCLUDE_DEPTH: usize = 64;
 pub const DUMP_BYTES: u64 = 16 * MIB;
 /// A table of documented values, or of excuses.

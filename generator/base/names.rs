@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 /// The runs of digits, and what stands between them.
 pub fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let is_digit = name.chars().next()?.is_ascii_digit();
-        let end = name.find(|c: char| c.is_ascii_digit() != is_digit).unwrap_or(name.len());
+        let is_digit = name.bytes().next()?.is_ascii_digit();
+        let end = name.bytes().position(|it| it.is_ascii_digit() != is_digit).unwrap_or(name.len());
         let (piece, rest) = name.split_at(end);
         name = rest;
         Some(piece)
@@ -16,7 +16,10 @@ pub fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
 /// Orders names as people do: `UART2` before `UART10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let key = |piece| (if is_number(piece) { str::len(piece) } else { usize::MAX }, piece);
-    pieces(a).map(key).cmp(pieces(b).map(key))
+    // What they begin with alike decides nothing, and is most of a dotted name.
+    let alike = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let start = a.as_bytes()[..alike].iter().rposition(|&byte| byte == b'.').unwrap_or(0);
+    pieces(&a[start..]).map(key).cmp(pieces(&b[start..]).map(key))
 }
 
 /// Whether one of the `pieces` is a run of digits.

@@ -1,8 +1,8 @@
 //! The register map as one web page: a script, and the data that it shows.
 
-use std::collections::HashMap;
 use std::ptr::from_ref;
 
+use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use crate::base::text::{one_line, printable_json};

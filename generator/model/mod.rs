@@ -49,7 +49,7 @@ pub struct Info {
     /// The reasons of the fixes that touched this item, for the generated docs.
     pub notes: Vec<Text>,
     /// Set where the item is an element of a declared array.
-    pub element: Option<Element>,
+    pub element: Option<Box<Element>>,
     pub origin: Origin,
     /// After `settle` there are none.
     pub flaws: Flaws,
@@ -68,7 +68,7 @@ impl Info {
     /// An element of the array whose template is this name.
     pub fn for_element(&self, label: Text, position: u32) -> Self {
         let name = self.name.replace("%s", &label).into();
-        let element = Some(Element::new(self.name.clone(), label, position));
+        let element = Some(Box::new(Element::new(self.name.clone(), label, position)));
         Self { name, element, ..self.clone() }
     }
 }

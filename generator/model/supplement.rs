@@ -19,7 +19,7 @@ pub struct Supplement {
     /// A name that the schema does not allow.
     pub name: Option<Text>,
     /// For an element that is written by itself.
-    pub element: Option<Element>,
+    pub element: Option<Box<Element>>,
     /// For all the elements of an array.
     pub subscript: Option<Subscript>,
     pub type_name: Option<Text>,

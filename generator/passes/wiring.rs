@@ -1,7 +1,6 @@
 //! Gives a settled device its family's wiring, as far as it has the peripherals for it.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use crate::base::names::{is_number, pieces, run_together, without_final_number};

@@ -133,10 +133,8 @@ fn marks_flags(device: &Device) -> bool {
 
 fn apply_profile(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
     let files = if device.has_profile { Vec::new() } else { chips::files(device) };
-    for (name, text) in files {
-        fix::apply_profile(device, &Source::new(name, text), findings)?;
-        device.has_profile = true;
-    }
+    fix::apply_profile(device, &files, findings)?;
+    device.has_profile |= !files.is_empty();
     for (name, number) in Chip::of(device).into_iter().flat_map(Chip::c_interrupts) {
         let others =
             device.interrupts.iter_mut().filter(|it| it.number == number && *it.info.name != *name);

@@ -1,7 +1,8 @@
 //! The enums of one module: identical ones are one type, under every name that it should have.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::layout::Layout;
 use super::names::{self, Namespace};
@@ -69,7 +70,7 @@ fn collect<'v, 'a>(
     register_stems: &'v [Vec<String>],
 ) -> (Vec<EnumType<'a>>, Vec<Use<'v>>) {
     let (mut enums, mut uses) = (Vec::new(), Vec::<Use>::new());
-    let mut known: HashMap<Arc<EnumLayout>, usize> = HashMap::new();
+    let mut known: HashMap<Arc<EnumLayout>, usize> = HashMap::default();
     for ((value, layout), registers) in values.iter_mut().zip(register_stems) {
         for (planned, layout) in value.fields.iter_mut().zip(&layout.fields) {
             let field = planned.field;

@@ -1,6 +1,6 @@
 //! Which handles have a clock gate.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::shape::{Module, Target};
 use crate::model::{Device, Gate, Item};

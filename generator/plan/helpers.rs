@@ -32,8 +32,7 @@ pub fn add(block: &mut Block) {
         }
     }
     let accessors = block.accessors.iter().map(|it| it.name.clone());
-    let mut taken =
-        std::collections::HashSet::<_>::from_iter(accessors.chain([super::CLOCK_GATE.into()]));
+    let mut taken = foldhash::HashSet::<_>::from_iter(accessors.chain([super::CLOCK_GATE.into()]));
     wanted.retain(|(name, _)| taken.insert(name.clone()));
     block.helpers = wanted.into_iter().map(|(name, kind)| Helper { name, kind }).collect();
 }

@@ -1,6 +1,8 @@
 //! Lays out one peripheral type: its handles, their accessors, and the names of all its types.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::names::{self, Namespace};
 use super::runs::{self, Entry};
@@ -98,7 +100,7 @@ impl<'a> Builder<'a> {
         }));
         let mut accessors = Vec::new();
         let mut types: Vec<SharedType> = Vec::new();
-        let mut identical_blocks: HashMap<u64, usize> = HashMap::new();
+        let mut identical_blocks: HashMap<u64, usize> = HashMap::default();
         for (entry, stem) in entries.into_iter().zip(stems) {
             let mut named = vec![(stem, entry.slots.clone(), entry.indexed)];
             for slot in entry.slots.iter().filter(|_| entry.keeps_own_names) {
@@ -212,7 +214,7 @@ fn notes(entry: &Entry) -> Vec<Text> {
         Body::Register { sites, .. } => sites.iter().map(|site| &site.register.info).collect(),
         Body::Block { .. } => entry.info.into_iter().collect(),
     };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     infos
         .into_iter()
         .flat_map(|info| &info.notes)

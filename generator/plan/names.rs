@@ -3,7 +3,7 @@
 //! An identifier depends only on the name it is made from. Where two collide, the one at the
 //! lower position keeps it and the other gets its own position added, so file order never counts.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 const KEYWORDS: &[&str] = &[
     "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
@@ -190,7 +190,7 @@ impl Namespace {
             .into_iter()
             .map(|(name, fallback)| if self.claim(&name) { Ok(name) } else { Err(fallback) })
             .collect();
-        let mut repeats = std::collections::HashMap::new();
+        let mut repeats = foldhash::HashMap::default();
         let mut second_choice = |fallback: String| {
             // Only items with one name at one position get this far.
             let repeat: &mut usize = repeats.entry(fallback.clone()).or_default();

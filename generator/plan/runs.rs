@@ -173,7 +173,7 @@ fn merge_run<'a>((before, after): &Pattern, elements: Vec<(u64, Node<'a>)>) -> O
     // Scattered registers, such as the clock gates of numbered peripherals, are known by name.
     let is_scattered = elements.iter().all(|(_, node)| node.element.is_none())
         && gaps(&elements).windows(2).any(|pair| pair[0] != pair[1]);
-    let is_hex = elements.iter().any(|(_, node)| node.element.as_ref().is_some_and(has_hex_label));
+    let is_hex = elements.iter().any(|(_, node)| node.element.is_some_and(has_hex_label));
     let slots: Vec<Slot> = elements.iter().map(|(index, node)| slot(*index, node)).collect();
     let mut nodes = elements.into_iter().map(|(_, node)| node);
     let Node { info, mut body, .. } = nodes.next()?;

@@ -166,7 +166,7 @@ pub struct Accessor<'a> {
     pub presence: Vec<Presence>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Target {
     /// An index into `Module::values`.
     Value(usize),

@@ -1,8 +1,9 @@
 //! Decides which peripherals share a type, and what the types' modules are called.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::names::{self, Namespace};
@@ -42,7 +43,7 @@ pub fn classes<'a>(device: &'a Device, findings: &mut Vec<Finding>) -> Vec<Class
             families: vec![family(peripheral)],
             instances: vec![Instance { constant: names::constant(&stem), peripheral }],
             body,
-            bases: HashSet::from([peripheral.base]),
+            bases: HashSet::from_iter([peripheral.base]),
         };
         (class.body.fingerprint(), class)
     });
@@ -91,7 +92,7 @@ fn merge_by<'a, T, K: std::hash::Hash + Eq>(
     /// Keeps the work linear in a family of very many different peripherals.
     const MOST_TRIED: usize = 64;
     let mut merged: Vec<Class> = Vec::new();
-    let mut by_key: HashMap<K, Vec<usize>> = HashMap::new();
+    let mut by_key: HashMap<K, Vec<usize>> = HashMap::default();
     for (extra, class) in classes {
         let peers = by_key.entry(key(&extra, &class)).or_default();
         match peers.iter().take(MOST_TRIED).find(|&&peer| merged[peer].can_take(&class)) {
@@ -126,7 +127,7 @@ impl<'a> Class<'a> {
     }
 
     fn drop_repeated_families(&mut self) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         self.families.retain(|family| seen.insert(family.clone()));
     }
 

@@ -3,9 +3,10 @@
 //! Merging nodes is how both instances and array elements come to share a type. A merged node
 //! remembers each register that it stands for, so no difference between them is lost.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::effects::Effects;
 use super::layout::Layout;
@@ -16,7 +17,7 @@ use crate::model::{Element, Field, Info, Item, Peripheral, Register, Text};
 pub struct Node<'a> {
     pub name: Text,
     pub offset: u64,
-    pub element: Option<Element>,
+    pub element: Option<&'a Element>,
     pub info: Option<&'a Info>,
     pub body: Body<'a>,
 }
@@ -53,7 +54,7 @@ impl<'a> Body<'a> {
             parent: peripheral.base,
             path: peripheral.info.name.clone(),
         };
-        Builder { views, known: HashMap::new(), distinct: HashSet::new() }
+        Builder { views, known: HashMap::default(), distinct: HashSet::default() }
             .block(place, &peripheral.items)
     }
 
@@ -85,12 +86,17 @@ impl<'a> Body<'a> {
         match self {
             Self::Register { layout, .. } => layout.hash(&mut hasher),
             Self::Block { members, .. } => {
-                for member in members {
-                    (member.key(), member.body.fingerprint()).hash(&mut hasher);
+                for alike in members.chunk_by(|a, b| a.body.shares_layout_with(&b.body)) {
+                    let fingerprint = alike[0].body.fingerprint();
+                    alike.iter().for_each(|member| (member.key(), fingerprint).hash(&mut hasher));
                 }
             }
         }
         hasher.finish()
+    }
+
+    fn shares_layout_with(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Register { layout: a, .. }, Self::Register { layout: b, .. }) if Arc::ptr_eq(a, b))
     }
 
     /// The body's shape alone, to try merges on without giving the body up.
@@ -102,7 +108,6 @@ impl<'a> Body<'a> {
             Self::Block { members, .. } => {
                 let outline = |node: &Node<'a>| Node {
                     name: node.name.clone(),
-                    element: node.element.clone(),
                     body: node.body.outline(),
                     ..*node
                 };
@@ -209,7 +214,7 @@ impl Builder<'_> {
         let place = Place {
             address: parent.address + item.offset(),
             parent: parent.address,
-            path: format!("{}.{}", parent.path, info.name).into(),
+            path: [&parent.path, ".", &info.name].concat().into(),
         };
         let body = match item {
             Item::Cluster(cluster) => self.block(place, &cluster.items),
@@ -219,7 +224,7 @@ impl Builder<'_> {
                 Body::Register { layout, sites: vec![Site { place, register }] }
             }
         };
-        let (name, element) = (info.name.clone(), info.element.clone());
+        let (name, element) = (info.name.clone(), info.element.as_deref());
         Node { name, offset: item.offset(), element, info: Some(info), body }
     }
 

@@ -1,7 +1,9 @@
 //! The types of registers' values: which registers share one, and what writing them must spare.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::effects::{self, Acting, Effects, Mode};
 use super::layout::{FieldLayout, Layout};
@@ -148,10 +150,11 @@ fn source<'a>(fields: &'a [Field], wanted: &FieldLayout) -> Option<&'a Field> {
         (field.offset, field.width, field.access) == (wanted.offset, wanted.width, wanted.access)
             && field.info.name.starts_with(&*wanted.name)
     });
-    let candidates: Vec<&Field> = candidates.collect();
+    if candidates.clone().nth(1).is_none() {
+        return candidates.clone().next();
+    }
     let is_exact = |field: &&Field| {
-        candidates.len() == 1
-            || FieldLayout { name: wanted.name.clone(), ..FieldLayout::of(field) } == *wanted
+        FieldLayout { name: wanted.name.clone(), ..FieldLayout::of(field) } == *wanted
     };
-    candidates.iter().copied().filter(is_exact).min_by_key(|field| field.info.name.len())
+    candidates.filter(is_exact).min_by_key(|field| field.info.name.len())
 }

@@ -1,8 +1,9 @@
 //! Which variants the crate has for the values that the device lists.
 
-use std::collections::HashMap;
 use std::ptr::from_ref;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::patterns::EnumLayout;
 use super::shape::{FieldType, Plan};
@@ -14,7 +15,7 @@ pub struct Variants(HashMap<(*const Field, *const Enumeration), Arc<EnumLayout>>
 
 impl Plan<'_> {
     pub fn variants(&self) -> Variants {
-        let mut enums = HashMap::new();
+        let mut enums = HashMap::default();
         for module in &self.modules {
             for planned in module.values.iter().flat_map(|value| &value.fields) {
                 for &(_, field) in &planned.sources {

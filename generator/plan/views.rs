@@ -1,7 +1,8 @@
 //! What all the registers that share a byte say about its bits.
 
-use std::collections::HashMap;
 use std::ops::BitOrAssign;
+
+use foldhash::HashMap;
 
 use crate::model::{Access, Device, Field, Item, Register, WriteEffect, arm};
 

@@ -1,7 +1,5 @@
 //! The one walk of the plan: every expression of the crate, and what it leads to.
 
-use std::collections::HashMap;
-
 use super::shape::{Instance, Module, Place, Plan, Site, Target, ValueType};
 use crate::base::names::run_together;
 
@@ -38,13 +36,14 @@ impl<'a> Plan<'a> {
 impl<'a> Module<'a> {
     /// The routes to its registers and clusters, one instance after the other.
     pub fn routes(&self) -> Vec<Route<'_, 'a>> {
-        let mut walk = Walk { module: self, places: HashMap::new(), routes: Vec::new() };
+        let mut walk = Walk { module: self, places: Vec::new(), routes: Vec::new() };
         for (index, block) in self.blocks.iter().enumerate() {
             walk.learn(Target::Block(index), block.places.iter());
         }
         for (index, value) in self.values.iter().enumerate() {
             walk.learn(Target::Value(index), value.sites.iter().map(|site| &site.place));
         }
+        walk.places.sort_by_key(|&(key, ..)| key);
         for instance @ Instance { constant, peripheral } in &self.instances {
             walk.visit(instance, 0, peripheral.base, constant, &peripheral.info.name);
         }
@@ -54,16 +53,14 @@ impl<'a> Module<'a> {
 
 struct Walk<'p, 'a> {
     module: &'p Module<'a>,
-    /// By type and address, each with its index among the places of the type.
-    places: HashMap<(Target, u64), Vec<(usize, &'p Place)>>,
+    /// Sorted by type and address, each with its index among the places of the type.
+    places: Vec<((Target, u64), usize, &'p Place)>,
     routes: Vec<Route<'p, 'a>>,
 }
 
 impl<'p, 'a> Walk<'p, 'a> {
     fn learn(&mut self, target: Target, places: impl Iterator<Item = &'p Place>) {
-        for (at, place) in places.enumerate() {
-            self.places.entry((target, place.address)).or_default().push((at, place));
-        }
+        self.places.extend(places.enumerate().map(|(at, it)| ((target, it.address), at, it)));
     }
 
     /// `path` leads to the block in the crate, and `names` is its name in the vendor's words.
@@ -81,13 +78,12 @@ impl<'p, 'a> Walk<'p, 'a> {
             let own = others.iter().find(|case| case.places.iter().any(|it| it.address == base));
             let (indexes, target) = (&own.unwrap_or(commonest).indexes, accessor.target);
             for slot in accessor.slots.iter().filter(|s| indexes.binary_search(&s.index).is_ok()) {
-                let (address, names) =
-                    (base.wrapping_add(slot.offset), [names, ".", &slot.name].concat());
-                let Some((at, place)) = self.find(target, address, &names) else { continue };
+                let (address, names) = (base.wrapping_add(slot.offset), [names, ".", &slot.name]);
+                let Some((at, place)) = self.find(target, address, names) else { continue };
                 let index = if accessor.indexed { slot.index.to_string() } else { String::new() };
-                let expression = format!("{path}.{}({index})", accessor.name);
+                let expression = [path, ".", &accessor.name, "(", &index, ")"].concat();
                 if let Target::Block(inner) = target {
-                    self.visit(instance, inner, address, &expression, &names);
+                    self.visit(instance, inner, address, &expression, &names.concat());
                 }
                 self.routes.push(Route { module, instance, expression, target, at, place });
             }
@@ -95,17 +91,11 @@ impl<'p, 'a> Walk<'p, 'a> {
     }
 
     /// Two views of one address can have one type, and then only their names differ.
-    fn find(&self, target: Target, address: u64, name: &str) -> Option<(usize, &'p Place)> {
-        match &self.places.get(&(target, address))?[..] {
-            [only] => Some(*only),
-            views => {
-                let name = run_together(name);
-                views
-                    .iter()
-                    .find(|(_, it)| run_together(&it.path) == name)
-                    .or(views.first())
-                    .copied()
-            }
-        }
+    fn find(&self, target: Target, address: u64, name: [&str; 3]) -> Option<(usize, &'p Place)> {
+        let from = &self.places[self.places.partition_point(|it| it.0 < (target, address))..];
+        let views = &from[..from.iter().take_while(|it| it.0 == (target, address)).count()];
+        let name = (views.len() > 1).then(|| run_together(&name.concat()));
+        let named = name.and_then(|name| views.iter().find(|it| run_together(&it.2.path) == name));
+        named.or(views.first()).map(|&(_, at, place)| (at, place))
     }
 }

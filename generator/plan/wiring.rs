@@ -1,6 +1,6 @@
 //! The names and places of a device's wiring: interrupts, multiplexers and the descriptor.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::names;
 use super::shape::{
@@ -17,7 +17,7 @@ pub fn add(plan: &mut Plan) {
     let wiring = &plan.device.wiring;
     plan.selectors = wiring.selectors.iter().filter_map(|it| selector(it, &plan.modules)).collect();
     plan.descriptor = wiring.descriptor.as_ref().and_then(|it| descriptor(it, &plan.modules));
-    let mut by_owner = HashMap::<_, Vec<_>>::new();
+    let mut by_owner = HashMap::<_, Vec<_>>::default();
     for (at, planned) in plan.interrupts.iter().enumerate() {
         planned.interrupt.owners.iter().for_each(|it| by_owner.entry(it).or_default().push(at));
     }

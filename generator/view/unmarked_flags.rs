@@ -1,7 +1,8 @@
 //! Fields whose description says that writing 1 clears them, and that are not marked so.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::base::diagnostic::Finding;
 use crate::base::rules::UNMARKED_ONE_TO_CLEAR;
@@ -55,7 +56,7 @@ const LONGEST_QUOTE: usize = 160;
 
 pub fn check(device: &Device, findings: &mut Vec<Finding>) {
     // Array elements and derived registers share their fields, which are read only once.
-    let mut suspects = HashMap::new();
+    let mut suspects = HashMap::default();
     for peripheral in &device.peripherals {
         let registers = peripheral.registers();
         let clearing = clearing_halves(&registers);

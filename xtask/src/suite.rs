@@ -17,7 +17,7 @@ use crate::prerequisites::{self, Options};
 use crate::shell::{Result, cargo, execute};
 
 /// These do much that cannot overlap, so a late start would leave them running alone at the end.
-const STARTED_FIRST: [&str; 4] = ["startup", "verify", "install", "cortex_m"];
+const STARTED_FIRST: [&str; 6] = ["startup", "s32k3", "verify", "install", "hal", "cortex_m"];
 
 /// A program that cargo built.
 pub struct Program {

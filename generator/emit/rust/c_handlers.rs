@@ -1,6 +1,6 @@
 //! The linker's lines that lead a vector to a handler in C.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::base::names::is_linker_keyword;
 use crate::model::arm::cmsis::HANDLERS;

@@ -96,6 +96,10 @@ fn is_title(line: &str) -> bool {
 /// Text as one line of Markdown that shows exactly that text.
 pub fn escape(text: &str) -> String {
     let line = one_line(text);
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" .,()-".contains(&byte);
+    if line.starts_with(char::is_alphabetic) && line.bytes().all(is_plain) {
+        return line;
+    }
     let mut markdown = String::with_capacity(line.len() + 8);
     for word in line.split(' ') {
         let is_first = markdown.is_empty();
@@ -136,6 +140,11 @@ pub fn gist(text: &str, own_name: &str) -> Vec<u8> {
 
 /// A name as a Markdown code span.
 pub fn code(name: &str) -> String {
+    if !name.is_empty()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte))
+    {
+        return ["`", name, "`"].concat();
+    }
     match one_line(name).replace('`', "'") {
         name if name.is_empty() => "(no name)".to_owned(),
         name => format!("`{name}`"),
@@ -174,10 +183,11 @@ pub fn places<'a>(places: impl IntoIterator<Item = &'a Place>) -> String {
 fn follows(name: &str, next: &str) -> bool {
     let number =
         |piece: &str| piece.parse::<u32>().ok().filter(|_| is_number(piece)).map(u64::from);
-    let (ours, theirs) = (Vec::from_iter(pieces(name)), Vec::from_iter(pieces(next)));
-    let mut changes = ours.iter().zip(&theirs).filter(|(a, b)| a != b);
-    let is_step = |(a, b): (&&str, &&str)| number(a).is_some_and(|a| number(b) == Some(a + 1));
-    ours.len() == theirs.len() && changes.next().is_some_and(is_step) && changes.next().is_none()
+    let mut changes = pieces(name).zip(pieces(next)).filter(|(a, b)| a != b);
+    let is_step = |(a, b)| number(a).is_some_and(|a| number(b) == Some(a + 1));
+    changes.next().is_some_and(is_step)
+        && changes.next().is_none()
+        && pieces(name).count() == pieces(next).count()
 }
 
 #[cfg(test)]

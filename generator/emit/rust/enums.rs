@@ -1,6 +1,6 @@
 //! The enum of a field's named values.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::docs::{self, Doc};
 use super::writer::{INLINE, Writer};
@@ -53,7 +53,7 @@ fn listed_variants(set: &EnumType, descriptions: Descriptions) -> String {
     let sources = set.values.values.iter();
     let sources: HashMap<_, _> =
         sources.map(|each| ((each.value, each.dont_care & low_bits(*width)), &each.info)).collect();
-    let mut others = HashMap::<_, Vec<_>>::new();
+    let mut others = HashMap::<_, Vec<_>>::default();
     for (field, values) in &set.also {
         for each in &values.values {
             let pattern = (each.value, each.dont_care & low_bits(*width));
@@ -65,7 +65,7 @@ fn listed_variants(set: &EnumType, descriptions: Descriptions) -> String {
         let info = sources[&(variant.value, variant.dont_care)];
         let pattern = prose::pattern(variant.value, variant.dont_care, *width);
         let mut doc = Doc::new(descriptions.headline(&pattern, &info.description));
-        let mut seen = HashSet::from([docs::gist(&info.description, &set.field.info.name)]);
+        let mut seen = HashSet::from_iter([docs::gist(&info.description, &set.field.info.name)]);
         for (field, other) in others.get(&(variant.value, variant.dont_care)).into_iter().flatten()
         {
             let text = descriptions.text(&other.description);

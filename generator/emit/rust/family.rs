@@ -2,8 +2,9 @@
 //!
 //! What the chips have in common is stored once: a whole file, or else each of its items.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Code;
@@ -112,9 +113,9 @@ fn items(file: &str) -> Vec<&str> {
 fn merge_items(versions: &[(&str, Vec<&str>)]) -> String {
     // Each item with the chips that have it, and what must follow it.
     let mut all: Vec<(&str, Vec<&str>, Vec<usize>)> = vec![("", Vec::new(), Vec::new())];
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     for (text, features) in versions {
-        let (mut previous, mut repeats) = (0, HashMap::<_, usize>::new());
+        let (mut previous, mut repeats) = (0, HashMap::<_, usize>::default());
         for item in items(text) {
             let repeat = repeats.entry(item.trim()).and_modify(|count| *count += 1).or_default();
             previous = *known.entry((item.trim(), *repeat)).or_insert_with(|| {

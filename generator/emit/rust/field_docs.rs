@@ -2,7 +2,7 @@
 
 use super::docs::{self, Doc};
 use crate::config::Descriptions;
-use crate::model::Field;
+use crate::model::{Field, Text};
 use crate::plan::{PlannedField, ValueType};
 use crate::view::prose::{read_effect, write_effect};
 
@@ -75,17 +75,20 @@ fn other_descriptions(
     descriptions: Descriptions,
 ) -> Vec<(String, String)> {
     let gist_at = |at: usize, field: &Field| {
-        let meanings = field.enums.iter().filter(|_| field.width == 1).flat_map(|set| &set.values);
-        let texts = meanings.map(|value| &value.info.description).chain([&field.info.description]);
-        texts.map(|text| docs::gist(text, &value.sites[at].place.path)).collect::<Vec<_>>()
+        Vec::from_iter(texts(field).map(|text| docs::gist(text, &value.sites[at].place.path)))
     };
-    let mut seen = std::collections::HashSet::from([gist_at(planned.sources[0].0, planned.field)]);
-    let mut previous = planned.field;
+    let (mut seen, mut previous) = (foldhash::HashSet::default(), planned.field);
     let mut others = Vec::new();
     for &(at, field) in &planned.sources {
-        let is_repeat = std::ptr::eq::<Field>(field, previous);
+        let is_like = |other: &Field| std::ptr::eq(field, other) || texts(field).eq(texts(other));
+        let is_repeat = is_like(previous) || is_like(planned.field);
         previous = field;
-        if is_repeat || !seen.insert(gist_at(at, field)) {
+        if is_repeat {
+            continue;
+        } else if seen.is_empty() {
+            seen.insert(gist_at(planned.sources[0].0, planned.field));
+        }
+        if !seen.insert(gist_at(at, field)) {
             continue;
         }
         let meanings = if field.width == 1 { meanings(field, descriptions) } else { Vec::new() };
@@ -97,4 +100,10 @@ fn other_descriptions(
         }
     }
     others
+}
+
+/// What `other_descriptions` compares.
+fn texts(field: &Field) -> impl Iterator<Item = &Text> {
+    let meanings = field.values().filter(|_| field.width == 1).map(|it| &it.info.description);
+    meanings.chain([&field.info.description])
 }

@@ -1,6 +1,6 @@
 //! The file of one peripheral type.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::docs::{self, Doc};
 use super::syntax::HEADER;

@@ -1,7 +1,6 @@
 //! The `pins` feature.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use quote::quote;
 
 use super::Options;

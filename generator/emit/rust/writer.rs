@@ -90,11 +90,11 @@ impl Writer {
 
     /// Has prettyplease print what stands from `start` on, if its layout is in doubt.
     fn break_long_lines(&mut self, start: usize, opener: &str) {
-        let is_doubtful = |line: &str| {
-            (line.len() > SAFE_WIDTH || line.contains("{ "))
-                && !line.trim_start().starts_with("///")
+        let is_doubtful = |line: &[u8]| {
+            (line.len() > SAFE_WIDTH || line.windows(2).any(|pair| pair == b"{ "))
+                && !line.trim_ascii_start().starts_with(b"///")
         };
-        if !self.text[start..].split('\n').any(is_doubtful) {
+        if !self.text.as_bytes()[start..].split(|&byte| byte == b'\n').any(is_doubtful) {
             return;
         }
         let closer = if opener.is_empty() { "" } else { "}\n" };

@@ -1,6 +1,6 @@
 //! Registers and clusters, with their arrays found again and their repeats derived.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::xml::{Xml, identifier};
 use super::{alone, fields};
@@ -9,7 +9,7 @@ use crate::plan::Variants;
 
 /// Whether a `derivedFrom` with an item's name would mean that item alone.
 pub fn uniqueness<'a>(all: impl Iterator<Item = &'a Info>) -> impl Fn(&Info) -> bool {
-    let mut counts = HashMap::<String, usize>::new();
+    let mut counts = HashMap::<String, usize>::default();
     all.for_each(|info| *counts.entry(identifier(&info.name)).or_default() += 1);
     move |info| counts[&identifier(&info.name)] == 1
 }
@@ -28,14 +28,14 @@ struct Body<'a> {
 pub fn list(items: &[Item], variants: &Variants) -> Xml {
     let bodies = Vec::from_iter(items.iter().map(|item| (item, body(item, variants))));
     let is_unique = uniqueness(items.iter().map(Item::info));
-    let mut arrays = HashMap::<_, Vec<_>>::new();
+    let mut arrays = HashMap::<_, Vec<_>>::default();
     for (item, body) in &bodies {
         let template = item.info().element.as_ref().map(|element| &element.template);
         arrays.entry(template).or_default().push((*item, body));
     }
     let dims = arrays.into_iter().filter_map(|(template, all)| Some((template?, dim(&all)?)));
     let dims = HashMap::<_, _>::from_iter(dims);
-    let (mut list, mut sources) = (Xml::default(), HashMap::new());
+    let (mut list, mut sources) = (Xml::default(), HashMap::default());
     for (item, Body { description, supplement, alternate, properties, children }) in &bodies {
         let info = item.info();
         let array = info.element.as_ref().and_then(|it| Some((it, dims.get(&it.template)?)));

@@ -4,7 +4,7 @@ mod fields;
 mod items;
 mod xml;
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::model::{Cpu, Device, Format, Info, Peripheral, Supplement, Text};
 use crate::plan::Variants;
@@ -87,7 +87,7 @@ fn peripherals(device: &Device, variants: &Variants) -> Xml {
         own.extend((own.is_empty() && !interrupts.is_empty()).then_some(&0));
         own.into_iter().for_each(|&at| interrupts[at].element("interrupt", &xml));
     }
-    let (mut list, mut sources) = (Xml::default(), HashMap::new());
+    let (mut list, mut sources) = (Xml::default(), HashMap::default());
     for (peripheral, interrupts) in device.peripherals.iter().zip(interrupts) {
         let Peripheral { info, group, items, .. } = peripheral;
         let mut xml = head(peripheral);

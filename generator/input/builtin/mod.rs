@@ -1,9 +1,10 @@
 //! The register data that a family carries, for chips that have no SVD. docs/extending.md
 //! explains the format, and `cargo xtask chips` writes it.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::{Origin, Source};
@@ -43,7 +44,7 @@ pub fn cpu(data: &Registers) -> Cpu {
 fn read_file(chip: &str, path: &Path, text: &str, device: &mut Device) -> Result<()> {
     let source = Source::new(path, text);
     let group: Text = path.file_stem().unwrap_or_default().to_string_lossy().into();
-    let (mut registers, mut instances, mut fields) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut registers, mut instances, mut fields) = (Vec::new(), Vec::new(), HashMap::default());
     let (mut applies, mut end) = (false, 0);
     for line in text.split_inclusive('\n') {
         end += line.len();

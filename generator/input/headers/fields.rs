@@ -1,7 +1,8 @@
 //! Fields, from the `_MASK` macros, and their values, from the comments between those.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::header::{Definition, Header, Macros};
 use super::lines::{Line, first_word, literal};
@@ -76,7 +77,7 @@ fn keep_one_of_many_namesakes(Declared { path, register }: &mut Declared) {
 /// Every `TYPE_REGISTER` that a macro can begin with. Releases differ in whether they put the
 /// names of the structs around a register between the two.
 fn names(structs: &[Struct]) -> HashMap<String, Named> {
-    let mut names = HashMap::<String, Named>::new();
+    let mut names = HashMap::<String, Named>::default();
     for (which, Struct { name: type_name, registers, .. }) in structs.iter().enumerate() {
         for (place, Declared { path, .. }) in registers.iter().enumerate() {
             let mut parts = Vec::from_iter(path.iter().map(|level| &*level.name));

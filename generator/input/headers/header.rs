@@ -1,8 +1,9 @@
 //! The parts of one header, and the macros of them all.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::lines::{self, Line, first_word, literal};
 use crate::base::diagnostic::{Error, Result};
@@ -165,7 +166,7 @@ pub struct Macros<'h> {
 
 impl<'h> Macros<'h> {
     pub fn of(headers: &'h [Header]) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
+        let mut by_name = HashMap::<_, Vec<_>>::default();
         for header in headers {
             for it in &header.definitions {
                 by_name.entry(&*it.name).or_default().push((it, &header.lines[it.line]));

@@ -1,8 +1,9 @@
 //! Makes new items from their definitions.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::fault::{Fault, Outcome};
 use super::growth::{self, Growth};

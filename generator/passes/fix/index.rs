@@ -1,6 +1,6 @@
 //! Finds the children of long lists by name, so that a fix costs the same however long they are.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::tree::Node;
 use crate::model::Text;

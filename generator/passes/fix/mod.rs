@@ -21,6 +21,8 @@ mod view;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::rules::{FIX_WITHOUT_EFFECT, PROFILE_MISMATCH};
 use crate::base::source::Source;
@@ -60,12 +62,31 @@ pub fn apply(
 /// stays as the vendor wrote it, and a warning says so.
 pub fn apply_profile(
     device: &mut Device,
-    source: &Arc<Source>,
+    files: &[(&str, &str)],
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
+    let parsed = files.par_iter().map(|&(name, text)| {
+        let source = Source::new(name, text);
+        Ok((parse::parse(text).map_err(|fault| fault.into_error(&source))?, source))
+    });
     let mut memory = Memory::default();
-    for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(source))? {
-        let faults = run::run(device, fix, Author::Profile, &mut memory).faults;
+    for (fixes, source) in parsed.collect::<Result<Vec<_>>>()? {
+        apply_leniently(device, &fixes, &source, &mut memory, findings);
+        tree::close_gaps(device);
+        memory.forget_places();
+    }
+    Ok(())
+}
+
+fn apply_leniently(
+    device: &mut Device,
+    fixes: &[parse::Fix],
+    source: &Arc<Source>,
+    memory: &mut Memory,
+    findings: &mut Vec<Finding>,
+) {
+    for fix in fixes {
+        let faults = run::run(device, fix, Author::Profile, memory).faults;
         let Some(fault) = faults.first() else { continue };
         let (name, line) = (source.path.display(), source.origin(fault.at..fault.at).line());
         let more = match faults.len() - 1 {
@@ -78,8 +99,6 @@ pub fn apply_profile(
         );
         findings.push(PROFILE_MISMATCH.finding(&fault.subject, message));
     }
-    tree::close_gaps(device);
-    Ok(())
 }
 
 #[cfg(test)]
@@ -93,9 +112,8 @@ mod tests {
         for chips::Chip { name, .. } in chips::Chip::all().filter(|it| it.family.default) {
             let mut device = Device { info: Info::new(name, ""), ..Device::default() };
             let mut findings = Vec::new();
-            for (file, text) in chips::files(&device) {
-                apply_profile(&mut device, &Source::new(file, text), &mut findings).unwrap();
-            }
+            let files = chips::files(&device);
+            apply_profile(&mut device, &files, &mut findings).unwrap();
             assert_eq!(findings, [], "{name}");
             assert_eq!(device.cpu.fpu, Some(!name.starts_with("S32K11")), "{name}");
         }

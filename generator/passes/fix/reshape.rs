@@ -55,7 +55,7 @@ pub fn rename(
     info.element = info.element.take().and_then(|element| {
         let template = new_name(&element.template);
         let follows = template.contains("%s") && template.replace("%s", &element.label) == name;
-        follows.then(|| Element { template: template.into(), ..element })
+        follows.then(|| Box::new(Element { template: template.into(), ..*element }))
     });
     // A value's name is used as it is once a fix has given it.
     let is_adopted = fix.kind == Kind::Value && info.vendor_name.is_none();
@@ -161,7 +161,7 @@ pub fn declare_array(
         let path = [parent, &[index]].concat();
         NodeMut::root(device, fix.kind).at(&path).note(&fix.reason);
         if let Some(info) = NodeMut::root(device, fix.kind).at(&path).info() {
-            info.element = Some(element);
+            info.element = Some(Box::new(element));
             info.flaws.mend(Aspect::Name);
         }
     }

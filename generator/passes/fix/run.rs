@@ -1,6 +1,8 @@
 //! Runs one fix: finds its targets, checks what it expects, and hands each to its action.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
 
 use super::fault::{Fault, Outcome};
 use super::growth::Growth;
@@ -36,6 +38,12 @@ struct Run<'a> {
 pub struct Memory {
     index: Index,
     growth: Growth,
+}
+
+impl Memory {
+    pub fn forget_places(&mut self) {
+        self.index = Index::default();
+    }
 }
 
 pub struct Ran {
@@ -127,7 +135,7 @@ impl Run<'_> {
             let paths = self.select(pattern, &pattern.parts, &[fix.kind]);
             targets.extend(paths.into_iter().map(|path| (path, index)));
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         targets.retain(|(path, _)| {
             seen.insert(path.clone()) && {
                 let outcome = check_expected(fix, self.root().at(path));

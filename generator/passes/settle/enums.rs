@@ -1,7 +1,8 @@
 //! Leaves each field one set of names for reading and one for writing, with values that fit.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Log;
 use super::fields::is_placeholder;
@@ -46,7 +47,7 @@ fn is_plainly_sound(set: &Enumeration, width: u32) -> bool {
 fn without_mistakes(set: &Set, field: &Field, log: &mut Log) -> Set {
     let mask = low_bits(field.width);
     let mut values: Vec<EnumValue> = Vec::new();
-    let mut places = HashMap::new();
+    let mut places = HashMap::default();
     for value in &set.values {
         let mut report = |rule, value: &EnumValue, message| {
             let about = Info { origin: value.info.origin.clone(), ..field.info.clone() };
@@ -104,7 +105,8 @@ fn one_for_each_usage(sets: Vec<Set>, field: &Field, log: &mut Log) -> Vec<Set> 
         let general = with(Usage::ReadWrite).filter(|_| usage != Usage::ReadWrite);
         let mut parts = with(usage).chain(general).peekable();
         parts.peek()?;
-        let (mut merged, mut seen) = (Enumeration { usage, ..Default::default() }, HashSet::new());
+        let (mut merged, mut seen) =
+            (Enumeration { usage, ..Default::default() }, HashSet::default());
         for part in parts {
             let new =
                 part.values.iter().filter(|value| seen.insert((value.value, value.dont_care)));

@@ -1,7 +1,8 @@
 //! Leaves only fields that have bits of their register.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::Log;
 use super::enums::Enums;

@@ -1,7 +1,8 @@
 //! Refuses the mistakes in single items that no fix has mended or removed.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::Log;
 use crate::base::diagnostic::Error;
@@ -10,7 +11,7 @@ use crate::model::{Aspect, Device, Info, Item};
 
 /// The items go, so that what follows from their mistakes is not reported as well.
 pub fn settle(device: &mut Device, log: &mut Log) {
-    let mut sweep = Sweep { log, reported: HashSet::new(), held: Vec::new() };
+    let mut sweep = Sweep { log, reported: HashSet::default(), held: Vec::new() };
     device.peripherals.retain_mut(|it| sweep.container(&it.info, &mut it.items));
     device.interrupts.retain(|interrupt| sweep.is_sound(&interrupt.info));
 }

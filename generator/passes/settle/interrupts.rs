@@ -3,7 +3,9 @@
 //! No choice here depends on the order of the file.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::Log;
 use crate::base::rules;
@@ -51,7 +53,7 @@ fn report_merged(entries: &[Interrupt], log: &mut Log) {
 }
 
 fn tell_apart(interrupts: &mut [Interrupt], log: &mut Log) {
-    let mut uses: HashMap<Text, usize> = HashMap::new();
+    let mut uses: HashMap<Text, usize> = HashMap::default();
     for interrupt in &*interrupts {
         *uses.entry(interrupt.info.name.clone()).or_default() += 1;
     }

@@ -1,6 +1,6 @@
 //! What the model promises of a settled device, as a check for tests and the fuzzer.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::base::number::low_bits;
 use crate::model::{Device, Field, Usage};
@@ -21,7 +21,7 @@ pub fn assert_promises(device: &Device) {
         }
     }
     assert!(device.interrupts.is_sorted_by(|a, b| a.number < b.number), "interrupt numbers");
-    let mut names = HashSet::new();
+    let mut names = HashSet::default();
     assert!(device.interrupts.iter().all(|irq| names.insert(&irq.info.name)), "interrupt names");
 }
 
@@ -32,7 +32,7 @@ fn assert_values_fit(field: &Field, path: &str) {
         assert!(field.enums.iter().filter(|set| set.usage != excluded).count() <= 1, "{path}");
     }
     for set in &field.enums {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for value in &set.values {
             assert!(value.value | value.dont_care <= mask, "a value in {path} is too wide");
             assert!(seen.insert((value.value, value.dont_care)), "a value in {path} is repeated");

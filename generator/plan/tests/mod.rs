@@ -98,7 +98,7 @@ fn declared_words_are_names_and_declared_letters_count_from_zero() {
     let declared = |labels: [&str; 2]| {
         let element = |(position, label): (u32, &str)| {
             let mut register = register(&format!("R{label}"), u64::from(position) * 4, &[]);
-            register.info.element = Some(Element::new("R%s".into(), label.into(), position));
+            register.info.element = Some(Element::new("R%s".into(), label.into(), position).into());
             register
         };
         (0..).zip(labels).map(element).collect::<Vec<_>>()

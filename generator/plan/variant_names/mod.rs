@@ -10,9 +10,10 @@ mod tests;
 mod vendor;
 mod words;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use description::{Description, Extent};
+use foldhash::HashSet;
 
 use crate::model::{EnumValue, Enumeration, Field};
 
@@ -22,7 +23,7 @@ const RESERVED: &str = "Reserved";
 /// the variant for every other pattern (`Reserved`, or what `isDefault` calls it).
 pub fn variant_names(field: &Field, set: &Enumeration) -> (Vec<String>, String) {
     let values = &set.values;
-    let mut names = Names { values, given: vec![None; values.len()], taken: HashSet::new() };
+    let mut names = Names { values, given: vec![None; values.len()], taken: HashSet::default() };
     let info = |index: usize| &values[index].info;
     names.offer(|_| (), |i| info(i).vendor_name.as_ref().and(words::chosen(&info(i).name)));
     names.offer(|_| (), |i| vendor::meaningful_name(field, &values[i]));

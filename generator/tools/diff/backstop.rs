@@ -1,8 +1,9 @@
 //! Compares the generated files themselves, so that nothing goes unreported should the surface
 //! lack something that shapes them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::Side;

@@ -1,7 +1,6 @@
 //! One change, and the log that folds its repeats into it.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::names::{numbers, shape};

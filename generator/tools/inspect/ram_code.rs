@@ -1,6 +1,8 @@
 //! Code that is meant to run while flash cannot be read.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::Audit;
 use super::image::{Section, Symbol};

@@ -1,6 +1,6 @@
 //! The vector table: the initial stack pointer, the reset vector and the handlers.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::image::{Elf, Symbol};
 use super::span::{self, Span};

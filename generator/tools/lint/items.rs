@@ -1,6 +1,6 @@
 //! Names that are given twice, and reset values that contradict their mask or their fields.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::base::diagnostic::Finding;
 use crate::base::rules::{DUPLICATE_NAME, RESET_OUTSIDE_FIELDS, RESET_OUTSIDE_MASK};
@@ -34,7 +34,7 @@ fn check_names<'a>(
     items: impl Iterator<Item = &'a Info>,
     findings: &mut Vec<Finding>,
 ) {
-    let mut firsts: HashMap<_, &Info> = HashMap::new();
+    let mut firsts: HashMap<_, &Info> = HashMap::default();
     for info in items {
         if let Some(first) = firsts.get(&info.name) {
             let message = match first.origin.line() {

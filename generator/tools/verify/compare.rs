@@ -1,6 +1,8 @@
 //! Sets each row of a table beside what the crate's code was seen to do.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::evidence::{Check, Evidence, Sighting};
 use super::pairing::{Paired, Pairing, element, names};
@@ -32,7 +34,7 @@ pub fn compare(
     let placed = pairing.registers.iter().rev().filter_map(|register| {
         Some((observed.registers.get(register.routes[0])?.address.value, register.routes[0]))
     });
-    let (by_address, compared) = (placed.collect(), HashSet::new());
+    let (by_address, compared) = (placed.collect(), HashSet::default());
     let mut comparer =
         Comparer { plan, observed, pairing, values, compared, by_address, absent: 0 };
     let mut checks = Vec::new();
@@ -69,7 +71,7 @@ pub fn compare(
 
 /// By array, the registers of the elements that have no masks of their own.
 fn bare_elements(entries: &[Entry], pairs: &[Paired]) -> HashMap<String, Vec<usize>> {
-    let mut arrays: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut arrays: HashMap<String, Vec<usize>> = HashMap::default();
     for (entry, paired) in entries.iter().zip(pairs) {
         if let (Some((array, _)), None) = (element(entry), entry.of_kind(Kind::Mask).next()) {
             arrays.entry(array).or_default().extend(paired.register.filter(|_| !paired.is_guessed));
@@ -267,7 +269,7 @@ impl<'r> Comparer<'r> {
 
     /// The masks of the row's field, in those of the registers that have one of its name.
     fn named_masks(&mut self, row: &Row, registers: &[usize]) -> Vec<Sighting> {
-        let mut paths = HashSet::new();
+        let mut paths = HashSet::default();
         let mut types: Vec<_> = registers.iter().flat_map(|&at| self.types(at)).collect();
         types.retain(|(seen, _)| paths.insert(&seen.path));
         let fields =
@@ -321,7 +323,7 @@ struct Planned<'r> {
 
 impl<'r> Planned<'r> {
     fn new(value: &'r ValueType) -> Self {
-        let mut fields: HashMap<_, Vec<_>> = HashMap::new();
+        let mut fields: HashMap<_, Vec<_>> = HashMap::default();
         for field in &value.fields {
             let own = field.sources.iter().flat_map(|(_, source)| names(&source.info));
             for name in own.chain([&*field.stem]).collect::<HashSet<_>>() {

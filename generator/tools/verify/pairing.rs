@@ -4,8 +4,9 @@
 //! Where the names differ, the register is the one that the SVD puts at the row's address. The
 //! SVD's numbers only identify things here: none of them is ever compared as the crate's.
 
-use std::collections::{HashMap, HashSet};
 use std::ptr;
+
+use foldhash::{HashMap, HashSet};
 
 use super::probe::Observed;
 use super::table::{Entry, Table};
@@ -109,7 +110,7 @@ impl<'r> Pairing<'r> {
         }
         // A base says more about which peripheral is meant than a register's address does.
         for kind in [Kind::Base, Kind::Address, Kind::Width, Kind::Reset, Kind::Mask] {
-            let mut tried = HashSet::new();
+            let mut tried = HashSet::default();
             for row in table.rows.iter().filter(|row| row.kind == kind) {
                 let name = row.peripheral.to_uppercase();
                 let is_placed = kind == Kind::Address && this.by_planned.contains_key(&row.value);
@@ -245,7 +246,7 @@ impl<'r> Pairing<'r> {
     /// `DCHPRI[0]` of NXP's header is `DCHPRI3`. That reading must fit every element, and the
     /// names must fail for most, or two swapped elements would pass for it.
     fn arrays_in_address_order(&self, entries: &[Entry]) -> HashSet<String> {
-        let mut arrays: HashMap<String, Vec<&Entry>> = HashMap::new();
+        let mut arrays: HashMap<String, Vec<&Entry>> = HashMap::default();
         for entry in entries {
             if let Some((array, _)) = element(entry) {
                 arrays.entry(array).or_default().push(entry);
@@ -302,7 +303,7 @@ fn registers<'r>(
     let numbers: HashMap<&str, usize> =
         peripherals.iter().map(|(_, it)| &*it.constant).zip(0..).collect();
     let mut registers: Vec<Register> = Vec::new();
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     for route in routes {
         let Some((value, site)) = route.register() else { continue };
         let (peripheral, planned) = (numbers[&*route.instance.constant], site.place.address);

@@ -1,8 +1,9 @@
 //! Holds the accesses of the `nvic` and `scb` functions to the Arm architecture.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::evidence::{Check, Evidence, Sighting};

@@ -1,7 +1,6 @@
 //! svd-parser's own reading of the SVD, as the table of a chip that has no documented one.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use svd_parser::svd::{self, ValidateLevel};
 
 use super::table::{Row, Table, Witness};
@@ -62,7 +61,7 @@ fn rows(device: &svd::Device) -> Vec<Row> {
     }
     let interrupts = device.peripherals.iter().flat_map(|peripheral| &peripheral.interrupt);
     // A derived peripheral repeats its source's.
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for interrupt in interrupts.filter(|it| seen.insert((&it.name, it.value))) {
         push(Kind::Irq, ["", "", &interrupt.name], interrupt.value.into());
     }
@@ -83,7 +82,7 @@ fn fact(kind: Kind, value: u64, address: &mut u64) -> (Kind, u64, u64) {
 /// Excuses each row that both readers took from the file, and that the crate lacks on purpose.
 pub fn excuse_departures(verdicts: &mut [Verdict], written: &Device, fixed: &Device) {
     let facts = |device| {
-        let (mut facts, mut address) = (HashMap::<_, Vec<_>>::new(), 0);
+        let (mut facts, mut address) = (HashMap::<_, Vec<_>>::default(), 0);
         for row in Map::whole(device).rows() {
             facts.entry(fact(row.kind, row.value, &mut address)).or_default().push(row.field);
         }

@@ -1,7 +1,8 @@
 //! A table of documented values: a built-in one, or the user's.
 
-use std::collections::HashMap;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use super::sheet::{self, Line, at_line};
 use crate::base::diagnostic::{Error, Result};
@@ -89,7 +90,7 @@ impl Table {
     /// was sorted, to the first that follows.
     pub fn entries(&self) -> Vec<Entry<'_>> {
         let mut entries: Vec<Entry> = Vec::new();
-        let mut latest = HashMap::new();
+        let mut latest = HashMap::default();
         for row in self.rows.iter().filter(|row| !matches!(row.kind, Kind::Base | Kind::Irq)) {
             let address = (row.kind == Kind::Address).then_some(row.value);
             let names = (row.peripheral.to_uppercase(), row.register.to_uppercase());

@@ -1,7 +1,6 @@
 //! From the evidence and the excuses to a verdict on each row.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::evidence::{Check, Evidence};

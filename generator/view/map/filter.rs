@@ -1,7 +1,6 @@
 //! Choosing a part of the map by name, glob or address.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use wildmatch::WildMatch;
 
 use super::{Map, MappedPeripheral, MappedRegister, RustPaths, covers, refuse_unclear_index};

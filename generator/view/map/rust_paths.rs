@@ -1,7 +1,8 @@
 //! Finding registers by the expression that leads to them in the generated crate.
 
-use std::collections::HashMap;
 use std::ptr::from_ref;
+
+use foldhash::HashMap;
 
 use crate::model::{Device, Located};
 use crate::plan::{self, Plan, Route};

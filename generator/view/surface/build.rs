@@ -1,7 +1,5 @@
 //! From the plan to its surface.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 
 use super::{Clear, Enum, Field, Instance, Member, Module, Number, Surface, Value, facts, helpers};
@@ -53,22 +51,36 @@ fn aliases(name: &TypeName) -> Vec<String> {
 
 /// The members of all instances. What is the same in several is listed once.
 fn members(module: &plan::Module) -> Vec<Member> {
-    let mut owners: HashMap<Member, Vec<String>> = HashMap::new();
-    for routes in module.routes().chunk_by(|a, b| std::ptr::eq(a.instance, b.instance)) {
-        let constant = &routes[0].instance.constant;
-        let mut members = HashMap::new();
-        for route in routes {
-            let member = members.entry((route.target, route.at)).or_insert_with(|| member(route));
-            member.paths.push(route.expression[constant.len() + ".".len()..].to_owned());
-        }
-        for member in members.into_values() {
-            owners.entry(member).or_default().push(constant.clone());
+    let (mut routes, mut all) = (module.routes(), Vec::new());
+    for routes in routes.chunk_by_mut(|a, b| std::ptr::eq(a.instance, b.instance)) {
+        routes.sort_by_key(|route| (route.place.address, route.target, route.at));
+        for ways in routes.chunk_by(|a, b| (a.target, a.at) == (b.target, b.at)) {
+            let constant = &ways[0].instance.constant;
+            let path = |it: &Route| it.expression[constant.len() + ".".len()..].to_owned();
+            all.push((
+                Member { paths: ways.iter().map(path).collect(), ..member(&ways[0]) },
+                constant,
+            ));
         }
     }
-    let with_owners = |(member, only): (Member, Vec<String>)| {
-        if only.len() == module.instances.len() { member } else { Member { only, ..member } }
-    };
-    let mut members: Vec<Member> = owners.into_iter().map(with_owners).collect();
+    drop(routes);
+    all.sort_by(|(a, _), (b, _)| (a.offset, &a.paths).cmp(&(b.offset, &b.paths)));
+    let (mut members, mut owners) = (Vec::<Member>::new(), Vec::<Vec<&String>>::new());
+    for (member, constant) in all {
+        let is_beside = |it: &&Member| (it.offset, &it.paths) == (member.offset, &member.paths);
+        match members.iter().rev().take_while(is_beside).position(|it| *it == member) {
+            Some(back) => owners[members.len() - 1 - back].push(constant),
+            None => {
+                members.push(member);
+                owners.push(vec![constant]);
+            }
+        }
+    }
+    for (member, owners) in members.iter_mut().zip(owners) {
+        if owners.len() < module.instances.len() {
+            member.only = owners.into_iter().cloned().collect();
+        }
+    }
     super::sort(&mut members);
     members
 }
@@ -78,7 +90,10 @@ fn member(&Route { module, instance, target, at, place, .. }: &Route) -> Member 
         Target::Value(value) => (&module.values[value].ident, register(&module.values[value], at)),
         Target::Block(block) => (&module.blocks[block].ident, cluster()),
     };
-    let name = place.path.strip_prefix(&format!("{}.", instance.peripheral.info.name));
+    let name = place
+        .path
+        .strip_prefix(&*instance.peripheral.info.name)
+        .and_then(|it| it.strip_prefix('.'));
     Member {
         name: name.unwrap_or(&place.path).to_owned(),
         offset: Number(place.address.wrapping_sub(instance.peripheral.base)),

@@ -1,7 +1,6 @@
 //! Stores the elements of an array that differ in nothing but their index as one entry.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Member, Number, is_default};
@@ -28,7 +27,7 @@ struct Run {
 pub fn serialize<S: Serializer>(members: &[Member], serializer: S) -> Result<S::Ok, S::Error> {
     let mut entries: Vec<Entry> = Vec::new();
     // By template, the entry of its latest run and the index of that run's first element.
-    let mut open: HashMap<Member, (usize, u16)> = HashMap::new();
+    let mut open: HashMap<Member, (usize, u16)> = HashMap::default();
     for member in members {
         if let Some((template, index)) = template(member) {
             if let Some(&(at, first)) = open.get(&template)

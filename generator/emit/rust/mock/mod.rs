@@ -73,15 +73,13 @@ pub fn part(plan: &Plan) -> Part {
 /// Joins items with spaces into indented lines of at most 100 columns, where the items allow.
 fn fill(items: impl IntoIterator<Item = String>) -> String {
     const WIDTH: usize = 100;
-    let mut text = String::new();
-    let mut line = "   ".to_owned();
-    for item in items {
-        if line.len() + 1 + item.len() > WIDTH && !line.trim().is_empty() {
-            text += &std::mem::replace(&mut line, " ".repeat(7));
-            text.push('\n');
+    let (mut text, mut line_start) = ("   ".to_owned(), 0);
+    for (at, item) in items.into_iter().enumerate() {
+        if at > 0 && text.len() - line_start + 1 + item.len() > WIDTH {
+            line_start = text.len() + 1;
+            text += "\n       ";
         }
-        line.push(' ');
-        line += &item;
+        text.extend([" ", &item]);
     }
-    text + &line + "\n"
+    text + "\n"
 }

@@ -1,7 +1,10 @@
 //! The tables from which the mock knows the device. What is alike is listed once.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::fmt;
+
+use foldhash::HashMap;
 
 use super::fill;
 use crate::base::text;
@@ -39,34 +42,41 @@ impl Table {
     }
 }
 
+/// A module, and a type in it.
+type ViewType<'p> = (&'p str, &'p str);
+type Behaviour = (u32, Access, ReadEffect, WriteEffect);
+/// What a read does, as source text, what a write does, and whether only the first counts.
+type Kind = (&'static str, Option<WriteEffect>, bool);
+
 #[derive(Default)]
-struct Tables {
+struct Tables<'p> {
     variants: Variants,
     kinds: Table,
     values: Table,
     layouts: Table,
     blocks: Table,
     /// Array elements and derived registers share their list of fields, so it is described once.
-    known_layouts: HashMap<(*const Vec<Field>, u32, Access, ReadEffect, WriteEffect), usize>,
+    known_layouts: HashMap<(*const Vec<Field>, Behaviour, Option<ViewType<'p>>), usize>,
+    known_kinds: HashMap<Kind, usize>,
     /// The value type of each register that has the same bytes as another.
-    view_types: HashMap<(u64, *const Register), String>,
+    view_types: HashMap<(u64, *const Register), ViewType<'p>>,
     /// Which layouts are for one such type alone.
     typed_layouts: BTreeMap<usize, String>,
 }
 
-fn view_types(plan: &Plan) -> HashMap<(u64, *const Register), String> {
-    let mut views = HashMap::<_, Vec<_>>::new();
+fn view_types<'p>(plan: &'p Plan) -> HashMap<(u64, *const Register), ViewType<'p>> {
+    let mut all = Vec::new();
     for module in &plan.modules {
         for value in &module.values {
-            for site in &value.sites {
-                let key = (site.place.address, std::ptr::from_ref(site.register));
-                views.entry((key.0, value.size)).or_default().push((key, module, value));
-            }
+            let path = (&*module.name, &*value.ident.name);
+            all.extend(value.sites.iter().map(|it| (it.place.address, it.register, path)));
         }
     }
-    let shared = views.into_values().filter(|views| views.len() > 1).flatten();
+    all.sort_by_key(|(address, register, _)| (*address, register.size));
+    let views = all.chunk_by(|a, b| (a.0, a.1.size) == (b.0, b.1.size));
+    let shared = views.filter(|views| views.len() > 1).flatten();
     shared
-        .map(|(key, module, value)| (key, format!("{}::{}", module.name, value.ident.name)))
+        .map(|&(address, register, path)| ((address, std::ptr::from_ref(register)), path))
         .collect()
 }
 
@@ -132,28 +142,24 @@ pub static VALUES: &[&[ValueRow]] = &[\n{}];
     )
 }
 
-impl Tables {
+impl Tables<'_> {
     fn register(&mut self, located: &Located) -> String {
         let Register { size, access, read_effect, write_effect, reset, fields, .. } =
             located.register;
-        let key = (std::sync::Arc::as_ptr(fields), *size, *access, *read_effect, *write_effect);
-        let view = (located.address, std::ptr::from_ref(located.register));
-        let layout = match (self.view_types.get(&view).cloned(), self.known_layouts.get(&key)) {
-            (Some(path), _) => {
-                let layout = self.layout(located.register, &format!("/* {path} */ "));
-                self.typed_layouts.insert(layout, path);
-                layout
-            }
-            (None, Some(&layout)) => layout,
-            (None, None) => {
-                let layout = self.layout(located.register, "");
-                self.known_layouts.insert(key, layout);
-                layout
-            }
-        };
+        let view = self.view_types.get(&(located.address, std::ptr::from_ref(located.register)));
+        let behaviour = (*size, *access, *read_effect, *write_effect);
+        let key = (std::sync::Arc::as_ptr(fields), behaviour, view.copied());
+        let layout = self.known_layouts.get(&key).copied().unwrap_or_else(|| {
+            let path = key.2.map(|(module, name)| format!("{module}::{name}"));
+            let label = path.as_ref().map(|path| format!("/* {path} */ ")).unwrap_or_default();
+            let layout = self.layout(located.register, &label);
+            self.typed_layouts.extend(path.map(|path| (layout, path)));
+            self.known_layouts.insert(key, layout);
+            layout
+        });
         let (name, offset) = (literal(&located.name()), located.address - located.peripheral.base);
         let reset = reset.map_or(0, |reset| reset.value & located.register.mask());
-        format!("({name}, {}, {}, {}, {layout})", number(offset), size / 8, number(reset))
+        format!("({name}, {}, {}, {}, {layout})", Number(offset), size / 8, Number(reset))
     }
 
     /// Layouts with different labels stay apart, even if their fields are alike.
@@ -171,7 +177,15 @@ impl Tables {
     }
 
     fn field(&mut self, register: &Register, field: &Field) -> String {
-        let kind = self.kinds.index_of(kind(register, field));
+        let kind = *self.known_kinds.entry(kind(register, field)).or_insert_with_key(
+            |(read, write, once)| {
+                // The runtime's variants have the same names.
+                let write = write.map_or("None".to_owned(), |it| format!("Some(OnWrite::{it:?})"));
+                self.kinds.index_of(format!(
+                    "    Kind {{ read: {read}, write: {write}, once: {once} }},\n"
+                ))
+            },
+        );
         let read = self.values(field, field.read_enum());
         let has_one_set = matches!(&field.enums[..], [set] if set.usage == Usage::ReadWrite);
         let write = if has_one_set { read } else { self.values(field, field.write_enum()) };
@@ -185,13 +199,13 @@ impl Tables {
         let corrected = layout.constants.iter().map(|(value, name)| (*value, 0, name));
         let listed = layout.variants.iter().map(|it| (it.value, it.dont_care, &it.name));
         let rows = corrected.chain(listed).map(|(value, dont_care, name)| {
-            format!("({}, {}, {name:?})", number(value), number(dont_care))
+            format!("({}, {}, {name:?})", Number(value), Number(dont_care))
         });
         self.values.index_of_slice(rows.collect())
     }
 }
 
-fn kind(register: &Register, field: &Field) -> String {
+fn kind(register: &Register, field: &Field) -> Kind {
     let own = field.read_effect.loses_data();
     let read = match if own { field.read_effect } else { register.read_effect } {
         // In a register that can be read, `modify` relies on such bits to read back.
@@ -204,14 +218,8 @@ fn kind(register: &Register, field: &Field) -> String {
         ReadEffect::Set => "Some(OnRead::Set)",
         ReadEffect::Consume => "Some(OnRead::Consume)",
     };
-    let write = if field.access.writable() {
-        // The runtime's variants have the same names.
-        format!("Some(OnWrite::{:?})", field.write_effect)
-    } else {
-        "None".to_owned()
-    };
     let once = matches!(field.access, Access::WriteOnce | Access::ReadWriteOnce);
-    format!("    Kind {{ read: {read}, write: {write}, once: {once} }},\n")
+    (read, field.access.writable().then_some(field.write_effect), once)
 }
 
 /// Where the number of priority bits is not known, the whole byte keeps what is written.
@@ -241,9 +249,16 @@ pub static CORE: super::processor::Core = super::processor::Core {{
 
 /// A vendor's name as a string literal that is safe to print.
 fn literal(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte)) {
+        return ["\"", name, "\""].concat();
+    }
     format!("\"{}\"", text::one_line(name).escape_default())
 }
 
-fn number(value: u64) -> String {
-    if value < 10 { value.to_string() } else { format!("{value:#X}") }
+struct Number(u64);
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0 < 10 { self.0.fmt(f) } else { write!(f, "{:#X}", self.0) }
+    }
 }

@@ -1,52 +1,53 @@
 //! Reads a whole SVD: the device's own tags, and its peripherals piece by piece.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, mpsc};
 
-use rayon::prelude::*;
 use roxmltree::Node;
 
 use super::definition::{read_default, read_list, take_flaws_of_defaults};
-use super::document::Document;
+use super::document::{Definition, Document};
+use super::excerpt::Excerpt;
 use super::outline::outline;
-use super::reader::{Cut, Reader, tag, text_of};
+use super::reader::{Reader, tag, text_of};
 use super::values;
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::source::Source;
 use crate::model::{Cpu, Text};
 
 pub fn parse(source: &Arc<Source>, findings: &mut Vec<Finding>) -> Result<Document> {
-    let text = &source.text;
-    let outline = outline(source)?;
-
-    let ends = outline.pieces.first().zip(outline.pieces.last());
-    let cut = ends.map(|(first, last)| Cut { at: first.start, resumes: last.end });
-    let cut = cut.unwrap_or_default();
-    let mut reader = Reader::new(source, cut);
-    let frame = [&text[..cut.at], &text[cut.resumes..]].concat();
-    let frame = reader.parse(&frame)?;
+    let (sender, results) = mpsc::channel();
+    let frame = rayon::in_place_scope_fifo(|scope| {
+        let mut number = 0;
+        outline(source, |piece| {
+            let sender = &sender;
+            number += 1;
+            scope.spawn_fifo(move |_| drop(sender.send((number, peripherals(source, &piece)))));
+        })
+    })?;
+    let mut reader = Reader::new(source, &frame);
+    let frame = reader.parse()?;
     let mut document = device(&mut reader, frame.root_element())?;
     findings.append(&mut reader.findings);
 
-    let pieces = outline.pieces.par_iter().map(|piece| {
-        let cut = Cut { at: outline.start_tags.len(), resumes: piece.start };
-        let mut reader = Reader::new(source, cut);
-        let xml = [&outline.start_tags, &text[piece.clone()], &outline.end_tags].concat();
-        let mut peripherals = Vec::new();
-        for list in reader.parse(&xml)?.root_element().children() {
-            read_list(&mut reader, list, &mut peripherals);
-        }
-        reader.refuse_the_rest()?;
-        Ok((peripherals, reader.findings))
-    });
     // The first fault in the file is the one to report, whichever thread met its own first.
-    let pieces: Vec<Result<_>> = pieces.collect();
-    let (peripherals, noticed): (Vec<_>, Vec<_>) = pieces.into_iter().collect::<Result<_>>()?;
+    let pieces = BTreeMap::from_iter(results.try_iter());
+    let (peripherals, noticed): (Vec<_>, Vec<_>) = pieces.into_values().collect::<Result<_>>()?;
     document.peripherals.splice(..0, peripherals.into_iter().flatten());
     findings.extend(noticed.into_iter().flatten());
     if document.peripherals.is_empty() {
         return Err(reader.error(frame.root_element(), "the device has no <peripheral>"));
     }
     Ok(document)
+}
+
+fn peripherals(source: &Arc<Source>, piece: &Excerpt) -> Result<(Vec<Definition>, Vec<Finding>)> {
+    let (mut reader, mut peripherals) = (Reader::new(source, piece), Vec::new());
+    for list in reader.parse()?.root_element().children() {
+        read_list(&mut reader, list, &mut peripherals);
+    }
+    reader.refuse_the_rest()?;
+    Ok((peripherals, reader.findings))
 }
 
 fn device(reader: &mut Reader, node: Node) -> Result<Document> {

@@ -4,6 +4,7 @@ mod definition;
 mod device;
 mod document;
 mod encoding;
+mod excerpt;
 mod outline;
 mod pack;
 mod pdsc;
@@ -82,7 +83,7 @@ fn parse(
     let mut source = xml_source(bytes, path, findings)?;
     for patch in patches {
         // svdtools' parser has no limits, and names no place.
-        outline::outline(&source)?;
+        outline::outline(&source, drop)?;
         source = Source::new(format!("{} (patched)", path.display()), patch.apply(&source.text)?);
     }
     device::parse(&source, findings)

@@ -1,11 +1,13 @@
 //! A quick pass over the tags before the real parser runs.
 //!
 //! The parser recurses, and its tree is several times the size of the text. So this pass enforces
-//! the limits, and cuts the peripherals into pieces that are parsed in parallel and then dropped.
+//! the limits, and cuts the peripherals into pieces that are parsed meanwhile and then dropped.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::excerpt::Excerpt;
+use super::schema;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 use crate::base::source::Source;
@@ -13,26 +15,29 @@ use crate::base::source::Source;
 /// A piece ends with the first peripheral that takes it past this size.
 const PIECE_BYTES: usize = 64 * 1024;
 
-#[derive(Default)]
-pub struct Outline {
-    /// The start tags of the root and of its first `<peripherals>`, which declare namespaces.
-    pub start_tags: String,
-    pub end_tags: String,
-    /// Adjacent runs of whole elements inside that `<peripherals>`.
-    pub pieces: Vec<Range<usize>>,
-}
-
-pub fn outline(source: &Arc<Source>) -> Result<Outline> {
+/// Hands out runs of whole elements of the first `<peripherals>`, each within that tag and the
+/// root's, which declare namespaces. The result is all the rest of the text.
+pub fn outline(source: &Arc<Source>, mut take: impl FnMut(Excerpt)) -> Result<Excerpt> {
     let text = &source.text;
     let fault = |error: Error, offset| Err(error.at(&source.origin(offset..offset)));
-    let mut outline = Outline::default();
+    let (mut frame, mut piece) = (Excerpt::default(), None::<Excerpt>);
     let mut open: Vec<(&str, Range<usize>)> = Vec::new();
-    let (mut offset, mut elements, mut piece_start) = (0, 0, None);
+    // The text before `copied` is in the frame or in a piece, or is left out.
+    let (mut offset, mut elements, mut copied) = (0, 0, 0);
     let mut cdata_sections = 0;
-    while let Some(distance) = text[offset..].find('<') {
+    while let Some(distance) = memchr::memchr(b'<', &text.as_bytes()[offset..]) {
         let start = offset + distance;
         let rest = &text[start..];
         let length = markup_length(rest).map_err(|error| error.at(&source.origin(start..start)))?;
+        // Indentation would be half of the parser's nodes.
+        if let Some(piece) = &mut piece
+            && distance > 0
+            && text[offset..start].trim_ascii_start().is_empty()
+            && open.last().is_some_and(|(name, _)| !schema::children_of(name).is_empty())
+        {
+            piece.add(text, copied..offset);
+            copied = start;
+        }
         offset = start + length;
         cdata_sections = if rest.starts_with("<![") { cdata_sections + 1 } else { 0 };
         if cdata_sections > limits::CDATA_SECTIONS {
@@ -53,27 +58,27 @@ pub fn outline(source: &Arc<Source>) -> Result<Outline> {
                     }
                     None => return fault(Error::new(format!("</{name}> closes nothing")), start),
                 }
-                match (open.len(), piece_start) {
-                    (1, Some(from)) => {
-                        outline.pieces.push(from..start);
-                        piece_start = None;
-                    }
-                    (2, Some(from)) if offset - from >= PIECE_BYTES => {
-                        outline.pieces.push(from..offset);
-                        piece_start = Some(offset);
-                    }
-                    _ => {}
+                let is_last = open.len() == 1;
+                let is_full = |it: &mut Excerpt| it.xml.len() + offset - copied >= PIECE_BYTES;
+                if let Some(mut done) =
+                    piece.take_if(|it| is_last || open.len() == 2 && is_full(it))
+                {
+                    let end = if is_last { start } else { offset };
+                    done.add(text, std::mem::replace(&mut copied, end)..end);
+                    done.xml.extend(["</peripherals></", open[0].0, ">"]);
+                    take(done);
+                    piece = (!is_last).then(|| begin(text, &open));
                 }
             }
             [.., b'/', _] => elements += 1,
             _ => {
-                let name = rest[1..length - 1].split_ascii_whitespace().next().unwrap_or_default();
-                if let ([(root, tag)], "peripherals", []) = (&open[..], name, &outline.pieces[..]) {
-                    outline.start_tags = [&text[tag.clone()], &rest[..length]].concat();
-                    outline.end_tags = format!("</peripherals></{root}>");
-                    piece_start = Some(offset);
-                }
+                let name = &rest[1..length - 1];
+                let name = &name[..name.bytes().position(|it| it <= b' ').unwrap_or(name.len())];
                 open.push((name, start..offset));
+                if (open.len(), name, copied) == (2, "peripherals", 0) {
+                    frame.add(text, 0..offset);
+                    (piece, copied) = (Some(begin(text, &open)), offset);
+                }
                 elements += 1;
             }
         }
@@ -93,8 +98,18 @@ pub fn outline(source: &Arc<Source>) -> Result<Outline> {
             fault(Error::new("the file is empty"), 0)
         }
         None if elements == 0 => fault(Error::new("this is not XML: it has no tags"), 0),
-        None => Ok(outline),
+        None => {
+            frame.add(text, copied..text.len());
+            Ok(frame)
+        }
     }
+}
+
+/// A piece that has only the start tags of the open elements.
+fn begin(text: &str, open: &[(&str, Range<usize>)]) -> Excerpt {
+    let mut piece = Excerpt::default();
+    open.iter().for_each(|(_, tag)| piece.add(text, tag.clone()));
+    piece
 }
 
 /// The length of the tag, comment, CDATA section or instruction that `rest` begins with.

@@ -3,13 +3,13 @@
 //! A device inherits from its family and subfamily, and a variant from its device, as the
 //! Open-CMSIS-Pack specification lays down.
 
-use std::collections::HashSet;
 use std::path::Path;
 
+use foldhash::HashSet;
 use roxmltree::Node;
 
 use super::outline::outline;
-use super::reader::{Cut, Reader, quoted, tag};
+use super::reader::{Reader, quoted, tag};
 use super::values;
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::names::natural_order;
@@ -71,9 +71,9 @@ pub fn choose(
 ) -> Result<Chosen> {
     // Only names and numbers are taken from this file, so repairs to its prose are of no interest.
     let source = super::xml_source(bytes, path, &mut Vec::new())?;
-    outline(&source)?;
-    let mut reader = Reader::new(&source, Cut::default());
-    let tree = reader.parse(&source.text)?;
+    let whole = outline(&source, drop)?;
+    let mut reader = Reader::new(&source, &whole);
+    let tree = reader.parse()?;
     let choice = pick(tree.root_element(), wanted)?;
     let svd = choice.attribute("debug", "svd").ok_or_else(|| {
         reader.error(choice.node, format!("the pack names no SVD for {}", choice.name))
@@ -154,7 +154,7 @@ fn select(noun: &str, prefix: &str, names: &[&str], wanted: Option<&str>) -> Res
 
 /// The memory map. The region to start from comes first, and then those for general use.
 fn regions(reader: &mut Reader, choice: &Choice) -> Result<Vec<Region>> {
-    let (mut regions, mut seen) = (Vec::new(), HashSet::new());
+    let (mut regions, mut seen) = (Vec::new(), HashSet::default());
     for node in choice.tags("memory") {
         let id = node.attribute("id");
         let name = node.attribute("name").or(id);

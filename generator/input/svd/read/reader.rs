@@ -6,24 +6,16 @@ use std::sync::Arc;
 
 use roxmltree::Node;
 
+use super::excerpt::Excerpt;
 use super::schema;
 use crate::base::diagnostic::{Error, Finding, Result, Rule};
 use crate::base::rules;
 use crate::base::source::{Origin, Source};
 use crate::model::{Aspect, Flaw, SUPPLEMENT_TARGET, Supplement, Text};
 
-/// How offsets in the parsed text become offsets in the file, from which a part was cut.
-#[derive(Clone, Copy, Default)]
-pub struct Cut {
-    /// Offsets from here on are moved...
-    pub at: usize,
-    /// ...so that `at` becomes this.
-    pub resumes: usize,
-}
-
 pub struct Reader<'a> {
     source: &'a Arc<Source>,
-    cut: Cut,
+    excerpt: &'a Excerpt,
     /// The dotted name of the item being read.
     pub path: String,
     pub findings: Vec<Finding>,
@@ -32,11 +24,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: &'a Arc<Source>, cut: Cut) -> Self {
-        Self { source, cut, path: String::new(), findings: Vec::new(), flaws: Vec::new() }
+    pub fn new(source: &'a Arc<Source>, excerpt: &'a Excerpt) -> Self {
+        Self { source, excerpt, path: String::new(), findings: Vec::new(), flaws: Vec::new() }
     }
 
-    pub fn parse<'x>(&self, xml: &'x str) -> Result<roxmltree::Document<'x>> {
+    pub fn parse(&self) -> Result<roxmltree::Document<'a>> {
+        let xml = &self.excerpt.xml;
         roxmltree::Document::parse(xml).map_err(|fault| {
             let position = fault.pos();
             let lines = xml.split_inclusive('\n').take(position.row as usize - 1);
@@ -51,9 +44,7 @@ impl<'a> Reader<'a> {
     }
 
     fn origin_of(&self, bytes: Range<usize>) -> Origin {
-        let Cut { at, resumes } = self.cut;
-        let in_file = |offset| if offset < at { offset } else { offset - at + resumes };
-        self.source.origin(in_file(bytes.start)..in_file(bytes.end))
+        self.source.origin(self.excerpt.in_file(bytes))
     }
 
     pub fn origin(&self, node: Node) -> Origin {

@@ -3,9 +3,10 @@
 //! The declaration and the DOCTYPE are blanked and entities are expanded here, so the parser never
 //! sees a DTD: it can load nothing, and expand nothing past our limit.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
+
+use foldhash::HashMap;
 
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
@@ -46,11 +47,24 @@ impl Slips {
     }
 }
 
+fn is_control(byte: u8) -> bool {
+    (byte < b' ') & (byte != b'\n') & (byte != b'\t')
+}
+
+/// Without a branch, so that the compiler tests many bytes at once.
+fn has_controls(bytes: &[u8]) -> bool {
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    let last = bytes.last().is_some_and(|&byte| is_control(byte));
+    pairs.fold(last, |found, (&a, &b)| found | (is_control(a) & !((a == b'\r') & (b == b'\n'))))
+}
+
 /// Turns a lone carriage return into a line feed, and what XML forbids into a space.
 fn replace_controls(text: &mut String) -> Result<Slips> {
     let (mut offset, mut slips) = (0, Slips::default());
-    let is_control = |&byte: &u8| byte < b' ' && byte != b'\n' && byte != b'\t';
-    while let Some(distance) = text.as_bytes()[offset..].iter().position(is_control) {
+    if !has_controls(text.as_bytes()) {
+        return Ok(slips);
+    }
+    while let Some(distance) = text.as_bytes()[offset..].iter().position(|&it| is_control(it)) {
         offset += distance;
         match text.as_bytes()[offset..] {
             [0, ..] => {
@@ -152,7 +166,7 @@ impl Entities {
         let part = &text[range.clone()];
         let (mut expanded, mut copied) = (String::new(), 0);
         let mut literals = literal_spans(part).peekable();
-        for (offset, _) in part.match_indices('&') {
+        for offset in memchr::memchr_iter(b'&', part.as_bytes()) {
             while literals.next_if(|span| span.end <= offset).is_some() {}
             if literals.peek().is_some_and(|span| span.start <= offset) {
                 continue;
@@ -225,7 +239,7 @@ fn literal_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         loop {
-            offset += text[offset..].find('!')? + 1;
+            offset += memchr::memchr(b'!', &text.as_bytes()[offset..])? + 1;
             let closer = match text.as_bytes()[offset.saturating_sub(2)..] {
                 [b'<', b'!', b'-', b'-', ..] => "-->",
                 [b'<', b'!', b'[', ..] => "]]>",

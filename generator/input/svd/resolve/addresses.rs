@@ -1,6 +1,6 @@
 //! Two ways in which a file leaves addresses in doubt, and when the rest of it settles the doubt.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::rules::{ADDRESS_UNIT, TWO_BASE_ADDRESSES};

@@ -1,9 +1,10 @@
 //! Builds the model from the merged definitions, handing properties down from level to level.
 
-use std::collections::HashMap;
 use std::iter::repeat_n;
 use std::rc::Rc;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::array::elements;
 use super::tree::{Id, Members, Tree};
@@ -22,8 +23,13 @@ pub fn build(
 ) -> Result<(Vec<Peripheral>, Vec<Interrupt>)> {
     report_unused_dim_tags(tree, findings);
     let bus_bits = document.bus_bits.filter(|bits| matches!(bits, 8 | 16 | 32 | 64));
-    let mut builder =
-        Builder { tree, findings, bus_bits, assumed_a_size: false, field_lists: HashMap::new() };
+    let mut builder = Builder {
+        tree,
+        findings,
+        bus_bits,
+        assumed_a_size: false,
+        field_lists: HashMap::default(),
+    };
     let (mut peripherals, mut interrupts) = (Vec::new(), Vec::new());
     for &id in &tree.peripherals.ids {
         let settings = tree[id].settings();

@@ -1,7 +1,8 @@
 //! Works out how large the device is before anything is spelt out, and refuses one past the limits.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::tree::{Id, Members, Tree};
 use crate::base::diagnostic::Result;
@@ -21,7 +22,7 @@ pub fn check(size: Size, tree: &Tree, id: Id) -> Result<()> {
 }
 
 pub fn check_size(tree: &Tree) -> Result<()> {
-    let mut counter = Counter { tree, lists: HashMap::new(), open: Vec::new() };
+    let mut counter = Counter { tree, lists: HashMap::default(), open: Vec::new() };
     counter.list(&tree.peripherals).map(drop)
 }
 

@@ -1,7 +1,8 @@
 //! Merges each derived item with its source.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::census;
 use super::lookup::{Lookup, Source, Stop};

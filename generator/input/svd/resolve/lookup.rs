@@ -1,6 +1,6 @@
 //! Finds the item that a `derivedFrom` names.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::tree::{Id, Members, Symbol, Tree, plain};
 use crate::base::diagnostic::{Error, Finding};
@@ -73,7 +73,7 @@ impl Lookup {
     /// Looks for a bare name at any depth, in ever wider scopes.
     fn search(&mut self, tree: &Tree, id: Id, name: &str) -> Result<Option<Source>, Stop> {
         let everywhere = self.everywhere.get_or_insert_with(|| {
-            let mut everywhere: HashMap<_, Vec<Id>> = HashMap::new();
+            let mut everywhere: HashMap<_, Vec<Id>> = HashMap::default();
             for id in 0..tree.len() {
                 let definition = tree[id].definition;
                 if definition.derived_from.as_ref() != Some(&definition.name) {

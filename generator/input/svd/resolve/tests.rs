@@ -154,7 +154,7 @@ fn elements_know_their_array_and_share_their_fields() {
     );
     assert_eq!(outcome.masks("Q.RD"), ["F3=3", "F4=30"]);
     let element = Element::new("R%s".into(), "D".into(), 1);
-    assert_eq!(outcome.register("Q.RD").info.element, Some(element));
+    assert_eq!(outcome.register("Q.RD").info.element, Some(element.into()));
     assert!(Arc::ptr_eq(&outcome.register("P0.RC").fields, &outcome.register("Q.RD").fields));
     assert_eq!(outcome.interrupts(), ["I=1"]);
     assert_eq!(outcome.device.peripherals[2].group.as_deref(), Some("T"));

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use crate::base::diagnostic::{Error, Finding, Rule};
 use crate::input::svd::read::{Definition, Kind, Settings};
@@ -77,7 +78,7 @@ pub fn plain(name: &str) -> Cow<'_, str> {
 impl<'a> Tree<'a> {
     pub fn new(peripherals: &'a [Definition]) -> Self {
         let mut tree =
-            Self { symbols: HashMap::new(), nodes: Vec::new(), peripherals: Rc::default() };
+            Self { symbols: HashMap::default(), nodes: Vec::new(), peripherals: Rc::default() };
         tree.peripherals = tree.add(peripherals, None, &Rc::default());
         tree
     }

@@ -1,6 +1,8 @@
 //! What a type has beside its accessors, and which interrupts an instance has.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::view::peripherals;
 use crate::tools::diff::change::Class::{Additive, Breaking, Silent};

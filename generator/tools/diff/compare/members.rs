@@ -1,6 +1,6 @@
 //! The registers and clusters of one peripheral: which are still there, where, and by which path.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::Comparison;
 use super::pairing::{Unpaired, mostly_agree};
@@ -21,7 +21,7 @@ struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     fn of(peripheral: Peripheral<'a>) -> Self {
-        let (mut places, mut lengths) = (HashMap::new(), HashMap::new());
+        let (mut places, mut lengths) = (HashMap::default(), HashMap::default());
         for place in peripheral.places() {
             for path in &place.member.paths {
                 places.insert(path.as_str(), place);

@@ -1,6 +1,7 @@
 //! Finding which new thing each old one has become.
 
-use std::collections::{HashMap, VecDeque};
+use foldhash::HashMap;
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 /// Keeps the work linear where very many things have one key and do not fit each other.
@@ -28,7 +29,7 @@ impl<T: Copy> Unpaired<T> {
         key: impl Fn(T) -> K,
         fits: impl Fn(T, T) -> bool,
     ) -> Vec<(T, T)> {
-        let mut candidates: HashMap<K, VecDeque<usize>> = HashMap::new();
+        let mut candidates: HashMap<K, VecDeque<usize>> = HashMap::default();
         for (at, &new) in self.new.iter().enumerate() {
             candidates.entry(key(new)).or_default().push_back(at);
         }
@@ -53,7 +54,7 @@ pub fn mostly_agree<T: Hash + Eq>(
     old: impl Iterator<Item = T>,
     new: impl Iterator<Item = T>,
 ) -> bool {
-    use std::collections::HashSet;
+    use foldhash::HashSet;
     let (old, new): (HashSet<T>, HashSet<T>) = (old.collect(), new.collect());
     2 * old.intersection(&new).count() >= old.len().min(new.len())
 }

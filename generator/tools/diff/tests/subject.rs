@@ -29,7 +29,10 @@ pub fn sample() -> Device {
     let zone = |position: u32| {
         let label = position.to_string().into();
         let element = Some(Element::new("ZONE%s".into(), label, position));
-        let info = Info { element, ..Info::new(&format!("ZONE{position}"), "Zone") };
+        let info = Info {
+            element: element.map(Box::new),
+            ..Info::new(&format!("ZONE{position}"), "Zone")
+        };
         let items = kiln.items[..2].to_vec();
         Item::Cluster(Cluster {
             info,

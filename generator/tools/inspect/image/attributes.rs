@@ -24,7 +24,7 @@ pub fn read(section: AttributesSection<FileHeader32<LittleEndian>>) -> Option<Bu
     let mut subsections = section.subsections().ok()?.map_while(Result::ok);
     let of_file =
         subsections.find(|it| it.vendor() == b"aeabi")?.subsubsections().next().ok()??;
-    let (mut attributes, mut values) = (of_file.attributes(), std::collections::HashMap::new());
+    let (mut attributes, mut values) = (of_file.attributes(), foldhash::HashMap::default());
     while let Some(tag) = attributes.read_tag().ok()? {
         let is_text = matches!(tag, 4 | 5) || (tag > COMPATIBILITY && tag % 2 == 1);
         if !is_text {

@@ -1,7 +1,6 @@
 //! What the probe saw. Every number here comes from running the crate's code.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use crate::base::diagnostic::{Error, Result};
