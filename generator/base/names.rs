@@ -16,9 +16,10 @@ pub fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
 /// Orders names as people do: `UART2` before `UART10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let key = |piece| (if is_number(piece) { str::len(piece) } else { usize::MAX }, piece);
-    // What they begin with alike decides nothing, and is most of a dotted name.
+    // What they begin with alike decides nothing, but for a number or a character that goes on.
     let alike = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    let start = a.as_bytes()[..alike].iter().rposition(|&byte| byte == b'.').unwrap_or(0);
+    let is_whole = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
+    let start = a.as_bytes()[..alike].iter().rposition(is_whole).map_or(0, |at| at + 1);
     pieces(&a[start..]).map(key).cmp(pieces(&b[start..]).map(key))
 }
 

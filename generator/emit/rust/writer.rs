@@ -90,11 +90,14 @@ impl Writer {
 
     /// Has prettyplease print what stands from `start` on, if its layout is in doubt.
     fn break_long_lines(&mut self, start: usize, opener: &str) {
-        let is_doubtful = |line: &[u8]| {
-            (line.len() > SAFE_WIDTH || line.windows(2).any(|pair| pair == b"{ "))
-                && !line.trim_ascii_start().starts_with(b"///")
+        let is_doubtful = |line: &str| {
+            let mut braces = memchr::memchr_iter(b'{', line.as_bytes());
+            (line.len() > SAFE_WIDTH || braces.any(|at| line[at..].starts_with("{ ")))
+                && !line.trim_start().starts_with("///")
         };
-        if !self.text.as_bytes()[start..].split(|&byte| byte == b'\n').any(is_doubtful) {
+        let (text, mut from) = (&self.text[start..], 0);
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes());
+        if !ends.map(|end| &text[std::mem::replace(&mut from, end + 1)..end]).any(is_doubtful) {
             return;
         }
         let closer = if opener.is_empty() { "" } else { "}\n" };

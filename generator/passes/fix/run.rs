@@ -137,7 +137,7 @@ impl Run<'_> {
         }
         let mut seen = HashSet::default();
         targets.retain(|(path, _)| {
-            seen.insert(path.clone()) && {
+            (fix.target.len() < 2 || seen.insert(path.clone())) && {
                 let outcome = check_expected(fix, self.root().at(path));
                 let is_as_expected = outcome.is_ok();
                 self.record(path, outcome);

@@ -16,6 +16,7 @@ use crate::model::{Aspect, EnumValue, Enumeration, Flaw, Flaws, Info, Interrupt,
 
 /// Reads the items in `<peripherals>`, `<registers>` or `<fields>`.
 pub fn read_list(reader: &mut Reader, node: Node, into: &mut Vec<Definition>) {
+    into.reserve_exact(node.children().count());
     reader.each_child(node, |reader, _, child| {
         into.push(definition(reader, child)?);
         Ok(())
@@ -96,6 +97,8 @@ fn read_body(reader: &mut Reader, node: Node, item: &mut Definition) {
             reader.agree(&mut lsb, low, child)
         }
         "enumeratedValues" | "field" | "register" | "cluster" => {
+            // Most often this is a field's only list of values.
+            children.reserve_exact(usize::from(children.is_empty()));
             children.push(definition(reader, child)?);
             Ok(())
         }
@@ -261,6 +264,7 @@ fn read_interrupts(reader: &mut Reader, node: Node, into: &mut Vec<Interrupt>) -
 fn read_enumeration(reader: &mut Reader, node: Node, item: &mut Definition) {
     let Definition { settings, supplement, .. } = item;
     let mut set = Enumeration::default();
+    set.values.reserve_exact(node.children().count());
     reader.each_child(node, |reader, name, child| match name {
         "enumeratedValue" => read_enum_value(reader, child, &mut set),
         "usage" => reader.set(&mut settings.usage, child, values::usage),

@@ -32,7 +32,7 @@ pub fn outline(source: &Arc<Source>, mut take: impl FnMut(Excerpt)) -> Result<Ex
         // Indentation would be half of the parser's nodes.
         if let Some(piece) = &mut piece
             && distance > 0
-            && text[offset..start].trim_ascii_start().is_empty()
+            && text.as_bytes()[offset..start].iter().all(|&byte| byte <= b' ')
             && open.last().is_some_and(|(name, _)| !schema::children_of(name).is_empty())
         {
             piece.add(text, copied..offset);
