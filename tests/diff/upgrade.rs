@@ -14,7 +14,7 @@ fn a_committed_crate_is_compared_with_todays_inputs() {
     let changed = columns(&items(&report, "silent", "reset-value"), VALUES);
     assert_eq!(changed, ["KILN0.CTRL 0x20 0x30", "KILN1.CTRL 0x20 0x30"]);
 
-    diff(&["--fail-on=version"]).exited(1).said("crate-version = \"0.2.0\"");
+    diff(&["--fail-on=version"]).exited(1).said("[package], to \"0.2.0\"");
     project.edit("pacsmith.toml", "svd", "crate-version = '0.1.9'\nsvd");
     diff(&["--fail-on=version"]).exited(1).printed("0.1.9 is too small");
     project.edit("pacsmith.toml", "0.1.9", "0.2.0");

@@ -90,13 +90,18 @@ fn an_image_must_be_one_of_the_configs() {
 
 #[test]
 fn an_image_for_the_other_family_is_not_passed_in_silence() {
-    let warned = |macros: &[&str], chip| {
-        let report = expect_faults(&build("other-family", macros), &[chip], &[]);
+    let small = ["STACK=0x20002000", "COPIES=1,DATA", "NO_FAST"];
+    let warned = |chip| {
+        let report = expect_faults(&build("other-family", &small), &[chip], &[]);
         rules_at(&report, "warning").contains("nothing-in-flash")
     };
-    assert!(warned(&[], "--chip=S32K344") && !warned(&[], "--chip=S32K144"));
+    assert!(warned("--chip=S32K344") && !warned("--chip=S32K144"));
     let linked = ["-Wl,--defsym=__region_start_FLASH=0", "-Wl,--defsym=__region_end_FLASH=0x8000"];
-    expect_faults(&build("other-flash", &linked), &["--chip=S32K344"], &["outside-memory"]);
+    expect_faults(
+        &build("other-flash", &[&small[..], &linked].concat()),
+        &["--chip=S32K344"],
+        &["outside-memory"],
+    );
 }
 
 #[test]
