@@ -22,9 +22,7 @@ impl Source {
     }
 
     pub fn origin(self: &Arc<Self>, bytes: Range<usize>) -> Origin {
-        let floor = |at| (0..=self.text.len().min(at)).rfind(|&at| self.text.is_char_boundary(at));
-        let [start, end] = [bytes.start, bytes.end].map(|at| floor(at).unwrap_or(0) as u32);
-        Origin { source: Some(self.clone()), start, end }
+        Origin { source: Some(self.clone()), start: bytes.start as u32, end: bytes.end as u32 }
     }
 }
 
@@ -51,7 +49,10 @@ pub struct Origin {
 
 impl Origin {
     pub fn span(&self) -> Option<(&Source, Range<usize>)> {
-        Some((self.source.as_deref()?, self.start as usize..self.end as usize))
+        let source @ Source { text, .. } = self.source.as_deref()?;
+        let floor = |at| (0..=text.len().min(at)).rfind(|&at| text.is_char_boundary(at));
+        let [start, end] = [self.start, self.end].map(|at| floor(at as usize).unwrap_or(0));
+        Some((source, start..end))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -59,8 +60,8 @@ impl Origin {
     }
 
     pub fn position(&self) -> Option<Position> {
-        let Source { text, lines, .. } = self.source.as_deref()?;
-        Some(Position::among(lines.get_or_init(|| Rope::from_str(text)), self.start as usize))
+        let (Source { text, lines, .. }, bytes) = self.span()?;
+        Some(Position::among(lines.get_or_init(|| Rope::from_str(text)), bytes.start))
     }
 
     /// For a message that points to another item than its own; 0 where there is no place.

@@ -120,7 +120,11 @@ fn claim_of<'a>(field: &'a Field, register: &Info, is_clearing: bool) -> Option<
 /// In the clearing half of a pair, whatever a write of 1 is said to do is a clearing.
 fn claim<'a>(description: &'a str, names: &[&str], is_clearing: bool) -> Option<&'a str> {
     // `generate` runs this too, so most text must be passed over without being copied.
-    let mentions_write = |text: &str| ["rit", "RIT", "w1", "W1"].iter().any(|it| text.contains(it));
+    let mentions_write = |text: &str| {
+        let mut rests =
+            memchr::memchr2_iter(b'w', b'W', text.as_bytes()).map(|at| &text.as_bytes()[at + 1..]);
+        rests.any(|rest| matches!(rest, [b'1', ..] | [b'r' | b'R', b'i' | b'I', ..]))
+    };
     if !mentions_write(description) {
         return None;
     }

@@ -132,7 +132,8 @@ pub fn render(path: &str, content: Content) -> Result<String> {
         Content::Text(text) => {
             let header = if path.ends_with(".rs") { HEADER } else { "" };
             // A checkout on Windows may have given the templates other line ends.
-            format!("{header}{}", text.replace("\r\n", "\n"))
+            let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
+            [header, &text].concat()
         }
         Content::Rust(items) => spaced(&print(syn::parse2(items))?),
     })

@@ -12,6 +12,8 @@ mod lookup;
 mod tests;
 mod tree;
 
+use rayon::prelude::*;
+
 use crate::base::diagnostic::{Finding, Result};
 use crate::input::svd::read::Document;
 use crate::model::Device;
@@ -25,5 +27,7 @@ pub fn resolve(mut document: Document, findings: &mut Vec<Finding>) -> Result<De
     (document.device.peripherals, document.device.interrupts) = (peripherals, interrupts);
     document.supplement.take().inspect(|it| it.complete_device(&mut document.device));
     addresses::check_unit(&document, findings)?;
+    drop(tree);
+    document.peripherals.into_par_iter().for_each(drop);
     Ok(document.device)
 }

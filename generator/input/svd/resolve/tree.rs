@@ -72,7 +72,7 @@ impl Members {
 
 /// A name without brackets: `CH[%s]` and `CH%s` name the same array.
 pub fn plain(name: &str) -> Cow<'_, str> {
-    if name.contains("[%s]") { name.replace("[%s]", "%s").into() } else { name.into() }
+    if name.as_bytes().contains(&b'[') { name.replace("[%s]", "%s").into() } else { name.into() }
 }
 
 impl<'a> Tree<'a> {
