@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::{Origin, Source};
@@ -24,8 +25,11 @@ pub fn load(chip: Chip, data: &Registers) -> Result<Device> {
         cpu: cpu(data),
         ..Device::default()
     };
-    for (path, text) in chip.family.files_in(&data.folder) {
-        read_file(chip.name, path, text, &mut device)?;
+    let files = chip.family.files_in(&data.folder).into_par_iter();
+    let parts = files.map(|(path, text)| read_file(chip.name, path, text));
+    for mut part in parts.collect::<Result<Vec<_>>>()? {
+        device.peripherals.append(&mut part.peripherals);
+        device.interrupts.append(&mut part.interrupts);
     }
     Ok(device)
 }
@@ -40,9 +44,9 @@ pub fn cpu(data: &Registers) -> Cpu {
     }
 }
 
-/// Adds what a file says of the chip. Its name is that of its instances' type.
-fn read_file(chip: &str, path: &Path, text: &str, device: &mut Device) -> Result<()> {
-    let source = Source::new(path, text);
+/// What a file says of the chip. Its name is that of its instances' type.
+fn read_file(chip: &str, path: &Path, text: &str) -> Result<Device> {
+    let (source, mut device) = (Source::new(path, text), Device::default());
     let group: Text = path.file_stem().unwrap_or_default().to_string_lossy().into();
     let (mut registers, mut instances, mut fields) = (Vec::new(), Vec::new(), HashMap::default());
     let (mut applies, mut end) = (false, 0);
@@ -72,7 +76,7 @@ fn read_file(chip: &str, path: &Path, text: &str, device: &mut Device) -> Result
     let block = Peripheral { group: Some(group), items, ..Peripheral::default() };
     let copies = std::iter::repeat_n(block, instances.len()).zip(instances);
     device.peripherals.extend(copies.map(|(copy, (info, base))| Peripheral { info, base, ..copy }));
-    Ok(())
+    Ok(device)
 }
 
 /// `0x10C TIMER[4*0x10].TFLG 32 rw TIF:0`. A line can refer to the fields of an `earlier` path.

@@ -21,13 +21,14 @@ mod view;
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::rules::{FIX_WITHOUT_EFFECT, PROFILE_MISMATCH};
 use crate::base::source::Source;
 use crate::base::text;
-use crate::model::Device;
+use crate::model::{Device, Peripheral, Register};
 use interrupts::Clashes;
 use run::{Author, Memory, Ran};
 
@@ -75,7 +76,25 @@ pub fn apply_profile(
         tree::close_gaps(device);
         memory.forget_places();
     }
+    device.peripherals.par_iter_mut().for_each(share_fields);
     Ok(())
+}
+
+/// A fix gives each element of an array a list of fields of its own. Where those are still alike
+/// they become one again, which later stages then work on once.
+fn share_fields(peripheral: &mut Peripheral) {
+    let mut latest = HashMap::default();
+    peripheral.retain_registers(|_, Register { fields, .. }| {
+        if let Some(first) = fields.first() {
+            let known = latest.entry(first.info.name.clone()).or_insert_with(|| fields.clone());
+            if Arc::ptr_eq(known, fields) || known == fields {
+                *fields = known.clone();
+            } else {
+                *known = fields.clone();
+            }
+        }
+        true
+    });
 }
 
 fn apply_leniently(
