@@ -44,6 +44,8 @@ fn any_vendors_fields_get_indexes_signs_and_names() {
     let pac = generate!("hal/mixer", &svd, "--fix", &fix);
     passes("mixer", &pac, include_str!("programs/mixer.rs"));
     run(pacsmith!("verify", &svd, "--fix", &fix, "-o", &pac)).succeeded();
+    run(pacsmith!("decode", &svd, "--fix", &fix, "--register=MIXER.LEVEL", "--value=0xFFFFFFFF"))
+        .printed("-1 (0x");
     let changes = run(pacsmith!("diff", &svd, "--new-fix", &fix)).exited(1);
     changes.printed("MIXER.LEVEL.TRIM: type u8 → i8").printed("mixer::Level::both: new helper");
 

@@ -107,3 +107,15 @@ fn an_svd_of_an_s32k3_is_generated_as_it_is() {
     assert_eq!(map(&[]), map(&["--no-profile"]));
     run(pacsmith!("lint", &svd)).printed("no-memory-map");
 }
+
+#[test]
+fn a_region_of_unknown_size_still_has_a_known_start() {
+    let folder = scratch("s32k3/unknown-size");
+    write(&folder.join("w.svd"), read(&sample_svd()).replace("POTTERY1", "S32K142W"));
+    let is_outside = |start: &str| {
+        let memory = format!("svd = 'w.svd'\nmemory.flexnvm = {{ start = {start}, size = '4K' }}");
+        write(&folder.join("pacsmith.toml"), memory);
+        run(pacsmith!("lint").current_dir(&folder)).stdout.contains("which begins at 0x10000000")
+    };
+    assert!(is_outside("0x0F000000") && !is_outside("0x10000000"));
+}

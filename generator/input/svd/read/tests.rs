@@ -29,6 +29,17 @@ fn a_region_of_peripherals_is_reported() {
 }
 
 #[test]
+fn space_between_tags_counts_only_in_prose() {
+    let prose = tag("description", "<b>hot</b>\r\n<i>kiln</i>");
+    let svd = with_items(&format!("\r\n  {}\r\n", register("R", 0, &prose, "")));
+    let outcome = resolved(&svd);
+    let info = &outcome.register("P.R").info;
+    assert_eq!(&*info.description, "hot\nkiln");
+    let (source, span) = info.origin.span().unwrap();
+    assert_eq!(source.text[span], register("R", 0, &prose, ""));
+}
+
+#[test]
 fn every_encoding_gives_the_same_text() {
     let svd = described("5 µs “€”");
     let units = || svd.encode_utf16();
