@@ -31,6 +31,10 @@ pub fn load(chip: Chip, data: &Registers) -> Result<Device> {
         device.peripherals.append(&mut part.peripherals);
         device.interrupts.append(&mut part.interrupts);
     }
+    if device.peripherals.is_empty() {
+        return Err(Error::new(format!("the built-in data has no peripheral of {}", chip.name))
+            .help("name an SVD or a folder of headers"));
+    }
     Ok(device)
 }
 
@@ -131,4 +135,21 @@ fn info(name: &str, origin: &Origin) -> Info {
 
 fn hex(text: &str) -> Option<u64> {
     u64::from_str_radix(text.strip_prefix("0x")?, 16).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_chip_has_data_and_one_without_is_refused() {
+        for chip in Chip::all() {
+            if let Some(data) = &chip.family.registers {
+                load(chip, data).unwrap();
+            }
+        }
+        let planted = Chip { name: "S32K300", ..Chip::named("S32K344").unwrap() };
+        let error = load(planted, planted.family.registers.as_ref().unwrap()).err().unwrap();
+        assert!(error.to_string().contains("no peripheral of S32K300"), "{error}");
+    }
 }
