@@ -1,4 +1,4 @@
-//! What the tests need besides Rust itself, and how it is installed.
+//! What the tests and benchmarks need besides Rust itself, and how it is installed.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -35,6 +35,9 @@ const TOOLS: &[Tool] = &[
 /// The large downloads, which only the `#[ignore]`d tests need.
 const LARGE_TOOLS: &[Tool] = &[Tool::Conda("renode-cli=1.16.1", RENODE)];
 
+/// The benchmarks' yardstick for reading XML.
+const XMLLINT: Tool = Tool::Debian("libxml2-utils", "xmllint --version");
+
 /// Beside a checkout on a machine where rustup cannot download, this builds the Cortex-M targets.
 const TARGET_BUILDER: &str = "../shared/tools/cortex-m-targets";
 
@@ -44,12 +47,20 @@ pub struct Options {
     pub only_list: bool,
 }
 
-/// Installs what is missing, and says so. It fails if anything is missing afterwards.
-pub fn ensure(options: Options) -> Result {
+pub fn ensure_for_tests(options: Options) -> Result {
     let tools = [TOOLS, if options.with_large_tools { LARGE_TOOLS } else { &[] }].concat();
+    ensure("tests", tools, options.only_list)
+}
+
+pub fn ensure_for_benchmarks() -> Result {
+    ensure("benchmarks", [TOOLS, &[XMLLINT]].concat(), false)
+}
+
+/// Installs what is missing, and says so. It fails if anything is missing afterwards.
+fn ensure(task: &str, tools: Vec<Tool>, only_list: bool) -> Result {
     let mut missing = missing_among(tools)?;
-    if !missing.is_empty() && !options.only_list {
-        eprintln!("Installing what the tests need: {}", names(&missing));
+    if !missing.is_empty() && !only_list {
+        eprintln!("Installing what the {task} need: {}", names(&missing));
         for words in installation(&missing) {
             eprintln!("  {}", words.join(" "));
             let mut command = Command::new(&words[0]);
@@ -66,7 +77,7 @@ pub fn ensure(options: Options) -> Result {
     let commands: String =
         installation(&missing).iter().map(|words| format!("\n  {}", words.join(" "))).collect();
     let names = names(&missing);
-    Err(format!("The tests need {names}. On Debian or Ubuntu, this installs them:{commands}")
+    Err(format!("The {task} need {names}. On Debian or Ubuntu, this installs them:{commands}")
         .into())
 }
 

@@ -29,7 +29,7 @@ pub struct Program {
 
 pub fn run(arguments: &[String]) -> Result {
     let (options, for_cargo) = parse(arguments);
-    prerequisites::ensure(options)?;
+    prerequisites::ensure_for_tests(options)?;
     fetch_vendor_svds()?;
     let lacks = |variable: &str| std::env::var_os(variable).is_none();
     // `freeze` is ignored too, because it writes fixtures.

@@ -24,7 +24,7 @@ pub fn run(parts: &[String]) -> Result {
         return Err(format!("no benchmark `{unknown}`; there are: {}", PARTS.join(", ")).into());
     }
     let is_wanted = |name: &str| parts.is_empty() || parts.iter().any(|part| part == name);
-    crate::prerequisites::ensure(Default::default())?;
+    crate::prerequisites::ensure_for_benchmarks()?;
     fetch_vendor_svds()?;
     execute(cargo().args(["build", "--release", "--target-dir"]).arg(root().join("target")))?;
     if is_wanted("crate") || is_wanted("firmware") {

@@ -64,7 +64,7 @@ fn largest_device() -> PathBuf {
 }
 
 /// A table of time and memory, in which the second subject may cost `most` times the first.
-fn judge(columns: [&str; 2], [first, second]: [Cost; 2], most: f64) {
+fn judge(title: &str, columns: [&str; 2], [first, second]: [Cost; 2], most: f64) {
     let row = |name: &str, decimals: usize, first: f64, second: f64| {
         let target = verdict(&format!("{most}×"), second <= most * first);
         let second = format!("{second:.decimals$} ({:.2}×)", second / first);
@@ -74,16 +74,16 @@ fn judge(columns: [&str; 2], [first, second]: [Cost; 2], most: f64) {
         row("Generate, s", 3, first.seconds, second.seconds),
         row("Memory, MB", 0, first.megabytes, second.megabytes),
     ];
-    table("Scale", &["", columns[0], columns[1], "Target"], &rows);
+    table(title, &["", columns[0], columns[1], "Target"], &rows);
 }
 
 pub fn report() -> Result {
     let into = folder("scaled");
     let svds = [device(1)?, device(10)?];
     let costs = compare(9, svds.each_ref(), |svd| Tool::Pacsmith.command(svd, &into))?;
-    judge(["One copy", "Ten copies"], costs, 12.0);
+    judge("Scale", ["One copy", "Ten copies"], costs, 12.0);
     let (svd, tools) = (largest_device(), [Tool::FirstRelease, Tool::Pacsmith]);
     let costs = compare(3, tools, |tool| tool.command(&svd, &into))?;
-    judge(["983,040 registers, 0.1.0", "Now"], costs, 0.5);
+    judge("983,040 registers", ["0.1.0", "pacsmith"], costs, 0.5);
     Ok(())
 }
