@@ -112,6 +112,8 @@ fn what_the_grammar_does_not_cover_is_an_error_with_its_place() {
 #[ignore = "needs a checkout of hal_nxp in PACSMITH_HAL_NXP"]
 fn nxps_headers_give_the_compilers_tables() {
     let checkout = std::env::var_os("PACSMITH_HAL_NXP").expect("PACSMITH_HAL_NXP names a checkout");
+    // `s32/mcux` has another header of the S32K344, which contradicts its own offsets.
+    let checkout = std::path::Path::new(&checkout).join("s32/drivers");
     for chip in S32K3_CHIPS {
         crate::assert_same_rows(pacsmith!("map", &checkout, "--device", chip), chip);
     }
