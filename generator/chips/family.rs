@@ -8,7 +8,7 @@ use super::download::PublishedSvd;
 use crate::base::number::Bytes;
 use crate::model::arm::mpu::MemoryType;
 use crate::model::{
-    Block, BlockKind, Descriptor, Gating, Region, RegionKind, Selector, Step, Stores, WakeUp,
+    Block, BlockKind, Descriptor, FlexcanRam, Gating, Region, RegionKind, Selector, Step, Stores, WakeUp,
     Watchdog,
 };
 
@@ -63,10 +63,11 @@ pub struct Protection {
 
 /// What the files in the family's folder `wiring` leave unsaid.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct FamilyWiring {
     pub selectors: Vec<Selector>,
     pub descriptor: Descriptor,
+    pub flexcan_ram: Option<FlexcanRam>,
     /// Globs for interrupts and for their peripherals, in which `#` stands for one number.
     pub interrupts: BTreeMap<String, String>,
     /// How a peripheral's name begins, where that of its signals begins otherwise.

@@ -10,6 +10,7 @@ use super::Text;
 pub struct Wiring {
     pub selectors: Vec<Selector>,
     pub descriptor: Option<Descriptor>,
+    pub flexcan_ram: Option<FlexcanRam>,
     pub packages: Vec<&'static str>,
     pub pin_functions: Vec<PinFunction>,
 }
@@ -59,6 +60,16 @@ pub struct Window {
     pub core: Range<u64>,
     /// What the engine's addresses are larger by.
     pub offset: u64,
+}
+
+/// The RAM of FlexCAN modules that must be written once before use, for its ECC.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FlexcanRam {
+    /// A glob for the modules' names.
+    pub peripherals: String,
+    /// Offsets from a module's base.
+    pub ranges: Vec<Range<u64>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

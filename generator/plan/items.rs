@@ -1,5 +1,6 @@
 //! The items that one chip gives its crate, and their names.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::core::Core;
@@ -117,6 +118,8 @@ pub enum HelperKind {
     Length(usize),
     /// Another name for the accessor at this index, or for one of its elements.
     Alias(usize, Option<u64>),
+    /// Writes a FlexCAN's RAM, which lies at these offsets.
+    InitRam(Vec<Range<u64>>),
     /// For each instance, indexes into `Plan::interrupts`.
     Interrupts(Vec<Vec<usize>>),
     /// For each instance, indexes into the inputs of a selector.

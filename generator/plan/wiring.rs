@@ -1,6 +1,7 @@
-//! The names and places of a device's wiring: interrupts, multiplexers and the descriptor.
+//! The names and places of a device's wiring: interrupts, multiplexers, the descriptor and RAM.
 
 use foldhash::HashMap;
+use wildmatch::WildMatch;
 
 use super::effects::Mode;
 use super::items::{
@@ -10,7 +11,7 @@ use super::items::{
 use super::names;
 use crate::base::names::without_final_number;
 use crate::base::sorting::Sort;
-use crate::model::{Descriptor, Selector};
+use crate::model::{Descriptor, FlexcanRam, Selector};
 
 const DESCRIPTOR: &str = "Descriptor";
 /// Vendors list every interrupt under the NVIC, which lies here.
@@ -26,6 +27,7 @@ pub fn add(plan: &mut Plan) {
     }
     plan.descriptor = wiring.descriptor.as_ref().and_then(|it| descriptor(it, &plan.modules));
     wiring.descriptor.iter().for_each(|it| add_windows(it, &mut plan.modules));
+    wiring.flexcan_ram.iter().for_each(|it| offer_init_ram(it, &mut plan.modules));
     let mut by_owner = HashMap::<_, Vec<_>>::default();
     for (at, planned) in plan.interrupts.iter().enumerate() {
         planned.interrupt.owners.iter().for_each(|it| by_owner.entry(it).or_default().push(at));
@@ -124,6 +126,15 @@ fn add_windows(engine: &Descriptor, modules: &mut [Module]) {
         let own = engine.windows.iter().filter(|it| it.fields.iter().any(|it| info.is_called(it)));
         if let Some(setter) = planned.setter.as_mut().filter(|it| it.ty == FieldType::Integer(32)) {
             setter.windows = own.cloned().collect();
+        }
+    }
+}
+
+fn offer_init_ram(FlexcanRam { peripherals, ranges }: &FlexcanRam, modules: &mut [Module]) {
+    let wanted = WildMatch::new(peripherals);
+    for Module { instances, blocks, .. } in modules {
+        if instances.iter().flat_map(|it| it.peripheral.info.names()).any(|it| wanted.matches(it)) {
+            blocks[0].offer("init_ram".into(), HelperKind::InitRam(ranges.clone()));
         }
     }
 }

@@ -150,6 +150,18 @@ fn a_file_with_other_addresses_is_refused_unless_it_is_taken_as_it_is() {
         .said("one chip for each");
 }
 
+/// The headers have no FIFO output, so a file may lack it, or give it to every instance.
+#[test]
+fn only_an_instance_with_the_enhanced_fifo_has_its_output() {
+    let mut file = File::of(&["CAN_1"]);
+    let (name, fields) = ("FIFO_HEAD".into(), vec![("LENGTH".into(), 0xF_0000)]);
+    let like = file.register("CAN_1.MCR").clone();
+    file.registers.push(Register { name, address: 0x4030_A000, fields, reset: 0, ..like });
+    let (merged, _) = map(pacsmith!("map", file.write("fifo", "S32K311"), "CAN_?"));
+    let outputs = merged.iter().filter(|(_, it)| number(&it["address"]) & 0x3FFF == 0x2000);
+    assert_eq!(Vec::from_iter(outputs.map(|it| it.0)), ["CAN_0.ERF_OUTPUT.CS"]);
+}
+
 #[test]
 fn a_pack_says_which_chip_its_svd_describes() {
     let svd = read(&File::of(&["LPUART_0"]).write("packed", "M7"));

@@ -84,6 +84,8 @@ fn helper(Helper { name, kind }: &Helper, block: &Block) -> TokenStream {
         HelperKind::FromAddress => quote!(from_address!();),
         HelperKind::Length(at) => length(name, &block.accessors[at]),
         HelperKind::Alias(at, index) => alias(name, &block.accessors[at], index),
+        // This one comes from a template, which stands after the module's items.
+        HelperKind::InitRam(_) => TokenStream::new(),
         // The methods that tell how an instance is wired have a file of their own.
         HelperKind::Interrupts(_) | HelperKind::Inputs { .. } => TokenStream::new(),
     }

@@ -8,7 +8,8 @@ use super::docs::{self, Doc};
 use super::source::Source;
 use super::syntax::ident;
 use super::{block, descriptor, enums, selector, value};
-use crate::plan::{DescribedChip, Module};
+use crate::base::template::template;
+use crate::plan::{DescribedChip, HelperKind, Module};
 use crate::query::prose;
 
 /// The file of the module at index `at`.
@@ -35,7 +36,14 @@ pub fn file(DescribedChip { plan, options, .. }: &DescribedChip, at: usize) -> S
 
         #(#handles)* #(#values)* #(#enums)* #(#selectors)* #(#descriptor)* #aliases
     };
-    Source::new(doc, items)
+    let mut file = Source::new(doc, items);
+    for helper in &module.blocks[0].helpers {
+        let HelperKind::InitRam(ranges) = &helper.kind else { continue };
+        let ranges = ranges.iter().map(|it| format!("({:#X}, {:#X})", it.start, it.end));
+        let ranges = Vec::from_iter(ranges).join(", ");
+        file.add_template(template!("flexcan_ram.rs", HANDLE = handle, RANGES = ranges));
+    }
+    file
 }
 
 /// The other names of shared types.

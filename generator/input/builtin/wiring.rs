@@ -9,7 +9,8 @@ use crate::model::{Input, PinFunction, Text, Wiring};
 pub fn wiring(family: &Family, chip: &str) -> Result<Wiring> {
     let selectors = family.wiring.selectors.clone();
     let descriptor = Some(family.wiring.descriptor.clone());
-    let mut wiring = Wiring { selectors, descriptor, ..Wiring::default() };
+    let flexcan_ram = family.wiring.flexcan_ram.clone();
+    let mut wiring = Wiring { selectors, descriptor, flexcan_ram, ..Wiring::default() };
     let mut letters = Vec::new();
     for (path, text) in family.files_in("wiring") {
         for section in schema::read(path, text, chip)? {

@@ -23,6 +23,11 @@ pub fn add(
     let present = HashSet::from_iter(chip.registers().map(|it| it.address));
     let listed = HashSet::from_iter(listed.iter().copied());
     let is_settled = |address| present.contains(&address) != listed.contains(&address);
+    // A file may give every instance the memory that the profile has laid out only in some.
+    let in_type = |it: &Peripheral, address: u64| Some((it.type_name.clone()?, address - it.base));
+    let laid_out = chip.registers().filter(|it| !listed.contains(&it.address));
+    let laid_out = HashSet::from_iter(laid_out.filter_map(|it| in_type(it.peripheral, it.address)));
+    let is_lacked = |own: &Peripheral, address| in_type(own, address).is_some_and(|it| laid_out.contains(&it));
     let (mut registers, mut peripherals) = (Vec::new(), Vec::new());
     for peripheral in &file.peripherals {
         let own = given.iter().zip(owners).filter(|(it, _)| ptr::eq(it.peripheral, peripheral));
@@ -35,6 +40,7 @@ pub fn add(
             let below = found.range(..=extra.address).next_back();
             let nearest = below.or(found.first_key_value()).map(|(_, &at)| at);
             match nearest.filter(|&at| chip.peripherals[at].base <= extra.address) {
+                Some(at) if is_lacked(&chip.peripherals[at], extra.address) => {}
                 Some(at) => registers.push((at, flattened(extra, chip.peripherals[at].base))),
                 None => homeless.push(extra),
             }

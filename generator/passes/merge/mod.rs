@@ -50,11 +50,15 @@ fn adopt(own: &mut Info, given: &Info) {
         own.description = given.description.clone();
     }
     own.svd_name = Some(given.name.clone()).filter(|name| !own.is_called(name));
-    // What a fix has added has no place, which tells `lint` that its overlaps are meant.
-    if own.origin.span().is_some() {
+    if !is_added(own) {
         own.origin = given.origin.clone();
     }
     own.flaws.extend(given.flaws.iter().cloned());
+}
+
+/// What a fix has added has no place, which tells `lint` that its overlaps are meant.
+fn is_added(info: &Info) -> bool {
+    info.origin.span().is_none()
 }
 
 /// A name's letters alone, which the elements of an array share.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{adopt, fields};
+use super::{adopt, fields, is_added};
 use crate::base::diagnostic::Finding;
 use crate::base::rules::DIFFERS_FROM_CHIP;
 use crate::model::{Device, Located, ReadEffect, Register, Text, WriteEffect};
@@ -58,7 +58,7 @@ pub fn merge(
                     own.fields = Arc::clone(&previous);
                 }
                 previous = own.fields.clone();
-            } else if is_alone {
+            } else if is_alone && !is_added(&own.info) {
                 own.info.notes.push(note.clone());
                 lacking.push(path);
             }

@@ -24,6 +24,7 @@ pub fn of(module: &Module, plan: &Plan) -> BTreeMap<String, BTreeMap<String, Str
                 HelperKind::Alias(at, Some(index)) => {
                     format!("{}({index})", block.accessors[at].name)
                 }
+                HelperKind::InitRam(ref ranges) => format!("{ranges:X?}"),
                 _ => String::new(),
             };
             add(&block.ident.name, &helper.name, meaning);

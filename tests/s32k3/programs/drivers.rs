@@ -37,11 +37,12 @@ fn an_index_is_the_channel_or_the_pad() {
 #[test]
 fn what_an_instance_lacks_cannot_be_reached() {
     let _ = (CAN_1.mb(63), CAN_2.imask2(), PIT_0.rti_tctrl(), ADC_1.ecdr(0));
-    let lacking: [fn() -> usize; 7] = [
+    let lacking: [fn() -> usize; 8] = [
         || address(CAN_1.mb(64).cs()),
         || address(CAN_3.mb(32).cs()),
         || address(CAN_3.imask2()),
         || address(CAN_1.erfcr()),
+        || address(CAN_1.erf_output().cs()),
         || address(PIT_1.rti_tctrl()),
         || address(ADC_2.ecdr(0)),
         || address(SIUL2.mscr(38)),
@@ -187,4 +188,41 @@ fn edma_never_gets_an_address_that_only_the_core_has() {
     }
     TCD.tcd(0).daddr().write(|r| r.with_daddr(0x2000_0020));
     assert_eq!(chip.get(TCD.tcd(0).daddr()).bits(), 0x2100_0020);
+}
+
+#[test]
+fn flexcan_ram_is_written_once_and_only_in_freeze_mode() {
+    // Disabled, as after reset; and on the bus, with a soft reset under way.
+    for (can, base, mcr) in [(CAN_0, 0x4030_4000, 0x8000_000F), (CAN_5, 0x4031_8000, 0x0200_000F)] {
+        let chip = Chip::new();
+        chip.set(can.mcr(), |_| can::Mcr::from_bits(mcr));
+        chip.set(can.ctrl2(), |r| r.with_rrs(true));
+        chip.set(can.mb(31).id(), |r| r.with_std(5));
+        can.init_ram();
+        let ram = [0x4C..0x50, 0x80..0xAE0, 0xC20..0x3200].map(|it| it.step_by(4));
+        let halted = 0x5000_000F | (mcr & 0x8000_0000);
+        let expected = [(0, halted), (0, 0x5000_000F), (0x34, 0x1002_0000)]
+            .into_iter()
+            .chain(ram.into_iter().flatten().map(|offset| (offset, 0)))
+            .chain([(0x34, 0x2_0000), (0xAFC, 0xD_000D)])
+            .map(|(offset, bits)| Access::write_at(base + offset, bits));
+        assert!(chip.trace().writes() == Vec::from_iter(expected));
+        assert_eq!(chip.get(can.mb(31).id()).std(), 0);
+    }
+    let chip = Chip::new();
+    chip.on_read(CAN_1.mcr(), |chip| chip.set(CAN_1.mcr(), |r| r.with_frzack(false)));
+    let panic = catch_unwind(|| CAN_1.init_ram()).unwrap_err();
+    assert!(panic.downcast_ref::<&str>().unwrap().contains("did not enter freeze mode"));
+    assert!(chip.trace().writes().iter().all(|it| it.address() == 0x4030_8000));
+}
+
+#[test]
+fn the_enhanced_fifo_has_its_filter_hit_and_time_stamp_after_the_payload() {
+    let frame = CAN_0.erf_output();
+    let (hit, time) = (|n| address(frame.id_hit(n)), |n| address(frame.hr_time_stamp(n)));
+    let places = [address(frame.cs()), address(frame.data(15)), hit(0), hit(16), time(2), time(16)];
+    assert_eq!(places.map(|it| it - 0x4030_6000), [0, 0x44, 8, 0x48, 0x14, 0x4C]);
+    let chip = Chip::new();
+    chip.set(frame.id(), |_| register::Value::from_word(0x18FE_F100));
+    assert_eq!((frame.id().read().id(), frame.id().read().std()), (0x18FE_F100, 0x63F));
 }
