@@ -99,6 +99,7 @@ pub enum Step {
     EarlyInit,
     InitDataBss,
     MoveVectors,
+    DisableCaches,
     DisableMpu,
     EnableCaches,
     Write {

@@ -79,6 +79,8 @@ impl core::error::Error for Locked {}
 pub fn configure(config: Config) -> Result<(), Locked> {
     without_interrupts(|| {
         let others = stop()? & !(CR_ITR | CR_WND | CR_SMD);
+        // Against ERR052226, by which stopping and starting it can give a timeout.
+        refresh();
         write(TO, config.timeout);
         write(WN, config.window);
         write(CR, others | config.cr);

@@ -22,6 +22,8 @@ pub struct Boot {
     pub ram_faults: Vec<String>,
     at_main: Option<AtMain>,
     pub accesses: Vec<Access>,
+    /// The `instruction` of each store that a DSB and an ISB follow at once.
+    pub fenced_stores: Vec<u64>,
 }
 
 #[derive(Debug, Deserialize)]

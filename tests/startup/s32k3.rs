@@ -7,12 +7,19 @@ use std::sync::LazyLock;
 
 use pacsmith_test_support::{Run, chip_crate, generate, pacsmith, read, run, scratch, write};
 
-use super::emulators::{Boot, boot};
+use super::emulators::{Access, Boot, boot};
 use super::programs::{Profile, Program, S32K344, config_file, firmware};
 
 const SWT_CR: u32 = 0x4027_0000;
 const SWT_SR: u32 = 0x4027_0010;
+const VTOR: u32 = 0xE000_ED08;
 const CCR: u32 = 0xE000_ED14;
+const MPU_CTRL: u32 = 0xE000_ED94;
+const ICIALLU: u32 = 0xE000_EF50;
+const DCISW: u32 = 0xE000_EF60;
+const DCCISW: u32 = 0xE000_EF74;
+/// An MPU of 16 regions, and a data cache of 64 sets.
+const CORE: [&str; 4] = ["--set", "E000ED90=1000", "--set", "E000ED80=F007E019"];
 
 fn program(name: &str, pac: &Path, features: &[&str]) -> Program {
     Program::new(name, pac, features, &firmware("s32k3"))
@@ -97,8 +104,7 @@ fn the_watchdog_is_stopped_only_if_it_runs_and_can_be() {
 
 #[test]
 fn the_mpu_forbids_speculation_outside_memory_before_the_caches_are_on() {
-    // 16 regions, and a data cache of 64 sets.
-    let boot = booted(&["--set", "E000ED90=1000", "--set", "E000ED80=F007E019"]);
+    let boot = booted(&CORE);
     let regions = [
         (0x0000_0010, 0x1304_003F), // 4G, strongly ordered, never executed
         (0x0000_0011, 0x0308_001F), // 64K of ITCM
@@ -113,19 +119,57 @@ fn the_mpu_forbids_speculation_outside_memory_before_the_caches_are_on() {
         Vec::from_iter(boot.written_to(0xE000_ED9C).into_iter().zip(attributes[16..].to_vec())),
         regions
     );
-    let lines = (0..64).flat_map(|set| (0..4).map(move |way| way << 30 | set << 5));
-    let (mut invalidated, mut lines) = (boot.written_to(0xE000_EF60), Vec::from_iter(lines));
-    invalidated.sort();
-    lines.sort();
-    assert_eq!(invalidated, lines);
-    let order = [0xE000_ED88, 0xE000_ED94, 0xE000_EF50, CCR];
-    let writes =
-        boot.writes().filter(|it| order.contains(&it.address)).map(|it| (it.address, it.value));
-    let expected =
-        [(order[0], 0xF0_0000), (order[1], 0), (order[1], 3), (order[2], 0), (CCR, 0x3_0000)];
-    assert_eq!(Vec::from_iter(writes.take(5)), expected);
-    let after_a_bootloader = booted(&["--set", "E000ED14=30000"]);
-    assert_eq!(after_a_bootloader.written_to(0xE000_EF60), [0; 0]);
+    assert!(is_every_line(boot.written_to(DCISW)));
+    assert_eq!(boot.written_to(0xE000_ED88)[0], 0xF0_0000, "the FPU");
+    assert_eq!(core_stores(&boot), COLD_START);
+}
+
+fn is_every_line(mut operands: Vec<u32>) -> bool {
+    operands.sort();
+    operands.into_iter().eq((0..4).flat_map(|way| (0..64).map(move |set| way << 30 | set << 5)))
+}
+
+/// The stores that switch the caches and the MPU, each of which must have its barriers, and a 0 for
+/// each run of cache maintenance.
+fn core_stores(boot: &Boot) -> Vec<(u32, u32)> {
+    let stores = boot.writes().filter_map(|it| match it.address {
+        CCR | MPU_CTRL => {
+            assert!(boot.fenced_stores.contains(&it.instruction), "{it:X?}");
+            Some((it.address, it.value))
+        }
+        ICIALLU | DCISW | DCCISW => Some((it.address, 0)),
+        _ => None,
+    });
+    let mut stores = Vec::from_iter(stores);
+    stores.dedup();
+    stores
+}
+
+const COLD_START: [(u32, u32); 5] =
+    [(MPU_CTRL, 0), (MPU_CTRL, 3), (DCISW, 0), (ICIALLU, 0), (CCR, 0x3_0000)];
+const CACHES_OFF: [(u32, u32); 3] = [(CCR, 0), (DCCISW, 0), (ICIALLU, 0)];
+
+#[test]
+fn a_bootloaders_cache_is_written_out_before_ram_is_uncached() {
+    let after = |ccr| booted(&[&CORE[..], &["--set", "E000ED94=5", "--set", ccr]].concat());
+    let boot = after("E000ED14=30000");
+    assert_eq!(core_stores(&boot), [&CACHES_OFF[..], &COLD_START].concat());
+    assert!(is_every_line(boot.written_to(DCCISW)));
+    // A data cache that was never on holds random lines.
+    let expected = [&[(CCR, 0), (ICIALLU, 0)][..], &COLD_START].concat();
+    assert_eq!(core_stores(&after("E000ED14=20000")), expected);
+}
+
+#[test]
+fn a_jump_leaves_the_caches_and_the_mpu_off() {
+    let mut boot = booted(&[&CORE[..], &["--set", "40274004=400400"]].concat());
+    let is_start = |it: &Access| it.kind == "write" && it.address == VTOR;
+    // The first start sets VTOR, and then `jump` does.
+    let second = boot.accesses.iter().enumerate().filter(|it| is_start(it.1)).nth(1).unwrap().0;
+    boot.accesses.truncate(second);
+    assert_eq!(core_stores(&boot), [&COLD_START[..], &CACHES_OFF, &[(MPU_CTRL, 0)]].concat());
+    assert!(is_every_line(boot.written_to(DCCISW)));
+    assert!(boot.written_to(0xE000_EDA0).ends_with(&[0; 16]));
 }
 
 #[test]

@@ -17,6 +17,8 @@ const POISON: u8 = 0xA5;
 const ERASED: u8 = 0xFF;
 const BKPT_SEMIHOSTING: [u8; 2] = [0xAB, 0xBE];
 const WFI: [u8; 2] = [0x30, 0xBF];
+const DSB: [u8; 4] = [0xBF, 0xF3, 0x4F, 0x8F];
+const ISB: [u8; 4] = [0xBF, 0xF3, 0x6F, 0x8F];
 const SYS_WRITE0: u32 = 0x04;
 const SYS_EXIT: u32 = 0x18;
 const APPLICATION_EXIT: u32 = 0x2_0026;
@@ -52,6 +54,10 @@ struct Watcher {
     stack_start: u32,
     at_main: Value,
     accesses: Vec<Value>,
+    /// The count of instructions at the last store to a device.
+    last_store: u64,
+    /// That count for each store that a DSB and an ISB follow at once.
+    fenced_stores: Vec<u64>,
     watched: Option<u32>,
     /// The return address and the starting count of the watched call that is under way.
     call: Option<(u32, u64)>,
@@ -91,6 +97,11 @@ impl Observer for Watcher {
         if self.watched == Some(address) {
             self.call = Some((cpu.get(Register::Lr) & !1, self.instructions));
         }
+        if self.instructions == self.last_store
+            && (cpu.read(address), cpu.read(address + 4)) == (Ok(DSB), Ok(ISB))
+        {
+            self.fenced_stores.push(self.last_store);
+        }
         self.instructions += 1;
         if self.instructions > self.limit {
             cpu.stop();
@@ -109,6 +120,7 @@ impl Observer for Watcher {
 
     fn device_write(&mut self, cpu: Cpu, address: u32, size: u32, value: u32) {
         self.devices.write(address, size, value);
+        self.last_store = self.instructions;
         self.log(cpu, "write", address, size, value & (u32::MAX >> (32 - 8 * size)));
     }
 }
@@ -128,6 +140,8 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
         stack_start: 0,
         at_main: Value::Null,
         accesses: Vec::new(),
+        last_store: 0,
+        fenced_stores: Vec::new(),
         watched: options.watched.as_deref().and_then(address_of),
         call: None,
         calls: Vec::new(),
@@ -156,6 +170,7 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
         "ram_faults": watcher.ram.faults,
         "at_main": watcher.at_main,
         "accesses": watcher.accesses,
+        "fenced_stores": watcher.fenced_stores,
         "calls": watcher.calls,
         "watched_size": options.watched.as_deref().and_then(symbol).map(|symbol| symbol.size()),
     }))

@@ -127,6 +127,8 @@ fn the_watchdog_is_unlocked_configured_and_refreshed() {
         (0x10, 0xC520),
         (0x10, 0xD928),
         (0, 0xFF00_010A),
+        (0x10, 0xA602),
+        (0x10, 0xB480),
         (8, 3200),
         (0xC, 0),
         (0, 0xFF00_012B),

@@ -1,4 +1,5 @@
-//! Uses each kind of memory of an S32K3, the FPU, eDMA's addresses and a clock gate.
+//! Uses each kind of memory of an S32K3, the FPU, eDMA's addresses and a clock gate. If STM_0's counter
+//! is not 0, it first jumps to the vector table at that address.
 
 #![no_std]
 #![no_main]
@@ -21,6 +22,12 @@ extern "C" fn in_itcm(x: f32) -> f32 {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
+    let next = pac::STM_0.cnt().read().bits();
+    if next != 0 {
+        pac::STM_0.cnt().write_zeroed(|r| r);
+        // SAFETY: the test names a program's table.
+        unsafe { pac::startup::jump(next as usize) }
+    }
     // SAFETY: nothing else uses these statics.
     unsafe {
         assert!((&raw const DATA).read_volatile() == [1, 2, 3]);

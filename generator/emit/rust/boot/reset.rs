@@ -27,13 +27,33 @@ pub fn assembly(core: &Core) -> impl Iterator<Item = (String, String)> {
 
 /// Instructions that put what could raise or hold off an interrupt into its state after a reset.
 /// Interrupts must be masked.
-pub fn quiet_core(core: &Core) -> String {
+fn quiet_core(core: &Core) -> String {
     let last_irq = core.vectors.size / 4 - 1 - FIRST_IRQ;
     template!(
         "startup/quiet_core.s",
         UNMASK = if core.architecture.is_mainline() { "msr BASEPRI, r2\ncpsie f" } else { "" },
         LAST_WORD = last_irq / 32 * 4,
     )
+}
+
+/// Instructions that leave the core to another program as a reset would. They use no memory, and no
+/// register but r1 to r3. Interrupts must be masked.
+pub fn hand_over(core: &Core) -> String {
+    let undoing = core.startup.boot.steps.iter().filter_map(|step| match step {
+        Step::DisableCaches => Some(disable_caches()),
+        Step::DisableMpu => Some(template!("startup/disable_mpu.s")),
+        _ => None,
+    });
+    quiet_core(core) + &String::from_iter(undoing)
+}
+
+fn disable_caches() -> String {
+    template!("startup/disable_caches.s", CLEAN = each_cache_line("DCCISW", 0xE000_EF74))
+}
+
+/// A loop that hands each line of the data cache to the maintenance register of this name.
+fn each_cache_line(name: &str, address: u64) -> String {
+    template!("startup/each_cache_line.s", NAME = name, ADDRESS = Hex::unpadded(address))
 }
 
 fn code(core: &Core) -> String {
@@ -57,8 +77,9 @@ fn code(core: &Core) -> String {
         Step::EarlyInit => "    bl __early_init\n".into(),
         Step::InitDataBss => "    bl init_data_bss\n".into(),
         Step::MoveVectors => template!("startup/move_vectors.s"),
+        Step::DisableCaches => disable_caches(),
         Step::DisableMpu => template!("startup/disable_mpu.s"),
-        Step::EnableCaches => template!("startup/enable_caches.s"),
+        Step::EnableCaches => template!("startup/enable_caches.s", INVALIDATE = each_cache_line("DCISW", 0xE000_EF60)),
         Step::Write { address, value } => {
             format!("    ldr r0, ={address:#X}\n    ldr r1, ={value:#X}\n    str r1, [r0]\n")
         }
