@@ -88,6 +88,9 @@ pub struct Field {
     pub enums: Vec<Arc<Enumeration>>,
     /// Its bits are a number in two's complement. Only a fix sets this.
     pub is_signed: bool,
+    /// A status bit that is 1 while its block has nothing to do, so that the mock starts with it set.
+    /// That says nothing of the reset value. Only a fix sets this.
+    pub is_set_while_idle: bool,
     /// More accessors that begin at its lowest bit, with another type or width. They are for the
     /// crate alone: no map lists them. Only a fix adds one.
     pub views: Vec<Field>,

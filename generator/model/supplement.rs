@@ -30,6 +30,7 @@ pub struct Supplement {
     pub inference: Inference,
     pub clear_starts_action: bool,
     pub signed: bool,
+    pub set_while_idle: bool,
     pub views: Vec<View>,
     pub replaces_bool: bool,
     /// The values' names count as a fix's, though some only seem to repeat their number.
@@ -105,7 +106,7 @@ impl Supplement {
     pub fn complete_field(&self, field: &mut Field) {
         field.read_effect = self.read_effect.unwrap_or(field.read_effect);
         (field.clear_starts_action, field.is_signed) = (self.clear_starts_action, self.signed);
-        field.inference = self.inference;
+        (field.inference, field.is_set_while_idle) = (self.inference, self.set_while_idle);
         field.views = self.views.iter().filter_map(|view| view.beside(field)).collect();
     }
 

@@ -112,6 +112,10 @@ fn the_crate_has_the_chips_accessors_start_up_and_wiring() {
         }
     }
     let has = |wanted| ours.values().any(|it| String::from_utf8_lossy(it).contains(wanted));
+    // The mock's LPUART_0.STAT has the file's reset value, and TDRE and TC.
+    let reset = file.registers.iter().find(|it| it.address == 0x4032_8014).unwrap().reset;
+    let row = format!("(\"STAT\", 0x14, 4, {:#X}, ", reset | 0xC0_0000);
+    assert!(read(&folder.join("src/mock/tables.rs")).contains(&row), "{row}");
     assert!(has("\"LineState\"") && has("fn extra_mscr999("));
 }
 

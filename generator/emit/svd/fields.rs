@@ -46,6 +46,7 @@ fn children(field: &Field, register: &Register, variants: &Variants) -> Xml {
         read_effect: is_unsaid.then_some(field.read_effect),
         clear_starts_action: field.clear_starts_action,
         signed: field.is_signed,
+        set_while_idle: field.is_set_while_idle,
         inference: field.inference,
         views: field.views.iter().map(View::of).collect(),
         ..alone(&field.info)

@@ -50,6 +50,7 @@ properties! { |entry|
     "value-names" of Field: ValueNames(Names) = names(entry)?;
     "corrected-names" of Field: CorrectedNames(Names) = names(entry)?;
     "signed" of Field: Signed(bool) = entry.boolean()?;
+    "set-while-idle" of Field: SetWhileIdle(bool) = entry.boolean()?;
     "enum" of Field: Enum(bool) = entry.boolean()?;
     "type-name" of Peripheral | Field: TypeName(Text) = entry.name()?.into();
     "core" of Cpu: Core(Text) = entry.string()?.into();
@@ -175,6 +176,7 @@ impl Property {
                 Self::CorrectedNames(names(it, Some(of)))
             }
             (Self::Signed(_), Node::Field(it)) => Self::Signed(it.is_signed),
+            (Self::SetWhileIdle(_), Node::Field(it)) => Self::SetWhileIdle(it.is_set_while_idle),
             (Self::Enum(_), Node::Field(it)) => {
                 Self::Enum(it.enums.iter().any(|it| it.replaces_bool))
             }
@@ -246,6 +248,7 @@ impl fmt::Display for Property {
             | Self::ClearStartsAction(yes)
             | Self::WriteAsRead(yes)
             | Self::Signed(yes)
+            | Self::SetWhileIdle(yes)
             | Self::Enum(yes)
             | Self::Fpu(yes)
             | Self::Mpu(yes)

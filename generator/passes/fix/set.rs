@@ -228,6 +228,7 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
             Property::WriteAsRead(as_read) => field.write_as_read = *as_read,
             Property::CorrectedNames(names) => correct_names(&mut field, names, lenient, at)?,
             Property::Signed(is_signed) => field.is_signed = *is_signed,
+            Property::SetWhileIdle(is_set) => field.is_set_while_idle = *is_set,
             Property::Enum(_) if field.width != 1 || field.values().next().is_none() => {
                 return Err(Fault::new(at, "`enum` is for a one-bit field that has named values")
                     .help(

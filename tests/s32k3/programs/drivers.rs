@@ -81,7 +81,7 @@ fn no_flag_is_lost_and_no_write_starts_from_an_invented_value() {
     PIT_0.timer(0).tflg().clear(pit::TimerTflg::TIF);
     assert_eq!(
         chip.trace().writes(),
-        words([(0x4032_8014, 1 << 29), (0x4021_C000, 1), (0x400B_010C, 1)])
+        words([(0x4032_8014, 0x20C0_0000), (0x4021_C000, 1), (0x400B_010C, 1)])
     );
     assert!(!Try(LPUART_0.baud()).write() && !Try(SWT_0.cr()).write() && !Try(CAN_0.mcr()).write());
     assert!(!Try(LPUART_0.data()).modify() && !Try(MC_RGM.dret()).modify());
@@ -227,4 +227,19 @@ fn the_enhanced_fifo_has_its_filter_hit_and_time_stamp_after_the_payload() {
     let chip = Chip::new();
     chip.set(frame.id(), |_| register::Value::from_word(0x18FE_F100));
     assert_eq!((frame.id().read().id(), frame.id().read().std()), (0x18FE_F100, 0x63F));
+}
+
+#[test]
+fn the_serial_blocks_start_idle_and_their_settings_at_zero() {
+    let chip = Chip::new();
+    for byte in *b"hi" {
+        while !LPUART_3.stat().read().tdre() {}
+        LPUART_3.data().write(|r| r.with_data(byte.into()));
+    }
+    assert_eq!(chip.trace().writes(), words([(0x4033_401C, 0x68), (0x4033_401C, 0x69)]));
+    assert_eq!([LPUART_3.stat().read().bits(), LPUART_3.data().read().bits()], [0xC0_0000, 0x1000]);
+    assert_eq!([LPSPI_1.sr().read().bits(), LPSPI_1.rsr().read().bits()], [1, 2]);
+    assert_eq!([LPI2C_0.msr().read().bits(), LPI2C_0.mrdr().read().bits()], [1, 0x4000]);
+    assert_eq!(LPUART_3.baud().read().bits(), 0);
+    assert!(!Try(LPUART_3.stat()).write());
 }

@@ -126,7 +126,8 @@ impl Tables<'_> {
             self.known_layouts.insert(key, layout);
             layout
         });
-        let reset = reset.map_or(0, |reset| reset.value & register.mask());
+        let idle = fields.iter().filter(|field| field.is_set_while_idle).map(Field::mask);
+        let reset = idle.fold(reset.map_or(0, |it| it.value), |a, b| a | b) & register.mask();
         (one_line(&located.name()), address - located.peripheral.base, size / 8, reset, layout)
     }
 
