@@ -15,7 +15,7 @@ pub struct Wiring {
     pub pin_functions: Vec<PinFunction>,
 }
 
-/// Multiplexers of one type, whose fields choose an input by its number.
+/// Multiplexers of one type, whose fields choose or report an input by its number.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Selector {

@@ -146,7 +146,7 @@ pub struct PlannedSelector<'a> {
     pub variants: Vec<String>,
     /// The constant of each multiplexer.
     pub constants: Vec<String>,
-    /// The index of each value type that chooses, and where its fields lie.
+    /// The index of each value type that chooses or reports an input, and where its fields lie.
     pub users: Vec<(usize, Vec<Slot>)>,
     /// Whether the fields are numbered.
     pub is_indexed: bool,

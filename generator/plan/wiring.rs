@@ -79,7 +79,7 @@ fn selector<'a>(selector: &'a Selector, modules: &[Module]) -> Option<PlannedSel
     let (mut users, mut widths, mut is_indexed) = (Vec::new(), Vec::new(), false);
     for (at, value) in modules[module].values.iter().enumerate() {
         let mut slots = Vec::new();
-        for field in value.fields.iter().filter(|it| it.setter.is_some()).map(|it| it.field) {
+        for field in value.fields.iter().map(|it| it.field) {
             let name = field.info.name.clone();
             if without_final_number(&name) == selector.field {
                 let index = name[selector.field.len()..].parse().ok();

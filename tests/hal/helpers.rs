@@ -32,10 +32,15 @@ fn what_no_source_states_is_absent() {
         has("S32K144", "src/trgmux.rs", "pub enum Source")
             && !has("S32K142", "src/trgmux.rs", "pub enum Source")
     );
-    assert!(
-        has("S32K344", "src/dmamux.rs", "Bctu1") && !has("S32K344", "src/dmamux.rs", "BctuFifo1")
-    );
-    assert!(!has("S32K311", "src/dmamux.rs", "pub enum Request"));
+    // The S32K311 has two ADCs, four LPUARTs and twelve DMA channels.
+    for (file, there, absent) in [
+        ("src/dmamux.rs", "Bctu1 = 11", "Bctu2"),
+        ("src/dmamux.rs", "Lpuart3Rx = 297", "Lpuart4Rx"),
+        ("src/trgmux.rs", "DmaCh6 = 10", "DmaCh16"),
+        ("src/bctu.rs", "TrgmuxTrg2 = 47", "Emios2Ch0"),
+    ] {
+        assert!(has("S32K311", file, there) && !has("S32K311", file, absent), "{there}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::index;
 use super::syntax::{decimal, hex, ident, printable, unsigned};
 use crate::base::number::low_bits;
 use crate::model::Input;
-use crate::plan::{Module, PlannedSelector, Slot, ValueType, names};
+use crate::plan::{Module, PlannedField, PlannedSelector, Slot, ValueType, names};
 
 pub fn selector(planned: &PlannedSelector, module: &Module) -> TokenStream {
     // The multiplexer stands above the number, so that no two variants have one discriminant.
@@ -115,11 +115,10 @@ fn chooser(planned: &PlannedSelector, value: &ValueType, slots: &[Slot]) -> Toke
             }
         }
     });
-    let (value, setter) = (ident(&value.ident.name), format_ident!("with_{stem}"));
-    quote! {
-        impl #value {
-            #getter
-
+    let setter = format_ident!("with_{stem}");
+    let has_setter = |it: &PlannedField| it.field.info.name == slots[0].name && it.setter.is_some();
+    let setter = value.fields.iter().any(has_setter).then(|| {
+        quote! {
             #doc #[must_use] #[inline(always)] #[track_caller]
             pub const fn #setter(mut self #index, value: #name) -> Self {
                 #prologue
@@ -127,8 +126,8 @@ fn chooser(planned: &PlannedSelector, value: &ValueType, slots: &[Slot]) -> Toke
                 #remember
                 self
             }
-
-            #remembered
         }
-    }
+    });
+    let value = ident(&value.ident.name);
+    quote!(impl #value { #getter #setter #remembered })
 }

@@ -19,6 +19,19 @@ fn an_instance_has_its_interrupts_and_its_requests_at_their_multiplexer() {
 }
 
 #[test]
+fn triggers_have_the_numbers_of_nxps_driver() {
+    use {bctu::Trigger, trgmux::Source};
+    let chip = Chip::new();
+    // PIT0_CH0 to the BCTU's trigger 47.
+    TRGMUX.trgmu_xn(6).modify(|r| r.with_source(1, Source::Pit0Ch0));
+    assert_eq!(chip.trace().writes(), [mock::Access::write_at(0x4008_0018, 117_u32 << 8)]);
+    assert_eq!(TRGMUX.trgmu_xn(6).read().source(1), Some(Source::Pit0Ch0));
+    chip.set(BCTU.adcdr(0), |_| register::Value::from_word(47 << 25));
+    assert_eq!(BCTU.adcdr(0).read().trigger(), Some(Trigger::TrgmuxTrg2));
+    assert_eq!([Request::BctuFifo1, Request::Bctu0].map(Request::bits), [9, 10]);
+}
+
+#[test]
 fn an_input_has_its_own_multiplexer() {
     let is_rx =
         |it: &&pins::Function| (it.pin, it.instance, it.signal) == ("PTA15", "LPUART_6", "RX");

@@ -4,6 +4,7 @@
 mod file;
 mod registers;
 mod table;
+mod twin_inputs;
 mod wiring;
 
 use std::collections::BTreeMap;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::file::{File, List};
 use super::table::{number, rows};
+use super::twin_inputs;
 use crate::shell::Result;
 
 pub fn import() -> Result<Vec<(String, File)>> {
@@ -17,10 +18,7 @@ pub fn import() -> Result<Vec<(String, File)>> {
     let files = [
         ("s32k1/wiring/inputs.json", s32k1_inputs(&rows(&tables.join("s32k1-requests.csv"))?)?),
         ("s32k1/wiring/pins.json", pins(s32k1_pins)?),
-        (
-            "s32k3/wiring/inputs.json",
-            s32k344_inputs(&rows(&tables.join("s32k344-dma-requests.csv"))?)?,
-        ),
+        ("s32k3/wiring/inputs.json", twin_inputs::import(&tables)?),
         ("s32k3/wiring/pins.json", pins(s32k3_pins.filter_map(Result::transpose))?),
     ];
     Ok(files.map(|(path, file)| (path.to_owned(), file)).into())
@@ -56,7 +54,7 @@ fn s32k1_inputs(table: &[[String; 4]]) -> Result<File> {
 }
 
 /// A place for an input that follows those of `count` other multiplexers.
-fn after_multiplexers(count: u64, value: u64) -> u64 {
+pub fn after_multiplexers(count: u64, value: u64) -> u64 {
     count << 32 | value
 }
 
@@ -67,46 +65,6 @@ fn s32k1_owner(request: &str) -> Option<String> {
         "QUADSPI" => Some("QuadSPI".to_owned()),
         name => Some(name.replace("FLEXCAN", "CAN")),
     }
-}
-
-fn s32k344_inputs(table: &[[String; 3]]) -> Result<File> {
-    let mut file = File::new("the S32K3 port of Apache NuttX (Apache-2.0)");
-    for [multiplexer, name, value] in table {
-        let names = table.iter().filter(|[its, _, same]| (its, same) == (multiplexer, value));
-        if names.count() > 1 || name.starts_with("RESERVED") || name.starts_with("I3C") {
-            continue;
-        }
-        let (multiplexer, value) = (number(multiplexer)?, number(value)?);
-        for (rank, name) in s32k344_names(name)?.iter().enumerate() {
-            let row = json!([format!("DMAMUX_{multiplexer}"), value, name, s32k344_owner(name)]);
-            file.add("S32K344", (List::Inputs, after_multiplexers(multiplexer, value), rank), &row);
-        }
-    }
-    Ok(file)
-}
-
-/// NuttX misspells two FlexCANs, and `LPUART210_TX` is the request of LPUART2 and of LPUART10.
-fn s32k344_names(name: &str) -> Result<Vec<String>> {
-    let Some(rest) = name.strip_prefix("LPUART") else {
-        return Ok(vec![name.replace("FLECAN", "FLEXCAN")]);
-    };
-    let split = rest.split_once('_').and_then(|(both, end)| Some((both.split_at_checked(1)?, end)));
-    let ((first, second), direction) = split.ok_or_else(|| format!("{name} has no direction"))?;
-    Ok([first, second].map(|instance| format!("LPUART{instance}_{direction}")).into())
-}
-
-/// The peripheral that makes a request, as the headers call it.
-fn s32k344_owner(request: &str) -> Option<String> {
-    let name = request.split('_').next()?;
-    let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some(match (kind, &name[kind.len()..]) {
-        ("DISABLED" | "ENABLED", _) => return None,
-        ("SIUL", _) => "SIUL2".to_owned(),
-        ("QSPI", _) => "QUADSPI".to_owned(),
-        ("FLEXCAN", instance) => format!("CAN_{instance}"),
-        (_, "") => kind.to_owned(),
-        (_, instance) => format!("{kind}_{instance}"),
-    })
 }
 
 /// In the order in which a file lists them.
@@ -190,13 +148,5 @@ mod tests {
         let read = |mscr| s32k3_pin(cells(&format!("X_1BGA,PTB2,EIRQ5,{mscr},0,21,2"))).unwrap();
         assert_eq!(read(33), None);
         assert_eq!(read(34).unwrap().1.input, Some((21, 2)));
-    }
-
-    #[test]
-    fn a_number_with_several_names_is_left_out() {
-        let table = ["0,BCTU_FIFO1,10", "0,BCTU_0,10", "1,BCTU_2,10"].map(cells);
-        let text = s32k344_inputs(&table).unwrap().into_json();
-        let file: serde_json::Value = serde_json::from_str(&text).unwrap();
-        assert_eq!(file["sections"][0]["inputs"], json!([["DMAMUX_1", 10, "BCTU_2", "BCTU"]]));
     }
 }
