@@ -79,15 +79,6 @@ pub fn run_together(name: &str) -> String {
     without(name, |c| !c.is_alphanumeric()).to_uppercase()
 }
 
-/// Whether a word in a register's name ends as in the name of a status register.
-pub fn suggests_flags(name: &str) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["SR", "STAT", "STATUS", "STS", "FLAG", "FLAGS", "FLG", "ISFR", "INT", "ERR"];
-    let name = name.to_ascii_uppercase();
-    let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| ENDINGS.iter().any(|ending| word.ends_with(ending)))
-}
-
 /// Whether GNU ld or LLD reads the word as a keyword. A symbol of that name must be quoted, and a
 /// region cannot have it.
 pub fn is_linker_keyword(word: &str) -> bool {

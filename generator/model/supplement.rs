@@ -26,6 +26,7 @@ pub struct Supplement {
     pub read_effect: Option<ReadEffect>,
     pub write_from: Option<u64>,
     pub forbid_modify: bool,
+    pub keeps_modify: bool,
     pub unplaced_effect: Option<WriteEffect>,
     pub inference: Inference,
     pub clear_starts_action: bool,
@@ -100,6 +101,7 @@ impl Supplement {
     pub fn complete_register(&self, register: &mut Register) {
         register.read_effect = self.read_effect.unwrap_or(register.read_effect);
         (register.write_from, register.forbids_modify) = (self.write_from, self.forbid_modify);
+        register.keeps_modify = self.keeps_modify;
         (register.unplaced_effect, register.inference) = (self.unplaced_effect, self.inference);
     }
 

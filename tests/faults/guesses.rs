@@ -101,6 +101,33 @@ fn a_size_that_cannot_be_guessed_is_refused() {
 }
 
 #[test]
+fn a_status_register_that_nothing_describes_has_no_modify_until_a_fix_speaks() {
+    let registers = [
+        ("INTFLAG", "EXTINT0", ""),
+        ("SR", "EOP", ""),
+        ("FSTAT", "CCIF", ""),
+        ("CSR", "LSION", ""),
+        ("INT_STATUS_EN", "DONE", ""),
+        ("STAT", "DONEIE", ""),
+        ("STATUS", "OVER", "<description>Write 1 to clear.</description>"),
+    ];
+    let registers = registers.iter().zip(0..).map(|((name, field, more), at)| {
+        let field = format!("<field><name>{field}</name>{more}<bitRange>[0:0]</bitRange></field>");
+        register(name, 4 * at, &format!("<fields>{field}</fields>"))
+    });
+    let project = Project::new().with("a.svd", with_registers(&String::from_iter(registers)));
+    let project = project
+        .with("plain.toml", fix("register = 'P.*'", "set.write-effect = 'store'"))
+        .with("kept.toml", fix("register = 'P.*'", "set.forbid-modify = false"));
+    for file in ["plain", "kept"] {
+        let changes = project.run(&format!("diff a.svd --new-fix {file}.toml")).stdout;
+        let gains = |name| changes.contains(&format!("P.{name}: gains `modify`"));
+        assert!(["INTFLAG", "SR", "FSTAT"].into_iter().all(gains), "{changes}");
+        assert_eq!(changes.matches("gains `modify`").count(), 3, "{changes}");
+    }
+}
+
+#[test]
 fn a_status_register_of_a_header_has_no_modify_until_a_fix_speaks() {
     let header = "typedef struct {\n  __IO uint32_t CTRL;\n  __IO uint32_t STAT;\n} OVEN_Type;\n\
         #define IP_OVEN_BASE (0x40000000u)\n#define IP_OVEN ((OVEN_Type *)IP_OVEN_BASE)\n\

@@ -95,6 +95,7 @@ fn reads_that_take_an_event_or_a_message_are_marked() {
     for (peripheral, register) in [
         ("EMAC", "MAC_RX_TX_STATUS"),
         ("EMAC", "MAC_FPE_CTRL_STS"),
+        ("EMAC", "MAC_TIMESTAMP_STATUS"),
         ("JDC", "JIN_IPS"),
         ("MU_0__MUB", "RR3"),
     ] {
@@ -111,5 +112,5 @@ fn drivers_put_the_right_values_on_the_bus() {
     let package = Package::new("s32k3-drivers", &chip_crate!("S32K344"), &["mock"], "")
         .file("src/offered.rs", include_str!("../faults/programs/offered.rs"))
         .file("src/lib.rs", include_str!("programs/drivers.rs"));
-    run(package.cargo().args(["test", "--lib"])).succeeded().printed("13 passed");
+    run(package.cargo().args(["test", "--lib"])).succeeded().printed("14 passed");
 }

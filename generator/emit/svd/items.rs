@@ -122,6 +122,7 @@ fn body<'a>(item: &'a Item, variants: &Variants) -> Body<'a> {
                 read_effect: Some(register.read_effect).filter(|it| *it == ReadEffect::Minor),
                 write_from: register.write_from,
                 forbid_modify: register.forbids_modify,
+                keeps_modify: register.keeps_modify,
                 unplaced_effect: register.unplaced_effect,
                 inference: register.inference,
                 ..Supplement::default()

@@ -157,7 +157,7 @@ pub fn register(mut register: Register, settings: &[Setting]) -> Outcome<Registe
                 }
             }
             Property::ForbidModify(forbid) => {
-                register.forbids_modify = forbid;
+                (register.forbids_modify, register.keeps_modify) = (forbid, !forbid);
                 register.unplaced_effect = register.unplaced_effect.filter(|_| forbid);
             }
             Property::WriteAsRead(as_read) => {

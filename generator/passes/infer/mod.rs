@@ -14,8 +14,9 @@ use crate::base::diagnostic::Finding;
 use crate::base::rules::UNMARKED_ONE_TO_CLEAR;
 use crate::base::text;
 use crate::model::{
-    Access, Device, Field, Format, Inference, Info, Item, Register, Text, WriteEffect,
+    Access, Device, Field, Inference, Info, Item, Register, Text, WriteEffect,
 };
+use status::Suspicion;
 
 const LONGEST_QUOTE: usize = 160;
 /// Words that suggest settings if a description's first sentence has them: in a register with a twin,
@@ -26,8 +27,7 @@ const IN_DOUBT: &str = "Its name or description suggests flags, and other words 
     so it has no `modify`. A fix that gives it a `write-effect` brings that back.";
 
 pub fn infer(device: &mut Device, findings: &mut Vec<Finding>) {
-    let knows_no_flags = device.format == Format::Headers && !device.has_profile;
-    let mut walk = Walk { findings, knows_no_flags, known: HashMap::default() };
+    let mut walk = Walk { findings, suspicion: Suspicion::of(device), known: HashMap::default() };
     for peripheral in &mut device.peripherals {
         walk.items(&mut peripheral.items, &peripheral.info.name);
     }
@@ -75,7 +75,7 @@ struct Marked {
 
 struct Walk<'f> {
     findings: &'f mut Vec<Finding>,
-    knows_no_flags: bool,
+    suspicion: Suspicion,
     /// Array elements and derived registers share their fields, which are read once and stay shared.
     /// The key also has whether the register is writable, and the guess that holds for all its fields.
     known: HashMap<(*const Vec<Field>, bool, Option<Guess>), Marked>,
@@ -92,9 +92,7 @@ impl Walk<'_> {
                 Item::Register(register) => {
                     let whole = self.guess_for_all(register, twins.remove(&at), parent);
                     self.mark(register, whole, parent);
-                    if self.knows_no_flags {
-                        status::withhold_modify(register);
-                    }
+                    status::withhold_modify(register, self.suspicion);
                 }
             }
         }

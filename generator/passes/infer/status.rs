@@ -1,23 +1,106 @@
-//! Withholds `modify` from the status registers of C headers, which mark no flags.
+//! Withholds `modify` from a register whose name suggests flags, if nothing says what a write does.
 
 use super::sentence::mentions;
-use crate::base::names::suggests_flags;
-use crate::model::{Inference, Register, WriteEffect};
+use crate::chips::Family;
+use crate::model::{Device, Field, Format, Inference, Register, WriteEffect};
 
-const NOTE: &str = "By its names or descriptions this register may hold flags, which C headers do \
-    not mark, so it has no `modify`. A fix that gives it or one of its fields a `write-effect` \
-    brings that back.";
+const NOTE: &str = "This looks like a status register, and nothing says what a write does to its \
+    bits, so it has no `modify`. A fix brings that back: give its flags their `write-effect`, or \
+    set `write-effect = \"store\"` if it holds only settings.";
 
-pub fn withhold_modify(register: &mut Register) {
+/// How a word in the name of a status register ends.
+const ENDINGS: [&str; 7] = ["STAT", "STATUS", "STS", "FLAG", "FLAGS", "FLG", "ISFR"];
+/// These also end words that mean something else, such as PSR and POINT.
+const WEAK_ENDINGS: [&str; 4] = ["SR", "INT", "ERR", "ERROR"];
+const LAST_WORDS: [&str; 3] = ["SR", "ISR", "ESR"];
+const WHOLE_NAMES: [&str; 2] = ["INT", "ERR"];
+/// After one of the others, these make a name that of a setting: INT_STATUS_EN.
+const SETTINGS: [&str; 9] =
+    ["EN", "ENA", "ENABLE", "MASK", "CFG", "CTRL", "CONTROL", "SEL", "CNT"];
+/// How the name of a field that enables something ends.
+const ENABLES: [&str; 3] = ["IE", "EN", "ENA"];
+
+/// How little it takes to suspect a register. The less its source can say, the less it takes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspicion {
+    /// The chip's profile was made with its SVD at hand, and has all its flags.
+    None,
+    /// An SVD, which could have marked or described a flag.
+    PlainNames,
+    /// The registers are those of C headers, which mark nothing, and a profile has added what it knows.
+    AnyNames,
+    /// C headers alone.
+    NamesAndDescriptions,
+}
+
+impl Suspicion {
+    pub fn of(device: &Device) -> Self {
+        let family = Family::of(device).filter(|_| device.has_profile);
+        match (family, device.format) {
+            (Some((family, _)), _) if family.registers.is_none() => Self::None,
+            (None, Format::Headers) => Self::NamesAndDescriptions,
+            (_, Format::Svd) => Self::PlainNames,
+            _ => Self::AnyNames,
+        }
+    }
+
+    fn falls_on(self, name: &str) -> bool {
+        let name = name.to_ascii_uppercase();
+        let words = name.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+        let words = Vec::from_iter(words);
+        let ends_in = |word: &str, endings: &[&str]| endings.iter().any(|it| word.ends_with(it));
+        let mut last_ones = words.iter().rev().take_while(|word| !SETTINGS.contains(word));
+        words.last().is_some_and(|word| LAST_WORDS.contains(word))
+            || matches!(words[..], [word] if WHOLE_NAMES.contains(&word))
+            || last_ones.any(|word| {
+                ends_in(word, &ENDINGS) || (self >= Self::AnyNames && ends_in(word, &WEAK_ENDINGS))
+            })
+    }
+}
+
+pub fn withhold_modify(register: &mut Register, suspicion: Suspicion) {
     let Register { info, access, write_effect, inference, fields, .. } = &*register;
+    let is_decided = register.forbids_modify || register.keeps_modify;
+    if suspicion == Suspicion::None || is_decided || !access.readable() || !access.writable() {
+        return;
+    }
+    let is_status = suspicion.falls_on(&info.name)
+        || (suspicion == Suspicion::NamesAndDescriptions
+            && fields.iter().any(|it| mentions(&it.info.description, "flag flags")));
     let mut all = fields.iter().map(|it| (it.write_effect, it.inference));
     let is_silent =
         |(effect, inference)| effect == WriteEffect::Store && inference == Inference::Allowed;
-    let is_unsaid = is_silent((*write_effect, *inference)) && all.all(is_silent);
-    let is_status = suggests_flags(&info.name)
-        || fields.iter().any(|it| mentions(&it.info.description, "flag flags"));
-    if is_unsaid && is_status && access.readable() && access.writable() {
+    if is_status
+        && is_silent((*write_effect, *inference))
+        && all.all(is_silent)
+        && (fields.is_empty() || fields.iter().any(may_be_flag))
+    {
         register.forbids_modify = true;
         register.info.notes.push(NOTE.into());
+    }
+}
+
+/// Only a bit that can be read and written is ever written back.
+fn may_be_flag(Field { info, access, .. }: &Field) -> bool {
+    let name = info.name.to_ascii_uppercase();
+    access.readable() && access.writable() && !ENABLES.iter().any(|it| name.ends_with(it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Suspicion;
+
+    #[test]
+    fn a_name_needs_to_say_less_where_its_source_marks_nothing() {
+        for (names, in_svd, in_headers) in [
+            ("INTFLAG FSTAT SR WWDG_SR STAT0 TFLG1 I2C_ISR INT int_stat MTL_CONTROL_STATUS", true, true),
+            ("ERFSR TCSR PSR CLK_DIV_INT SIZE_ERROR", false, true),
+            ("CTRL INT_STATUS_EN INT_ENA SHIFTSTATE ERR_CNT0 SR_MASK", false, false),
+        ] {
+            for name in names.split(' ') {
+                let found = [Suspicion::PlainNames, Suspicion::AnyNames].map(|it| it.falls_on(name));
+                assert_eq!(found, [in_svd, in_headers], "{name}");
+            }
+        }
     }
 }

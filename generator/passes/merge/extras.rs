@@ -5,11 +5,8 @@ use std::ptr;
 
 use foldhash::HashSet;
 
-use crate::base::names::{run_together, suggests_flags};
-use crate::model::{Device, Info, Item, Located, Peripheral, Register, WriteEffect};
-
-const MAY_HOLD_FLAGS: &str = "By its name this register holds flags, and the SVD marks none, so it \
-    has no `modify`. Set `forbid-modify = false` in a fix to bring that back.";
+use crate::base::names::run_together;
+use crate::model::{Device, Info, Item, Located, Peripheral, Register};
 
 /// `owners` has, for each register in `given`, the chip's peripheral that it was found in.
 pub fn add(
@@ -49,10 +46,7 @@ pub fn add(
             continue;
         }
         let mut new = Peripheral { alternate_of: None, ..peripheral.clone() };
-        new.retain_registers(|address, register| {
-            withhold_modify(register);
-            homeless.iter().any(|it| it.address == address)
-        });
+        new.retain_registers(|address, _| homeless.iter().any(|it| it.address == address));
         free_name(&mut new.info, chip.peripherals.iter().map(|it| &*it.info.name), run_together);
         peripherals.push(new);
     }
@@ -61,7 +55,6 @@ pub fn add(
         let items = &mut chip.peripherals[at].items;
         let taken = items[..counts[at]].iter().map(|it| &*it.info().name);
         free_name(&mut register.info, taken, before_number);
-        withhold_modify(&mut register);
         items.push(Item::Register(register));
     }
     chip.peripherals.extend(peripherals);
@@ -97,15 +90,5 @@ pub fn free_name<'a>(
         if let Some(element) = &mut info.element {
             element.template = format!("EXTRA_{}", element.template).into();
         }
-    }
-}
-
-fn withhold_modify(register: &mut Register) {
-    let Register { info, access, write_effect, fields, .. } = &*register;
-    let mut effects = fields.iter().map(|it| it.write_effect).chain([*write_effect]);
-    let is_unmarked = effects.all(|it| it == WriteEffect::Store);
-    if is_unmarked && access.readable() && access.writable() && suggests_flags(&info.name) {
-        register.forbids_modify = true;
-        register.info.notes.push(MAY_HOLD_FLAGS.into());
     }
 }
