@@ -355,26 +355,32 @@ impl Can {
     }
     /// `FDCTRL`: CAN FD Control Register
     ///
-    /// Offset 0xc00, 32 bits, read-write, reset 0x8000_0100.
+    /// Offset 0xc00, 32 bits, read-write, reset 0x8000_0100. Only in `CAN0`; it panics elsewhere.
     #[doc(alias = "FDCTRL")]
     #[inline(always)]
+    #[track_caller]
     pub const fn fdctrl(self) -> crate::Reg<Fdctrl> {
+        assert!(matches!(self.0, 0x4002_4000), "this instance has no fdctrl");
         crate::Reg::at(self.0, 0xc00)
     }
     /// `FDCBT`: CAN FD Bit Timing Register
     ///
-    /// Offset 0xc04, 32 bits, read-write, reset 0x0000_0000.
+    /// Offset 0xc04, 32 bits, read-write, reset 0x0000_0000. Only in `CAN0`; it panics elsewhere.
     #[doc(alias = "FDCBT")]
     #[inline(always)]
+    #[track_caller]
     pub const fn fdcbt(self) -> crate::Reg<Fdcbt> {
+        assert!(matches!(self.0, 0x4002_4000), "this instance has no fdcbt");
         crate::Reg::at(self.0, 0xc04)
     }
     /// `FDCRC`: CAN FD CRC Register
     ///
-    /// Offset 0xc08, 32 bits, read-only, reset 0x0000_0000.
+    /// Offset 0xc08, 32 bits, read-only, reset 0x0000_0000. Only in `CAN0`; it panics elsewhere.
     #[doc(alias = "FDCRC")]
     #[inline(always)]
+    #[track_caller]
     pub const fn fdcrc(self) -> crate::Reg<Fdcrc> {
+        assert!(matches!(self.0, 0x4002_4000), "this instance has no fdcrc");
         crate::Reg::at(self.0, 0xc08)
     }
     from_address!();
@@ -3496,7 +3502,7 @@ impl WmbD47 {
 
 /// CAN FD Control Register
 ///
-/// The value of `CAN0.FDCTRL` to `CAN2.FDCTRL`: 32 bits, read-write, reset 0x8000_0100.
+/// The value of `CAN0.FDCTRL`: 32 bits, read-write, reset 0x8000_0100.
 pub struct Fdctrl(u32, crate::register::NoPatternUseEqOrBits<u32>);
 value!(Fdctrl, u32, ReadWrite, active = 0x0000_4000, idle = 0x0000_0000, state = u32);
 write_from!(Fdctrl, 0x8000_0100);
@@ -3591,7 +3597,7 @@ impl Fdctrl {
 
 /// CAN FD Bit Timing Register
 ///
-/// The value of `CAN0.FDCBT` to `CAN2.FDCBT`: 32 bits, read-write, reset 0x0000_0000.
+/// The value of `CAN0.FDCBT`: 32 bits, read-write, reset 0x0000_0000.
 #[derive(PartialEq)]
 pub struct Fdcbt(u32);
 value!(Fdcbt, u32, ReadWrite);
@@ -3691,7 +3697,7 @@ impl Fdcbt {
 
 /// CAN FD CRC Register
 ///
-/// The value of `CAN0.FDCRC` to `CAN2.FDCRC`: 32 bits, read-only, reset 0x0000_0000.
+/// The value of `CAN0.FDCRC`: 32 bits, read-only, reset 0x0000_0000.
 #[derive(PartialEq)]
 pub struct Fdcrc(u32);
 value!(Fdcrc, u32, ReadOnly);

@@ -217,6 +217,8 @@ pub const CAN0: can::Can = can::Can(0x4002_4000);
 ///
 /// SVD fix: All instances have one type, with the same name on every S32K1 chip.
 ///
+/// SVD fix: Only CAN0 has CAN FD, and by the MCX E245's header only CAN0 has its registers.
+///
 /// SVD fix: Only CAN0 has CAN FD.
 pub const CAN1: can::Can = can::Can(0x4002_5000);
 
@@ -225,6 +227,8 @@ pub const CAN1: can::Can = can::Can(0x4002_5000);
 /// At 0x4002_b000.
 ///
 /// SVD fix: All instances have one type, with the same name on every S32K1 chip.
+///
+/// SVD fix: Only CAN0 has CAN FD, and by the MCX E245's header only CAN0 has its registers.
 ///
 /// SVD fix: Only CAN0 has CAN FD.
 pub const CAN2: can::Can = can::Can(0x4002_b000);

@@ -159,7 +159,8 @@ pub trait CanWrite {}
 #[diagnostic::on_unimplemented(
     message = "this register cannot be modified: its access is `{Self}`",
     note = "`modify` needs a register that can be read, and written back, without harm",
-    note = "use `write` or `write_value`; the register's docs say where a fix can bring `modify` back"
+    note = "use `write` or `write_value`; the register's docs say where a fix can bring `modify` back",
+    note = "for a status register that no source describes, a fix gives its flags `write-effect = \"one-to-clear\"` or `\"zero-to-clear\"`, or the register `write-effect = \"store\"` if it is plain"
 )]
 pub trait CanModify {}
 

@@ -88,9 +88,10 @@ pub unsafe fn set_handler(interrupt: crate::Interrupt, handler: unsafe extern "C
 
 /// Starts another program, as a reset would: the one whose vector table is at `vector_table`.
 ///
-/// Every interrupt is disabled and unpended, SysTick is stopped, and no mask stays set. Then VTOR
-/// and the stack pointer are set, and the program's reset handler runs. Peripherals, clocks and the
-/// watchdog stay as they are, so stop whatever the other program does not expect, DMA above all.
+/// Every interrupt is disabled and unpended, SysTick is stopped, and no mask stays set. On a chip
+/// whose start-up enables the caches and the MPU, the data cache is written out and all are disabled.
+/// Then VTOR and the stack pointer are set, and the program's reset handler runs. Peripherals, clocks
+/// and the watchdog stay as they are, so stop whatever the other program does not expect, DMA above all.
 ///
 /// # Safety
 ///

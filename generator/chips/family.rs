@@ -8,8 +8,8 @@ use super::download::PublishedSvd;
 use crate::base::number::Bytes;
 use crate::model::arm::mpu::MemoryType;
 use crate::model::{
-    Block, BlockKind, Descriptor, FlexcanRam, Gating, Region, RegionKind, Selector, Step, Stores, WakeUp,
-    Watchdog,
+    Block, BlockKind, Descriptor, FlexcanRam, Gating, Region, RegionKind, Selector, Step, Stores,
+    WakeUp, Watchdog,
 };
 
 #[derive(Deserialize)]

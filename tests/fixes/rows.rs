@@ -56,6 +56,7 @@ fn unmatched<'t>(table: &'t [Vec<String>], map: &Map) -> Vec<&'t Vec<String>> {
         "address" => word(row).is_some(),
         // An absent register is found by its address row.
         "width" => word(row).is_none_or(|word| word.widths.contains(&value(row))),
+        "mask" if word(row).is_none() && !row[2].contains('[') => true,
         "mask" => {
             word(row).into_iter().chain(elements(row)).any(|it| it.masks.contains(&value(row)))
         }

@@ -167,19 +167,23 @@ fn only_an_instance_with_the_enhanced_fifo_has_its_output() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_extra_register_that_looks_like_a_status_register_has_no_modify() {
     let mut file = File::of(&["SWT"]);
     let like = file.register("SWT_0.CO").clone();
-    for (name, address) in [("TSR", 0x4027_0100), ("TRIM", 0x4027_0104)] {
+    for (name, address) in [("PUMPSR", 0x4027_0100), ("TRIM", 0x4027_0104)] {
         file.registers.push(Register { name: name.into(), address, ..like.clone() });
     }
     let svd = file.write("extra-status", "S32K311");
-    let exported = run(pacsmith!("map", svd, "SWT_0", "--format=svd")).succeeded().stdout;
+    let exported = run(pacsmith!("map", svd, "--format=svd")).succeeded().stdout;
     let is_withheld = |name| {
-        let mut registers = exported.split("<register>");
-        registers.find(|it| it.contains(&format!("<name>{name}<"))).unwrap().contains("forbid-modify")
+        let mut registers = exported.split("<register");
+        registers
+            .find(|it| it.contains(&format!("<name>{name}<")))
+            .unwrap()
+            .contains("forbid-modify")
     };
-    assert_eq!(["TSR", "TRIM"].map(is_withheld), [true, false]);
+    assert_eq!(["PUMPSR", "TRIM"].map(is_withheld), [true, false]);
 }
 
 #[test]

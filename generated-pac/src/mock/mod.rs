@@ -205,6 +205,32 @@ pub(crate) unsafe fn store<W: Word>(place: impl Place, bits: W) {
     Chip::current(format_args!("{}", access.span)).write(access);
 }
 
+/// Takes the place of a store to a peripheral's RAM. A word that is in no register is only traced.
+///
+/// # Safety
+///
+/// As for [`load`].
+#[allow(dead_code, reason = "only some chips have such RAM")]
+pub(crate) unsafe fn store_to_ram(address: usize, bits: u32) {
+    let access = Access::write_at(address, bits);
+    let chip = Chip::current(format_args!("{}", access.span));
+    if access.span.views(Direction::Write).is_empty() {
+        chip.0.borrow_mut().trace.0.push(access);
+    } else {
+        chip.write(access);
+    }
+}
+
+/// Sets the status bits by which the hardware answers a request of one of the crate's own routines.
+#[allow(dead_code, reason = "only some chips have such a routine")]
+pub(crate) fn raise(address: usize, bits: u32) {
+    let span = Span::at::<u32>(address);
+    let chip = Chip::current(format_args!("{span}"));
+    let memory = &mut chip.0.borrow_mut().memory;
+    let raised = memory.peek(span) | u64::from(bits);
+    memory.poke(span, raised);
+}
+
 /// Whether this is the first call for this thread's chip.
 pub(crate) fn take_peripherals() -> bool {
     let chip = Chip::current(format_args!("`Peripherals`"));

@@ -85,6 +85,9 @@ fn helper(
             let gate = feature_gate(home, options);
             Some(quote!(#doc #gate #[inline] pub const fn #name(self) -> #result { #inputs }))
         }
-        HelperKind::FromAddress | HelperKind::Length(_) | HelperKind::Alias(..) | HelperKind::InitRam(_) => None,
+        HelperKind::FromAddress
+        | HelperKind::Length(_)
+        | HelperKind::Alias(..)
+        | HelperKind::InitRam(_) => None,
     }
 }

@@ -13,9 +13,7 @@ use foldhash::HashMap;
 use crate::base::diagnostic::Finding;
 use crate::base::rules::UNMARKED_ONE_TO_CLEAR;
 use crate::base::text;
-use crate::model::{
-    Access, Device, Field, Inference, Info, Item, Register, Text, WriteEffect,
-};
+use crate::model::{Access, Device, Field, Inference, Info, Item, Register, Text, WriteEffect};
 use status::Suspicion;
 
 const LONGEST_QUOTE: usize = 160;

@@ -15,8 +15,9 @@ const WEAK_ENDINGS: [&str; 4] = ["SR", "INT", "ERR", "ERROR"];
 const LAST_WORDS: [&str; 3] = ["SR", "ISR", "ESR"];
 const WHOLE_NAMES: [&str; 2] = ["INT", "ERR"];
 /// After one of the others, these make a name that of a setting: INT_STATUS_EN.
-const SETTINGS: [&str; 9] =
-    ["EN", "ENA", "ENABLE", "MASK", "CFG", "CTRL", "CONTROL", "SEL", "CNT"];
+const SETTINGS: [&str; 9] = ["EN", "ENA", "ENABLE", "MASK", "CFG", "CTRL", "CONTROL", "SEL", "CNT"];
+/// How a word begins in the name of a register that holds settings beside its status: PRG_CTLSTAT.
+const CONTROLS: [&str; 5] = ["CTL", "CTRL", "CONTROL", "CFG", "CNFG"];
 /// How the name of a field that enables something ends.
 const ENABLES: [&str; 3] = ["IE", "EN", "ENA"];
 
@@ -48,6 +49,10 @@ impl Suspicion {
         let name = name.to_ascii_uppercase();
         let words = name.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
         let words = Vec::from_iter(words);
+        let is_control = |word: &&str| CONTROLS.iter().any(|it| word.starts_with(it));
+        if self == Self::PlainNames && words.iter().any(is_control) {
+            return false;
+        }
         let ends_in = |word: &str, endings: &[&str]| endings.iter().any(|it| word.ends_with(it));
         let mut last_ones = words.iter().rev().take_while(|word| !SETTINGS.contains(word));
         words.last().is_some_and(|word| LAST_WORDS.contains(word))
@@ -60,7 +65,8 @@ impl Suspicion {
 
 pub fn withhold_modify(register: &mut Register, suspicion: Suspicion) {
     let Register { info, access, write_effect, inference, fields, .. } = &*register;
-    let is_decided = register.forbids_modify || register.keeps_modify;
+    let is_decided =
+        register.forbids_modify || register.keeps_modify || register.read_effect.loses_data();
     if suspicion == Suspicion::None || is_decided || !access.readable() || !access.writable() {
         return;
     }
@@ -70,10 +76,17 @@ pub fn withhold_modify(register: &mut Register, suspicion: Suspicion) {
     let mut all = fields.iter().map(|it| (it.write_effect, it.inference));
     let is_silent =
         |(effect, inference)| effect == WriteEffect::Store && inference == Inference::Allowed;
+    // In an SVD, a wide field of a mere status register is more often a number than a row of flags.
+    let may_be_wide = || {
+        let name = info.name.to_ascii_uppercase();
+        suspicion > Suspicion::PlainNames
+            || ["FLAG", "FLG", "ISFR"].iter().any(|it| name.contains(it))
+    };
+    let is_suspect = |field: &Field| may_be_flag(field) && (field.width == 1 || may_be_wide());
     if is_status
         && is_silent((*write_effect, *inference))
         && all.all(is_silent)
-        && (fields.is_empty() || fields.iter().any(may_be_flag))
+        && (fields.is_empty() || fields.iter().any(is_suspect))
     {
         register.forbids_modify = true;
         register.info.notes.push(NOTE.into());
@@ -93,12 +106,17 @@ mod tests {
     #[test]
     fn a_name_needs_to_say_less_where_its_source_marks_nothing() {
         for (names, in_svd, in_headers) in [
-            ("INTFLAG FSTAT SR WWDG_SR STAT0 TFLG1 I2C_ISR INT int_stat MTL_CONTROL_STATUS", true, true),
-            ("ERFSR TCSR PSR CLK_DIV_INT SIZE_ERROR", false, true),
+            (
+                "INTFLAG FSTAT SR WWDG_SR STAT0 TFLG1 I2C_ISR INT int_stat NVMCTRL_STATUS",
+                true,
+                true,
+            ),
+            ("ERFSR TCSR PSR CLK_DIV_INT SIZE_ERROR MTL_CONTROL_STATUS PRG_CTLSTAT", false, true),
             ("CTRL INT_STATUS_EN INT_ENA SHIFTSTATE ERR_CNT0 SR_MASK", false, false),
         ] {
             for name in names.split(' ') {
-                let found = [Suspicion::PlainNames, Suspicion::AnyNames].map(|it| it.falls_on(name));
+                let found =
+                    [Suspicion::PlainNames, Suspicion::AnyNames].map(|it| it.falls_on(name));
                 assert_eq!(found, [in_svd, in_headers], "{name}");
             }
         }

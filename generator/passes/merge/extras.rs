@@ -24,7 +24,8 @@ pub fn add(
     let in_type = |it: &Peripheral, address: u64| Some((it.type_name.clone()?, address - it.base));
     let laid_out = chip.registers().filter(|it| !listed.contains(&it.address));
     let laid_out = HashSet::from_iter(laid_out.filter_map(|it| in_type(it.peripheral, it.address)));
-    let is_lacked = |own: &Peripheral, address| in_type(own, address).is_some_and(|it| laid_out.contains(&it));
+    let is_lacked =
+        |own: &Peripheral, address| in_type(own, address).is_some_and(|it| laid_out.contains(&it));
     let (mut registers, mut peripherals) = (Vec::new(), Vec::new());
     for peripheral in &file.peripherals {
         let own = given.iter().zip(owners).filter(|(it, _)| ptr::eq(it.peripheral, peripheral));

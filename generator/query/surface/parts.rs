@@ -351,7 +351,8 @@ impl Parts {
     }
 
     fn pins(&mut self, wiring: &Wiring) {
-        let Wiring { selectors: _, descriptor: _, flexcan_ram: _, packages, pin_functions } = wiring;
+        let Wiring { selectors: _, descriptor: _, flexcan_ram: _, packages, pin_functions } =
+            wiring;
         self.named(Kind::Pin, packages.iter().map(|name| format!("package {name}")));
         for PinFunction { pin, signal, owner: _, mux, input, packages: has } in pin_functions {
             let input = input.map_or(String::new(), |(at, it)| format!(", input {it} of {at}"));

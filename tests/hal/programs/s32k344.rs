@@ -23,9 +23,9 @@ fn triggers_have_the_numbers_of_nxps_driver() {
     use {bctu::Trigger, trgmux::Source};
     let chip = Chip::new();
     // PIT0_CH0 to the BCTU's trigger 47.
-    TRGMUX.trgmu_xn(6).modify(|r| r.with_source(1, Source::Pit0Ch0));
+    TRGMUX.trgmuxn(6).modify(|r| r.with_source(1, Source::Pit0Ch0));
     assert_eq!(chip.trace().writes(), [mock::Access::write_at(0x4008_0018, 117_u32 << 8)]);
-    assert_eq!(TRGMUX.trgmu_xn(6).read().source(1), Some(Source::Pit0Ch0));
+    assert_eq!(TRGMUX.trgmuxn(6).read().source(1), Some(Source::Pit0Ch0));
     chip.set(BCTU.adcdr(0), |_| register::Value::from_word(47 << 25));
     assert_eq!(BCTU.adcdr(0).read().trigger(), Some(Trigger::TrgmuxTrg2));
     assert_eq!([Request::BctuFifo1, Request::Bctu0].map(Request::bits), [9, 10]);

@@ -162,19 +162,20 @@ fn modify_neither_clears_a_flag_nor_repeats_a_request() {
     keeps!(MU_0_MUB.gsr(), 0xFFFF_FFFF, 0);
     keeps!(MC_CGM.mux_0_csc(), 0x0800_000C, 0x0800_0000);
     keeps!(BCTU.trgcfg(5), 0xC001, 0x8001);
-    keeps!(ADC_0.stcr2(), 0x0800_0080, 0x80);
+    keeps!(ADC_0.stcr2(), 0x0400_0080, 0x80);
     keeps!(EMIOS_0.ch().uc(0).c(), 0x3001, 1);
     keeps!(MU_0_MUB.cr(), 3, 2);
     keeps!(EMAC.dma_mode(), 3, 2);
     keeps!(EMAC.mac_mdio_address(), 3, 2);
     keeps!(EMAC.mac_timestamp_control(), 0x2F, 3);
     keeps!(EMAC.mtl_est_control(), 3, 1);
-    keeps!(EMAC.mtl_txq0_operation_mode(), 3, 2);
+    keeps!(EMAC.mtl_txq(0).operation_mode(), 3, 2);
 }
 
 #[test]
 fn a_status_register_that_no_source_describes_has_no_modify() {
-    assert!(!Try(FCCU.irq_stat()).modify() && !Try(FCCU.ncf_s0()).modify());
+    let _chip = Chip::new();
+    assert!(!Try(FCCU.irq_stat()).modify() && !Try(FCCU.ncf_s(0)).modify());
     assert!(!Try(STCU.err_stat()).modify() && !Try(DCM_GPR.dcmrod3()).modify());
     assert!(!Try(EMAC.mtl_est_frm_size_error()).modify() && !Try(MC_RGM.fret()).modify());
     // NXP's drivers read these and write them back.

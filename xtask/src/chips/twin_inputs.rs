@@ -28,7 +28,7 @@ pub fn import(tables: &Path) -> Result<File> {
     for ((multiplexer, table), before) in others.into_iter().zip(2..) {
         for [twin, value, label] in rows(&tables.join(table))? {
             let value = number(&value)?;
-            let row = json!([multiplexer, value, label.trim_start_matches("TrigSource"), null]);
+            let row = json!([multiplexer, value, trigger_name(&label), null]);
             let place = (List::Inputs, after_multiplexers(before, value), 0);
             chips_of(&twin)?.iter().for_each(|chip| file.add(chip, place, &row));
         }
@@ -73,6 +73,18 @@ fn request_names(label: &str, multiplexer: u64) -> Vec<String> {
         }
         _ => vec![name],
     }
+}
+
+/// `EMIOS0_CH4` for `TrigSourceEmios0Ch4`.
+fn trigger_name(label: &str) -> String {
+    let mut name = String::new();
+    for letter in label.trim_start_matches("TrigSource").replace("FlexIO", "Flexio").chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_uppercase());
+    }
+    name
 }
 
 /// The peripheral that makes a request, as the S32K3's headers call it.
