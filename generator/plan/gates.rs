@@ -1,27 +1,48 @@
 //! Which handles have a clock gate.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::items::{Module, Target};
-use crate::model::{Device, Gate, Item};
+use crate::model::{Device, Field, Gate, Gating, Item, Located};
 
 /// The name of the handles' method, and of the module of its result.
 pub const CLOCK_GATE: &str = "clock_gate";
+
+/// The gates that a device has: those for which its clock controller has a field.
+pub struct Switches<'a> {
+    pub gating: &'a Gating,
+    /// By the address of their register, and their mask.
+    fields: HashMap<(u64, u64), (Located<'a>, &'a Field)>,
+}
+
+impl<'a> Switches<'a> {
+    pub fn of(device: &'a Device) -> Option<Self> {
+        let gating = device.gating.as_ref()?;
+        let below = device.peripherals.iter().filter(|it| it.base <= gating.enable);
+        let mut fields = HashMap::default();
+        for located in below.max_by_key(|it| it.base)?.registers() {
+            for field in located.register.fields.iter() {
+                fields.insert((located.address, field.mask()), (located.clone(), field));
+            }
+        }
+        Some(Self { gating, fields })
+    }
+
+    /// The gate of an address, with the register and the field that switch it.
+    pub fn at(&self, address: u64) -> Option<(Gate, &Located<'a>, &'a Field)> {
+        let gate = self.gating.gate(address)?;
+        let (register, field) = self.fields.get(&(gate.enable, 1 << gate.bit))?;
+        Some((gate, register, field))
+    }
+}
 
 /// A peripheral has its slot's gate. If it reaches over several slots, its clusters have theirs.
 pub fn assign(device: &Device, modules: &mut [Module]) {
     let is_free = modules
         .iter()
         .all(|it| it.name != CLOCK_GATE && !it.aliases.iter().any(|it| it == CLOCK_GATE));
-    let Some(gating) = device.gating.as_ref().filter(|_| is_free) else { return };
-    let below = device.peripherals.iter().filter(|it| it.base <= gating.enable);
-    let registers = below.max_by_key(|it| it.base).map(|it| it.registers()).unwrap_or_default();
-    let bits = registers
-        .iter()
-        .flat_map(|it| it.register.fields.iter().map(|field| (it.address, field.mask())));
-    let bits = HashSet::<_>::from_iter(bits);
-    let gate =
-        |address| gating.gate(address).filter(|it: &Gate| bits.contains(&(it.enable, 1 << it.bit)));
+    let Some(switches) = Switches::of(device).filter(|_| is_free) else { return };
+    let (gating, gate) = (switches.gating, |address| Some(switches.at(address)?.0));
     for module in modules {
         let is_in_one_slot = module.instances.iter().map(|it| it.peripheral).all(|it| {
             let last = it.items.iter().map(Item::offset).max().unwrap_or(0);

@@ -34,7 +34,7 @@ pub use description::{DescribedChip, Description};
 pub use effects::{FlagSet, Mode};
 pub use enum_layout::EnumLayout;
 pub use features::{Feature, Library};
-pub use gates::CLOCK_GATE;
+pub use gates::{CLOCK_GATE, Switches};
 pub use items::*;
 pub use options::{Options, Package};
 pub use startup::{Contents, Script, Section, Startup, image_constant, image_script};

@@ -2,4 +2,5 @@
 
 pub mod map;
 pub mod prose;
+pub mod reads;
 pub mod surface;

@@ -24,24 +24,26 @@ pub fn write_effect(effect: WriteEffect) -> String {
 
 pub fn read_action(effect: ReadEffect) -> Option<&'static str> {
     match effect {
-        ReadEffect::None | ReadEffect::Minor => None,
+        ReadEffect::None => None,
+        ReadEffect::Minor => Some("modifyExternal"),
         ReadEffect::Consume => Some("modify"),
         ReadEffect::Clear | ReadEffect::Set => Some(effect.as_str()),
     }
 }
 
-pub fn list(register: &Register, variants: &Variants) -> Xml {
+/// `inherited` is the read effect that is written for the register.
+pub fn list(register: &Register, inherited: ReadEffect, variants: &Variants) -> Xml {
     let mut list = Xml::default();
     for field in register.fields.iter() {
-        list.element("field", &children(field, register, variants));
+        list.element("field", &children(field, register, inherited, variants));
     }
     list
 }
 
 /// A field inherits what it does not state, so it contradicts its register where it must.
-fn children(field: &Field, register: &Register, variants: &Variants) -> Xml {
+fn children(field: &Field, register: &Register, inherited: ReadEffect, variants: &Variants) -> Xml {
     let is_unsaid = field.read_effect == ReadEffect::Minor
-        || (field.read_effect == ReadEffect::None && register.read_effect.loses_data());
+        || (field.read_effect == ReadEffect::None && inherited != ReadEffect::None);
     let mut xml = Xml::of(&Supplement {
         read_effect: is_unsaid.then_some(field.read_effect),
         clear_starts_action: field.clear_starts_action,

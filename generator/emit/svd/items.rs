@@ -9,6 +9,7 @@ use crate::model::{
     Cluster, Info, Item, ReadEffect, Register, Subscript, Supplement, Text, WriteEffect,
 };
 use crate::plan::Variants;
+use crate::query::reads::Reads;
 
 /// Whether a `derivedFrom` with an item's name would mean that item alone.
 pub fn uniqueness<'a>(all: impl Iterator<Item = &'a Info>) -> impl Fn(&Info) -> bool {
@@ -28,8 +29,9 @@ struct Body<'a> {
     children: Xml,
 }
 
-pub fn list(items: &[Item], variants: &Variants) -> Xml {
-    let bodies = Vec::from_iter(items.iter().map(|item| (item, body(item, variants))));
+/// The items of the peripheral or cluster at `base`.
+pub fn list(items: &[Item], base: u64, variants: &Variants, reads: &Reads) -> Xml {
+    let bodies = Vec::from_iter(items.iter().map(|item| (item, body(item, base, variants, reads))));
     let is_unique = uniqueness(items.iter().map(Item::info));
     let arrays = grouped(&bodies, |(item, _)| item.info().element.as_ref().map(|it| &it.template));
     let dims = HashMap::<_, _>::from_iter(arrays.iter().filter_map(|all| dim(all)));
@@ -102,14 +104,15 @@ fn dim<'a>(all: &[&(&'a Item, Body)]) -> Option<(&'a Text, Xml)> {
     Some((&array.template, xml))
 }
 
-fn body<'a>(item: &'a Item, variants: &Variants) -> Body<'a> {
+fn body<'a>(item: &'a Item, base: u64, variants: &Variants, reads: &Reads) -> Body<'a> {
+    let address = base.saturating_add(item.offset());
     let (supplement, alternate, properties, children) = Default::default();
     let description = &item.info().description;
     let mut body = Body { description, supplement, alternate, properties, children };
     match item {
         Item::Cluster(Cluster { alternate_of, items, .. }) => {
             body.alternate.optional("alternateCluster", alternate_of.as_deref().map(identifier));
-            body.children = list(items, variants);
+            body.children = list(items, address, variants, reads);
         }
         Item::Register(register @ Register { alternate_group, alternate_of, .. }) => {
             match alternate_group {
@@ -118,8 +121,11 @@ fn body<'a>(item: &'a Item, variants: &Variants) -> Body<'a> {
                     .alternate
                     .optional("alternateRegister", alternate_of.as_deref().map(identifier)),
             }
+            // A debugger judges each register alone, so one has the effects of its aliases too.
+            let own = register.read_effect;
+            let effect = reads.through_alias(address, register).map_or(own, |it| it.effect);
             body.supplement = Supplement {
-                read_effect: Some(register.read_effect).filter(|it| *it == ReadEffect::Minor),
+                read_effect: (own != effect || own == ReadEffect::Minor).then_some(own),
                 write_from: register.write_from,
                 forbid_modify: register.forbids_modify,
                 keeps_modify: register.keeps_modify,
@@ -127,14 +133,14 @@ fn body<'a>(item: &'a Item, variants: &Variants) -> Body<'a> {
                 inference: register.inference,
                 ..Supplement::default()
             };
-            body.properties = properties_of(register);
-            body.children.element("fields", &fields::list(register, variants));
+            body.properties = properties_of(register, effect);
+            body.children.element("fields", &fields::list(register, effect, variants));
         }
     }
     body
 }
 
-fn properties_of(register: &Register) -> Xml {
+fn properties_of(register: &Register, read_effect: ReadEffect) -> Xml {
     let mut xml = Xml::default();
     xml.value("size", register.size);
     xml.value("access", fields::access(register.access));
@@ -148,6 +154,6 @@ fn properties_of(register: &Register) -> Xml {
         "writeConstraint",
         register.write_as_read.then_some("<writeAsRead>true</writeAsRead>"),
     );
-    xml.optional("readAction", fields::read_action(register.read_effect));
+    xml.optional("readAction", fields::read_action(read_effect));
     xml
 }

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use crate::model::{Cpu, Device, Format, Info, Peripheral, Supplement, Text};
 use crate::plan::Variants;
+use crate::query::reads::Reads;
 use xml::{Xml, escaped, identifier};
 
 pub fn text(device: &Device, variants: &Variants) -> String {
@@ -87,11 +88,12 @@ fn peripherals(device: &Device, variants: &Variants) -> Xml {
         own.extend((own.is_empty() && !interrupts.is_empty()).then_some(&0));
         own.into_iter().for_each(|&at| interrupts[at].element("interrupt", &xml));
     }
+    let reads = Reads::of(device);
     let (mut list, mut sources) = (Xml::default(), HashMap::default());
     for (peripheral, interrupts) in device.peripherals.iter().zip(interrupts) {
         let Peripheral { info, group, items, .. } = peripheral;
         let mut xml = head(peripheral);
-        let registers = items::list(items, variants);
+        let registers = items::list(items, peripheral.base, variants, &reads);
         // What a derived peripheral leaves out, it inherits.
         let key = (registers, info.description.is_empty(), group.is_none());
         if let Some(source) = sources.get(&key) {
