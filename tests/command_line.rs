@@ -124,3 +124,12 @@ fn init_names_the_chip_as_probe_rs_does_or_says_that_it_cannot() {
     run.said("probe-rs 0.32 does not know the S32K118");
     assert!(!config.contains("\nrunner"), "{config}");
 }
+
+#[test]
+fn init_says_where_probe_rs_opens_the_clock_gates() {
+    for (chip, is_said) in [("S32K312", true), ("S32K118", false)] {
+        let project = tempfile::tempdir().unwrap();
+        let said = pacsmith_in(project.path(), &["init", "--chip", chip]).succeeded().stderr;
+        assert_eq!(said.contains("probe-rs 0.32 opens nearly every clock gate"), is_said, "{said}");
+    }
+}

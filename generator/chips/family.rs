@@ -30,6 +30,8 @@ pub struct Family {
     pub peripheral_names: BTreeMap<String, String>,
     pub excuses: Option<String>,
     pub other_excuses: Option<String>,
+    /// What probe-rs does to these chips that their user must know.
+    pub probe_rs_note: Option<String>,
     pub registers: Option<Registers>,
     pub code_region: String,
     data_region: String,

@@ -52,6 +52,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             init::config_file(&config, &loaded.device, &name),
         )]))?;
     }
+    init::probe_note(&loaded.device).inspect(|note| report::message(Level::Note, note));
     if !args.firmware {
         report::print("Next: pacsmith generate\n")?;
         return Ok(Outcome::Clean);

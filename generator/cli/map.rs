@@ -18,6 +18,7 @@ Examples:
   pacsmith map {CHIP}.svd LPUART1.STAT
   pacsmith map {CHIP}.svd --format csv > {chip}.csv
   pacsmith map --chip {CHIP} --format html > {chip}.html
+  pacsmith map --chip {CHIP} --format gdb > {chip}.gdb
   pacsmith map 'PORT?.PCR5'      with the SVD that pacsmith.toml names
   pacsmith map 0x4006B014";
 
@@ -47,6 +48,8 @@ enum Format {
     Svd,
     /// One page that works offline
     Html,
+    /// A GDB script, whose command `regs` shows the live registers
+    Gdb,
 }
 
 pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
@@ -70,7 +73,8 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         Some(filter) => filtered(&device, filter)?,
         None => Map::whole(&device),
     };
-    let variants = || plan::plan(&device, &mut Vec::new()).variants();
+    let plan = || plan::plan(&device, &mut Vec::new());
+    let variants = || plan().variants();
     match format {
         Format::Text => {
             report::print(&report::map::text(&map, filter.map(|_| variants()).as_ref()))?
@@ -83,9 +87,8 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
             );
         }
         Format::Svd => report::print_exactly(&emit::svd::text(&device, &variants()))?,
-        Format::Html => {
-            report::print_exactly(&emit::page::text(&map, &plan::plan(&device, &mut Vec::new())))?
-        }
+        Format::Html => report::print_exactly(&emit::page::text(&map, &plan()))?,
+        Format::Gdb => report::print_exactly(&report::gdb::text(&map, &plan()))?,
     }
     Ok(Outcome::Clean)
 }

@@ -6,6 +6,8 @@ use crate::base::text;
 use crate::model::Field;
 
 pub const BOLD: Style = Style::new().bold();
+/// One absurdly long name must not push every other row aside.
+pub const WIDEST: usize = 40;
 
 /// `7:4`, or `3` for one bit.
 pub fn bit_range(field: &Field) -> String {
@@ -17,8 +19,6 @@ pub fn bit_range(field: &Field) -> String {
 
 /// One line for each row, with its cells aligned. A cell may hold vendor text.
 pub fn align<const N: usize>(rows: &[[String; N]]) -> Vec<String> {
-    // One absurdly long name must not push every other row aside.
-    const WIDEST: usize = 40;
     let rows: Vec<[String; N]> =
         rows.iter().map(|row| row.each_ref().map(|cell| text::one_line(cell))).collect();
     let widths: [usize; N] = std::array::from_fn(|column| {

@@ -1,4 +1,4 @@
-//! A decoded value as text and JSON.
+//! A decoded value as text and JSON. `templates/gdb/showing.gdb` prints the same text.
 
 use serde_json::{Value, json};
 
@@ -6,7 +6,7 @@ use super::columns::{BOLD, align, bit_range, brief};
 use super::map::reset_text;
 use crate::base::number::Hex;
 use crate::base::text::one_line;
-use crate::model::Info;
+use crate::model::{Field, Info};
 use crate::tools::decode::{DecodedField, Reading};
 
 pub fn text(readings: &[Reading]) -> String {
@@ -57,9 +57,10 @@ fn field_row(decoded: &DecodedField) -> [String; 6] {
     let meaning = decoded.meaning.map(meaning).unwrap_or_default();
     let texts = [brief(&field.info.description), meaning];
     let texts: Vec<_> = texts.into_iter().filter(|text| !text.is_empty()).collect();
+    let [bits, name] = label(field);
     [
-        format!("[{}]", bit_range(field)),
-        field.info.name.to_string(),
+        bits,
+        name,
         number(decoded.value),
         decoded.variant.clone().unwrap_or_default(),
         reset.map(|reset| format!("reset {}", number(reset))).unwrap_or_default(),
@@ -67,7 +68,12 @@ fn field_row(decoded: &DecodedField) -> [String; 6] {
     ]
 }
 
-fn meaning(info: &Info) -> String {
+/// The cells of a field's row that do not depend on its value.
+pub fn label(field: &Field) -> [String; 2] {
+    [format!("[{}]", bit_range(field)), field.info.name.to_string()]
+}
+
+pub fn meaning(info: &Info) -> String {
     one_line(if info.description.is_empty() { &info.name } else { &info.description })
 }
 

@@ -5,6 +5,7 @@ pub mod chips;
 mod columns;
 pub mod decode;
 pub mod diff;
+pub mod gdb;
 pub mod generate;
 pub mod inspect;
 pub mod lint;

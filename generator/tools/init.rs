@@ -101,6 +101,12 @@ pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Resul
     Ok(files.into_iter().map(|(path, text)| (format!("{FIRMWARE}/{path}"), text)).collect())
 }
 
+/// What the chip's family knows of probe-rs that its user would not expect.
+pub fn probe_note(device: &Device) -> Option<&'static str> {
+    let meant = || Some(Chip::meant_by(&device.info.name)?.family);
+    Family::of(device).map(|(family, _)| family).or_else(meant)?.probe_rs_note.as_deref()
+}
+
 /// The lines that make `cargo run` flash with probe-rs, and what the user must know about them.
 pub fn runner(device: &Device) -> (String, Option<String>) {
     let line =

@@ -91,7 +91,7 @@ fn svd_parser_finds_the_fixes_in_it() {
     // A mailbox is 16 bytes from 0x80 on, and a read of its first word locks it. With CAN FD it
     // is 24, 40 or 72 bytes.
     let can = device.get_peripheral("CAN0").unwrap();
-    let is_marked = |name: &str| register("CAN0", name).unwrap().read_action.is_some();
+    let is_marked = |name| register("CAN0", name).unwrap().read_action.is_some();
     let words = ["RAMn0", "RAMn1", "RAMn2", "RAMn4", "RAMn6", "RAMn7", "RAMn10", "RAMn18"];
     assert_eq!(words.map(is_marked), [true, false, false, true, true, false, true, true]);
     let first = can.clusters().find(|it| it.name.starts_with("MB")).unwrap();

@@ -1,7 +1,8 @@
-//! Patches in; an SVD and a web page out.
+//! Patches in; an SVD, a GDB script and a web page out.
 
 mod browser;
 mod export;
+mod gdb;
 mod page;
 mod patch_rules;
 mod patches;

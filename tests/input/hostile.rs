@@ -190,6 +190,7 @@ fn it_does_not_drive_the_terminal() {
         &["map", &old, "--format", "csv"],
         &["map", &old, "--format", "svd"],
         &["map", &old, "--format", "html"],
+        &["map", &old, "--format", "gdb"],
         &["decode", &old, "--register", &register, "--value", "0x400"],
         &["lint", &old],
         &["lint", &old, "--format", "github"],

@@ -33,7 +33,10 @@ const TOOLS: &[Tool] = &[
 ];
 
 /// The large downloads, which only the `#[ignore]`d tests need.
-const LARGE_TOOLS: &[Tool] = &[Tool::Conda("renode-cli=1.16.1", RENODE)];
+const LARGE_TOOLS: &[Tool] = &[
+    Tool::Conda("renode-cli=1.16.1", RENODE),
+    Tool::Debian("gdb-multiarch", "gdb-multiarch --version"),
+];
 
 /// Beside a checkout on a machine where rustup cannot download, this builds the Cortex-M targets.
 const TARGET_BUILDER: &str = "../shared/tools/cortex-m-targets";

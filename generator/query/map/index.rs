@@ -7,10 +7,11 @@ use foldhash::HashMap;
 
 use super::spelling::{choice, spellings};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::{is_number, run_together, underscored, without_header_prefix};
-use crate::base::sorting::{Sort, grouped};
+use crate::base::names::{is_number, pieces, run_together, underscored, without_header_prefix};
+use crate::base::sorting::{Sort, distinct, grouped};
 use crate::base::text;
 use crate::model::Located;
+use crate::plan::Plan;
 
 /// A register, and the part of its name that stands where the index does.
 type Element<'r> = (String, &'r Located<'r>);
@@ -18,6 +19,41 @@ type Element<'r> = (String, &'r Located<'r>);
 type Spelling = (usize, usize, String);
 /// By index, the element at that place by address and the one with that number, where they are two.
 type Unclear<'r> = HashMap<u64, [&'r Located<'r>; 2]>;
+
+/// A name that is refused for its index.
+pub struct UnclearIndex<'r> {
+    /// It begins with the name of its peripheral: `DMA.DCHPRI[0]`.
+    pub name: String,
+    /// The register by address, and that by the vendor's number.
+    pub readings: [&'r Located<'r>; 2],
+}
+
+/// All such names, for an output that looks names up by itself.
+pub fn unclear_indexes<'r>(plan: &Plan, registers: &'r [Located<'r>]) -> Vec<UnclearIndex<'r>> {
+    let mut names = Vec::new();
+    for located in registers {
+        let [_, own, _] = spellings(located);
+        for parts in own.iter().map(|name| Vec::from_iter(pieces(name))) {
+            names.extend((0..parts.len()).filter(|&at| is_number(parts[at])).map(|at| {
+                let (before, after) = (parts[..at].concat(), parts[at + 1..].concat());
+                format!("{}.{before}[{}]{after}", located.peripheral.info.name, parts[at])
+            }));
+        }
+    }
+    // The crate also numbers elements that the vendor gives letters.
+    names.extend(plan.routes().iter().filter_map(|route| {
+        let inner = route.expression.split_once('.')?.1.replace("()", "");
+        let inner = inner.replace('(', "[").replace(')', "]").to_uppercase();
+        Some(format!("{}.{inner}", route.instance.peripheral.info.name))
+    }));
+    let indexes = Indexes::of(registers);
+    let unclear = distinct(names).into_iter().filter_map(|name| {
+        let (_, readings) = indexes.readings(&name)?;
+        name.starts_with(&*readings[0].peripheral.info.name)
+            .then_some(UnclearIndex { name, readings })
+    });
+    unclear.collect()
+}
 
 /// Judges the indexes in names. Each array is looked at once, however many of its elements are named.
 pub struct Indexes<'r> {
@@ -35,26 +71,29 @@ impl<'r> Indexes<'r> {
 
     /// Refuses a name with an index whose two readings give different registers.
     pub fn refuse_unclear(&self, name: &str) -> Result<()> {
+        let Some((index, [by_address, by_number])) = self.readings(name) else { return Ok(()) };
+        let message = format!("`{}` could mean two registers", text::one_line(name));
+        Err(Error::new(message).help(format!(
+            "choose one, by name or address:{}  (element {index} by address, as in a C array)\
+             {}  (the vendor's number {index})",
+            choice(by_address),
+            choice(by_number),
+        )))
+    }
+
+    /// The first index of a name that has two readings, and the register by address and by number.
+    fn readings(&self, name: &str) -> Option<(u64, [&'r Located<'r>; 2])> {
         let bare = without_header_prefix(name.rsplit("::").next().unwrap_or(name));
         let mut arrays = self.arrays.borrow_mut();
-        for (open, _) in bare.match_indices('[') {
-            let Some((index, after)) = bare[open + 1..].split_once(']') else { continue };
-            let Ok(index) = index.trim().parse() else { continue };
+        bare.match_indices('[').find_map(|(open, _)| {
+            let (index, after) = bare[open + 1..].split_once(']')?;
+            let index = index.trim().parse().ok()?;
             let array = arrays.entry([&bare[..open], after].map(run_together));
             let unclear = array.or_insert_with_key(|[before, after]| {
                 self.runs(before, after).iter().rev().flat_map(|run| unclear(run)).collect()
             });
-            if let Some([by_address, by_number]) = unclear.get(&index) {
-                let message = format!("`{}` could mean two registers", text::one_line(name));
-                return Err(Error::new(message).help(format!(
-                    "choose one, by name or address:{}  (element {index} by address, as in a C array)\
-                     {}  (the vendor's number {index})",
-                    choice(by_address),
-                    choice(by_number),
-                )));
-            }
-        }
-        Ok(())
+            Some((index, *unclear.get(&index)?))
+        })
     }
 
     /// The registers whose names are `before`, a label and `after`, in runs that have one parent.

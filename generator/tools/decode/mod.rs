@@ -12,7 +12,8 @@ use crate::base::sorting::Sort;
 use crate::base::source::{Origin, Source};
 use crate::base::text::count;
 use crate::model::{Device, Field, Info, Located, Reset};
-use crate::plan::{self, Plan, Variants, getter_values};
+use crate::plan::{self, Plan, Variants};
+use crate::query::meanings::Meaning;
 use dump::Entry;
 use lookup::Finder;
 
@@ -206,19 +207,13 @@ fn decode_field<'a>(
     let value = extract(register);
     let reset = (field.mask() & !reset.mask == 0).then(|| extract(reset.value));
     let differs = extract(changed) != 0;
-    let set = getter_values(field);
-    let matching = set.iter().flat_map(|set| &set.values).filter(|listed| listed.matches(value));
-    let best = matching.min_by_key(|it| (it.dont_care.count_ones(), it.value, it.dont_care));
-    let variant = set.and_then(|set| variants.of(field, set)).and_then(|layout| match best {
-        Some(listed) => layout.name_of(listed),
-        None => layout.other.as_deref(),
-    });
+    let Meaning { variant, info: meaning } = Meaning::of_bits(field, value, variants);
     DecodedField {
         field,
         value,
         reset,
         differs_from_reset: (differs || reset.is_some()).then_some(differs),
         variant: variant.map(str::to_owned),
-        meaning: best.map(|listed| &listed.info).or_else(|| set?.default.as_ref()),
+        meaning,
     }
 }
