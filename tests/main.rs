@@ -22,5 +22,6 @@ mod properties;
 mod release;
 mod reports;
 mod s32k3;
+mod self_test;
 mod startup;
 mod verify;

@@ -53,6 +53,15 @@ impl Chip {
         all
     }
 
+    /// The bits of each register in the table, by its peripheral's C name and its own.
+    pub fn widths(self) -> impl Iterator<Item = ([&'static str; 2], u64)> {
+        self.table().unwrap_or_default().lines().filter_map(|row| {
+            let (peripheral, rest) = row.strip_prefix("width,")?.split_once(',')?;
+            let (register, bits) = rest.split_once(",,")?;
+            Some(([peripheral, register], bits.parse().ok()?))
+        })
+    }
+
     /// The chips whose peripherals are most like the device's, by name and address, if any come close.
     pub fn resembled_by(device: &Device) -> Vec<Self> {
         let own = &device.peripherals;

@@ -69,7 +69,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     report::generate::messages(&generated, &written, &config);
     report::print(&format!("Generated {}\n", package.name))?;
     create(&skeleton)?;
-    init::runner(&loaded.device).1.inspect(|note| report::message(Level::Note, note));
+    let (_, note) = init::runner(&loaded.device, &[], init::FIRMWARE.as_ref());
+    note.inspect(|note| report::message(Level::Note, note));
     report::print(&format!("Next: cd {} && cargo build\n", init::FIRMWARE))?;
     Ok(Outcome::Clean)
 }

@@ -14,6 +14,7 @@ mod lint;
 mod manual;
 mod map;
 mod progress;
+mod self_test;
 mod signals;
 mod verify;
 
@@ -51,6 +52,7 @@ enum Command {
     Map(map::Args),
     Decode(decode::Args),
     Inspect(inspect::Args),
+    SelfTest(self_test::Args),
     Init(init::Args),
     Chips(chips::Args),
     Completions(manual::CompletionsArgs),
@@ -75,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Map(args) => map::run(args),
         Command::Decode(args) => decode::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::SelfTest(args) => self_test::run(args),
         Command::Init(args) => init::run(args),
         Command::Chips(args) => chips::run(args),
         Command::Completions(args) => manual::completions(args),

@@ -90,7 +90,7 @@ pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Resul
     let cargo_config = template!(
         "init/cargo-config.toml",
         TARGET = target,
-        RUNNER = runner(device).0,
+        RUNNER = runner(device, &[], FIRMWARE.as_ref()).0,
         SCRIPT = script
     );
     let files = [
@@ -108,16 +108,20 @@ pub fn probe_note(device: &Device) -> Option<&'static str> {
 }
 
 /// The lines that make `cargo run` flash with probe-rs, and what the user must know about them.
-pub fn runner(device: &Device) -> (String, Option<String>) {
-    let line =
-        |name: &str| format!("runner = [\"probe-rs\", \"run\", \"--chip\", {}]", quoted(name));
+/// The project lies in `folder`.
+pub fn runner(device: &Device, flags: &[&str], folder: &Path) -> (String, Option<String>) {
+    let line = |name: &str| {
+        let words = ["probe-rs", "run", "--chip", name].into_iter().chain(flags.iter().copied());
+        format!("runner = [{}]", Vec::from_iter(words.map(quoted)).join(", "))
+    };
     let name = one_line(&device.info.name);
     match Chip::meant_by(&name).map(Chip::probe_rs) {
         Some(Some(known)) => (line(known), None),
         Some(None) => {
             let note = format!(
                 "probe-rs 0.32 does not know the {name}, so `cargo run` has no runner; \
-                 {FIRMWARE}/.cargo/config.toml says how to add one"
+                 {}/.cargo/config.toml says how to add one",
+                one_line(&folder.to_string_lossy())
             );
             let line = line("NAME")
                 .replace("\"--chip\"", "\"--chip-description-path\", \"chip.yaml\", \"--chip\"");

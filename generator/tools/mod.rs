@@ -5,4 +5,5 @@ pub mod diff;
 pub mod init;
 pub mod inspect;
 pub mod lint;
+pub mod self_test;
 pub mod verify;

@@ -26,11 +26,16 @@ pub struct File {
 }
 
 impl File {
-    /// The table's peripherals whose names begin with one of `prefixes`.
+    /// The S32K311's peripherals whose names begin with one of `prefixes`.
     pub fn of(prefixes: &[&str]) -> Self {
+        Self::of_table(&super::table("S32K311"), prefixes)
+    }
+
+    /// The same of any chip's table.
+    pub fn of_table(table: &str, prefixes: &[&str]) -> Self {
         let (mut file, mut base) = (Self::default(), 0);
         let plain = |name: &str| name.replace("][", "_").replace(['[', ']'], "").replace('.', "_");
-        for row in super::table("S32K311").lines().skip(1) {
+        for row in table.lines().skip(1) {
             let [kind, peripheral, register, field, value] = Vec::from_iter(row.split(','))[..]
             else {
                 panic!("{row}")

@@ -2,7 +2,7 @@
 
 mod chips;
 mod headers;
-mod made_svd;
+pub mod made_svd;
 mod profile;
 mod random_headers;
 mod svd;

@@ -20,6 +20,8 @@ pub struct Boot {
     pub end: String,
     pub output: String,
     pub ram_faults: Vec<String>,
+    /// At the end of the run.
+    pub written_flexram_bytes: u32,
     at_main: Option<AtMain>,
     pub accesses: Vec<Access>,
     /// The `instruction` of each store that a DSB and an ISB follow at once.

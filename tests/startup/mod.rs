@@ -1,7 +1,7 @@
 //! Start-up: the generated linker scripts, reset code and routines, linked and run.
 
 mod blocks;
-mod emulators;
+pub mod emulators;
 mod examples;
 mod flash_config;
 mod image;

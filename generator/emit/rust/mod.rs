@@ -40,6 +40,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::timings::Timings;
 use crate::plan::{DescribedChip, Description};
 use assets::Assets;
+pub use boot::linker::script as linker_script;
 
 pub fn files(
     description @ Description { chips, options, .. }: &Description,

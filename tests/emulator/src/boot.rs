@@ -168,6 +168,7 @@ pub fn boot(image: &Path, chip: &Chip, options: &Options) -> Result<Value, Box<d
         "end": end,
         "output": output,
         "ram_faults": watcher.ram.faults,
+        "written_flexram_bytes": watcher.ram.written_and_not(false).0,
         "at_main": watcher.at_main,
         "accesses": watcher.accesses,
         "fenced_stores": watcher.fenced_stores,

@@ -28,8 +28,8 @@ pub fn named(name: &str) -> Option<Chip> {
     let (core, flash, sram_l, sram_u, flexnvm, flexram) = match name {
         "S32K116" => (Core::M0, 128, 1, 14, 32, 2),
         "S32K118" => (Core::M0, 256, 1, 22, 32, 2),
-        "S32K142" => (Core::M4, 256, 16, 12, 64, 4),
-        "S32K144" => (Core::M4, 512, 32, 28, 64, 4),
+        "S32K142" | "S32K142W" => (Core::M4, 256, 16, 12, 64, 4),
+        "S32K144" | "S32K144W" => (Core::M4, 512, 32, 28, 64, 4),
         "S32K146" => (Core::M4, 1024, 64, 60, 64, 4),
         "S32K148" => (Core::M4, 1536, 128, 124, 512, 4),
         _ => return s32k3(name),
@@ -48,7 +48,13 @@ pub fn named(name: &str) -> Option<Chip> {
 fn s32k3(name: &str) -> Option<Chip> {
     let (flash, itcm, dtcm, sram) = match name {
         "S32K311" => (1024, 32, 64, 32),
+        "S32K312" => (2048, 32, 64, 96),
+        "S32K314" | "S32K324" => (4096, 32, 64, 320),
+        "S32K322" => (2048, 32, 64, 64),
+        "S32K341" => (1024, 64, 128, 64),
+        "S32K342" => (2048, 64, 128, 64),
         "S32K344" => (4096, 64, 128, 320),
+        "S32K358" => (8192, 32, 128, 768),
         _ => return None,
     };
     let memory = vec![

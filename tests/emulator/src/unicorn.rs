@@ -53,9 +53,10 @@ const MEMORY_WRITE: c_int = 17;
 const READ_AND_EXECUTE: u32 = 0b101;
 const WRITE: u32 = 0b010;
 
-/// The chip's peripherals, and the core's.
+/// The chip's peripherals, the core's, and those on a Cortex-M0+'s own port.
 const DEVICES: u32 = 0x4000_0000;
 const SYSTEM: u32 = 0xE000_0000;
+const CORE_PORT: u32 = 0xF000_0000;
 const DEVICE_SPACE: usize = 0x80_0000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -160,9 +161,10 @@ impl<'a, O: Observer> Unicorn<'a, O> {
             (HOOK_READ_AND_WRITE, on_memory::<O> as *const c_void),
             (HOOK_EXCEPTION, on_exception as *const c_void),
         ];
-        let devices: [(u32, MmioRead, MmioWrite); 2] = [
+        let devices: [(u32, MmioRead, MmioWrite); 3] = [
             (DEVICES, on_read::<O, DEVICES>, on_write::<O, DEVICES>),
             (SYSTEM, on_read::<O, SYSTEM>, on_write::<O, SYSTEM>),
+            (CORE_PORT, on_read::<O, CORE_PORT>, on_write::<O, CORE_PORT>),
         ];
         // SAFETY: each callback has its kind's signature, and the observer outlives the engine.
         unsafe {

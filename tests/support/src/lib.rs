@@ -5,6 +5,7 @@ mod chips;
 #[path = "../../../generator/chips/download.rs"]
 mod download;
 mod process;
+mod renode;
 mod tables;
 mod vendor;
 
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub use cargo::{FIRMWARE_CONFIG, Package, cargo};
 pub use chips::chip_crate;
 pub use process::{Run, qemu, run};
+pub use renode::Platform;
 pub use tables::{S32K3_CHIPS, s32k3_tables};
 pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
 

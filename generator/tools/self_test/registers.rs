@@ -1,0 +1,291 @@
+//! Which clock gates the self-test opens, which registers it reads, and what it expects of them.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use wildmatch::WildMatch;
+
+use super::documented::Documented;
+use super::rules::{Reasons, Rules};
+use crate::base::diagnostic::{Error, Result};
+use crate::base::names::{underscored, without_final_number};
+use crate::base::sorting::{Sort, distinct, grouped};
+use crate::base::text::one_line;
+use crate::chips::Family;
+use crate::model::{Device, Format, Gate, Located, Register, Reset, Step};
+use crate::plan::{Plan, Route, Target};
+use crate::query::reads::Reads;
+
+/// The part of the private bus in which Arm has the core's control and debug registers.
+const CORE_REGISTERS: Range<u64> = 0xE000_0000..0xE004_2000;
+
+pub struct Survey {
+    pub gates: Vec<OpenedGate>,
+    /// The gates that stay as they are, each with the reason.
+    pub unopened: Vec<(String, String)>,
+    /// By address.
+    pub blocks: Vec<Block>,
+    /// The crate's modules that the gates and the readings name.
+    pub modules: Vec<String>,
+}
+
+pub struct OpenedGate {
+    pub name: String,
+    /// The handle that gives it.
+    pub expression: String,
+    module: String,
+    pub gate: Gate,
+}
+
+/// The registers of a peripheral that have one gate.
+pub struct Block {
+    pub name: String,
+    pub gate: Option<Gate>,
+    pub read: Vec<Reading>,
+    /// Each name, with the reason.
+    pub unread: Vec<(String, String)>,
+}
+
+pub struct Reading {
+    pub name: String,
+    pub expression: String,
+    /// The documented place.
+    pub address: u64,
+    pub bytes: u64,
+    /// The bits that are compared.
+    pub reset: Option<Reset>,
+    /// Why the reset value is known, and yet not compared.
+    pub change: Option<String>,
+}
+
+/// Whether the program lies above the start of the chip's flash, so that another runs first.
+pub fn follows_bootloader(device: &Device) -> bool {
+    let Some(code) = device.boot.code() else { return false };
+    let known = Family::of(device).map(|(family, chip)| family.regions(Some(chip)));
+    let known = known.unwrap_or_default().into_iter().find(|it| it.region.name == code.name);
+    let start = device.boot.images.first().map_or(code.start, |image| image.flash.start);
+    start > known.map_or(code.start, |it| it.region.start)
+}
+
+pub fn survey(plan: &Plan, documented: &Documented, skipped: &[String]) -> Result<Survey> {
+    let (device, rules) = (plan.device, Rules::of(plan.device)?);
+    let mut routes = Vec::from_iter(plan.modules.iter().flat_map(|module| module.routes()));
+    routes.order_by_key(|route| (route.instance.peripheral.base, route.place.address));
+    let skipped = patterns(skipped, &routes)?;
+    let (gates, unopened) = gates(plan, &routes, &rules, &skipped);
+    let judge = Judge {
+        plan,
+        documented,
+        reads: Reads::of(device),
+        unread: Reasons::new(&rules.unread, device, documented),
+        changed: Reasons::new(&rules.changed, device, documented),
+        unsteady_bits: unsteady_bits(plan),
+        follows_bootloader: follows_bootloader(device),
+        skipped,
+    };
+    // An element of a short run has two routes.
+    let mut seen = HashSet::default();
+    routes.retain(|it| it.register().is_some() && seen.insert((&it.place.path, it.place.address)));
+    let gate_of = |route: &Route| judge.reads.gate(&located(route)).map(|it| it.gate);
+    let groups = grouped(routes, |route| {
+        (&route.instance.constant, gate_of(route).map(|it| (it.enable, it.bit)))
+    });
+    let mut modules = Vec::from_iter(gates.iter().map(|it| it.module.clone()));
+    let blocks = groups.into_iter().map(|routes| {
+        let name = plain(&routes[0].instance.peripheral.info.name);
+        let mut block = Block { name, gate: gate_of(&routes[0]), read: vec![], unread: vec![] };
+        for route in &routes {
+            match judge.reading(route) {
+                Ok(reading) => block.read.push(reading),
+                Err(reason) => block.unread.push((own_name(route), reason.to_owned())),
+            }
+        }
+        modules.extend((!block.read.is_empty()).then(|| routes[0].module.name.clone()));
+        block
+    });
+    let blocks = blocks.collect();
+    Ok(Survey { gates, unopened, blocks, modules: distinct(modules) })
+}
+
+const SKIPPED: &str = "`--skip` names it";
+
+/// A pattern that matches nothing is a slip, and what it was meant for would be read.
+fn patterns(texts: &[String], routes: &[Route]) -> Result<Vec<WildMatch>> {
+    let pattern = |text: &String| {
+        let pattern = [WildMatch::new_case_insensitive(text.trim())];
+        if routes.iter().any(|route| is_named(&pattern, &route.place.path)) {
+            return Ok(pattern);
+        }
+        Err(Error::new(format!("`--skip {}` names no register", one_line(text)))
+            .help("write PERIPHERAL or PERIPHERAL.REGISTER, with `*` and `?` as wildcards"))
+    };
+    Ok(texts.iter().map(pattern).collect::<Result<Vec<_>>>()?.concat())
+}
+
+/// Whether a pattern matches the path, or that of anything that holds it.
+fn is_named(patterns: &[WildMatch], path: &str) -> bool {
+    let mut ends = path.match_indices('.').map(|(at, _)| at).chain([path.len()]);
+    ends.any(|end| patterns.iter().any(|pattern| pattern.matches(&path[..end])))
+}
+
+fn gates(
+    plan: &Plan,
+    routes: &[Route],
+    rules: &Rules,
+    skipped: &[WildMatch],
+) -> (Vec<OpenedGate>, Vec<(String, String)>) {
+    let instances = plan.modules.iter().flat_map(|module| {
+        let handles = module.instances.iter().map(|it| (it, &it.constant, it.peripheral.base));
+        handles.map(move |handle| (module, 0, handle))
+    });
+    let clusters = routes.iter().filter_map(|it| match it.target {
+        Target::Block(at) => Some((it.module, at, (it.instance, &it.expression, it.place.address))),
+        Target::Value(_) => None,
+    });
+    let (mut opened, mut unopened) = (Vec::new(), Vec::new());
+    for (module, block, (instance, expression, address)) in instances.chain(clusters) {
+        let mut gates = module.blocks[block].gates.iter();
+        let Some((place, gate)) = gates.find(|it| it.0.address == address) else {
+            continue;
+        };
+        let mut shut = rules.unread.iter().filter(|rule| rule.keep_gate_shut);
+        let rule = shut.find(|rule| rule.is_for(&instance.peripheral.info.name));
+        let name = plain(&place.path);
+        match rule.map(|it| &*it.reason).or(is_named(skipped, &place.path).then_some(SKIPPED)) {
+            Some(reason) => unopened.push((name, reason.to_owned())),
+            None => {
+                let (expression, module) = (expression.clone(), module.name.clone());
+                opened.push(OpenedGate { name, expression, module, gate: *gate });
+            }
+        }
+    }
+    opened.order_by_key(|it| (it.gate.enable, it.gate.bit));
+    (opened, unopened)
+}
+
+/// By address, the bits that the self-test switches, and those about which two views disagree.
+fn unsteady_bits(plan: &Plan) -> HashMap<u64, u64> {
+    let mut bits = HashMap::<u64, u64>::default();
+    for (gating, (_, gate)) in plan.gating().into_iter().cycle().zip(plan.gates()) {
+        for address in [gate.enable, gating.status_of(gate)] {
+            *bits.entry(address).or_default() |= 1 << gate.bit;
+        }
+    }
+    let mut first = HashMap::default();
+    for Located { address, register, .. } in plan.device.registers() {
+        let Some(own) = register.reset.filter(|_| register.access.readable()) else { continue };
+        let other = *first.entry((address, register.size)).or_insert(own);
+        *bits.entry(address).or_default() |= (own.value ^ other.value) & own.mask & other.mask;
+    }
+    bits
+}
+
+struct Judge<'p, 'a> {
+    plan: &'p Plan<'a>,
+    documented: &'p Documented,
+    reads: Reads<'a>,
+    unread: Reasons<'p>,
+    changed: Reasons<'p>,
+    unsteady_bits: HashMap<u64, u64>,
+    follows_bootloader: bool,
+    skipped: Vec<WildMatch>,
+}
+
+impl<'a> Judge<'_, 'a> {
+    /// The error says why the register is not read.
+    fn reading(&self, route: &Route<'_, 'a>) -> Result<Reading, &str> {
+        let (located, name) = (located(route), own_name(route));
+        let Located { peripheral, register, address, .. } = located;
+        let own = (address, u64::from(register.size / 8));
+        let place = self.documented.place(peripheral, &underscored(&name), own);
+        if is_named(&self.skipped, &route.place.path) {
+            return Err(SKIPPED);
+        } else if let Some(reason) = self.hazard(&located, place.is_some()) {
+            return Err(reason);
+        }
+        let hidden = register.fields.iter().filter(|field| !field.access.readable());
+        let unsteady = self.unsteady_bits.get(&address).copied().unwrap_or(0);
+        let steady = hidden.fold(register.mask() & !unsteady, |bits, field| bits & !field.mask());
+        let reset = register.reset.map(|Reset { value, mask }| {
+            let mask = mask & steady;
+            Reset { value: value & mask, mask }
+        });
+        let reset = reset.filter(|reset| reset.mask != 0);
+        let change = reset.and_then(|_| self.change(own)).map(String::from);
+        let (address, bytes) = place.unwrap_or(own);
+        let (expression, reset) = (route.expression.clone(), reset.filter(|_| change.is_none()));
+        Ok(Reading { name, expression, address, bytes, reset, change })
+    }
+
+    fn hazard(&self, located: &Located<'a>, is_documented: bool) -> Option<&str> {
+        let (device, &Located { register, address, .. }) = (self.plan.device, located);
+        if CORE_REGISTERS.contains(&address) {
+            return Some("the core's own registers are checked through `nvic` and `scb`");
+        }
+        let lacks_gates = self.plan.gating().is_none()
+            && device.gating.as_ref().is_some_and(|gating| gating.gate(address).is_some());
+        let is_memory = device.boot.regions.iter().any(|it| it.span().contains(&address));
+        let hazards = [
+            (!register.access.readable(), "it is write-only"),
+            (self.reads.effect(located).is_some(), "a read has an effect"),
+            (!device.has_profile && suggests_read_effect(register), "a read may have an effect"),
+            (register.size > 32, "no one load of every core reads it"),
+            (is_memory, "it lies in flash or RAM"),
+            (lacks_gates, "it may have a clock gate, and the crate has none"),
+            (device.format == Format::Merged && !is_documented, "only the SVD knows of it"),
+        ];
+        let ruled = self.unread.at(address, (register.size / 8).into());
+        ruled.or(hazards.into_iter().find_map(|(holds, reason)| holds.then_some(reason)))
+    }
+
+    fn change(&self, (address, bytes): (u64, u64)) -> Option<&str> {
+        let boot = &self.plan.device.boot;
+        let watchdog = boot.watchdog.iter().map(|it| (it.address, 4 * it.registers.len() as u64));
+        let stores = boot.steps.iter().filter_map(|step| match *step {
+            Step::Write { address, .. } | Step::Modify { address, .. } => Some((address, 4)),
+            _ => None,
+        });
+        if watchdog.chain(stores).any(|(start, size)| (start..start + size).contains(&address)) {
+            return Some("start-up changes it");
+        }
+        let after_bootloader = self.follows_bootloader.then_some("a bootloader has run first");
+        self.changed.at(address, bytes).or(after_bootloader)
+    }
+}
+
+/// Few vendors mark read effects, so without a profile a register's words count too.
+fn suggests_read_effect(register: &Register) -> bool {
+    const DATA: [&str; 10] =
+        ["D", "DR", "DATA", "RDR", "RBR", "RHR", "RXD", "RXDR", "RXDATA", "RXBUF"];
+    const VERBS: [&str; 6] = ["clear", "reset", "pop", "remov", "acknowledg", "fifo"];
+    let name = underscored(&register.info.name);
+    let last_word = without_final_number(name.rsplit('_').next().unwrap_or_default());
+    let infos = register.fields.iter().map(|field| &field.info).chain([&register.info]);
+    let mut sentences = infos.flat_map(|info| info.description.split(['.', ';']));
+    DATA.contains(&last_word)
+        || last_word.ends_with("FIFO")
+        || sentences.any(|sentence| {
+            let sentence = sentence.to_lowercase();
+            let words = Vec::from_iter(sentence.split(|c: char| !c.is_alphabetic()));
+            words.iter().any(|word| matches!(*word, "read" | "reads" | "reading"))
+                && words.iter().any(|word| VERBS.iter().any(|verb| word.starts_with(verb)))
+        })
+}
+
+/// The register that a route leads to. Nothing here asks for its clusters.
+fn located<'a>(route: &Route<'_, 'a>) -> Located<'a> {
+    let register = route.register().expect("the routes to clusters are gone").1.register;
+    let (peripheral, address) = (route.instance.peripheral, route.place.address);
+    Located { peripheral, clusters: Vec::new(), register, address }
+}
+
+/// The register's name inside its peripheral.
+fn own_name(route: &Route) -> String {
+    let inside = route.place.path.strip_prefix(&*route.instance.peripheral.info.name);
+    plain(inside.unwrap_or(&route.place.path).trim_start_matches('.'))
+}
+
+/// A name as one printable word.
+fn plain(name: &str) -> String {
+    one_line(name).replace(' ', "_")
+}

@@ -1,0 +1,108 @@
+//! A family's rules about registers that must not be read, or that are not as reset left them.
+//!
+//! A rule names registers, and holds for their bytes. It finds them under the device's names and
+//! under the documented ones, so neither another view nor another spelling escapes it.
+
+use foldhash::HashMap;
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use super::documented::Documented;
+use crate::base::diagnostic::Result;
+use crate::base::names::underscored;
+use crate::base::text::parse_toml;
+use crate::chips::Family;
+use crate::model::Device;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub unread: Vec<Rule>,
+    pub changed: Vec<Rule>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Rule {
+    peripherals: Vec<Glob>,
+    #[serde(default)]
+    except: Vec<Glob>,
+    /// None stands for all.
+    #[serde(default)]
+    registers: Vec<Glob>,
+    pub reason: String,
+    #[serde(default)]
+    pub keep_gate_shut: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(from = "String")]
+struct Glob(WildMatch);
+
+impl From<String> for Glob {
+    fn from(pattern: String) -> Self {
+        Self(WildMatch::new_case_insensitive(&pattern))
+    }
+}
+
+fn any_matches(globs: &[Glob], name: &str) -> bool {
+    globs.iter().any(|glob| glob.0.matches(name))
+}
+
+impl Rules {
+    pub fn of(device: &Device) -> Result<Self> {
+        let files = Family::of(device).map(|(family, _)| family.files_in("self-test"));
+        match files.unwrap_or_default().first() {
+            Some((path, text)) => parse_toml(text, path.as_ref()),
+            None => Ok(Self::default()),
+        }
+    }
+}
+
+impl Rule {
+    pub fn is_for(&self, peripheral: &str) -> bool {
+        any_matches(&self.peripherals, peripheral) && !any_matches(&self.except, peripheral)
+    }
+}
+
+/// For each byte, the index of the first rule that holds for it.
+pub struct Reasons<'r> {
+    rules: &'r [Rule],
+    by_byte: HashMap<u64, usize>,
+}
+
+impl<'r> Reasons<'r> {
+    pub fn new(rules: &'r [Rule], device: &Device, documented: &Documented) -> Self {
+        let mut reasons = Self { rules, by_byte: HashMap::default() };
+        for peripheral in &device.peripherals {
+            let all = peripheral.registers().into_iter();
+            let all = all.map(|it| (underscored(&it.name()), it.address, it.register.size / 8));
+            reasons.mark(&peripheral.info.name, all.map(|(name, at, n)| (name, at, n.into())));
+        }
+        for known in &documented.peripherals {
+            let all = known.registers.iter().flat_map(|(&address, all)| {
+                all.iter().map(move |(name, bytes)| (name.clone(), address, *bytes))
+            });
+            reasons.mark(&known.names[0], all);
+        }
+        reasons
+    }
+
+    fn mark(&mut self, peripheral: &str, registers: impl Iterator<Item = (String, u64, u64)>) {
+        let own = Vec::from_iter(self.rules.iter().zip(0..).filter(|it| it.0.is_for(peripheral)));
+        for (name, address, bytes) in registers.take_while(|_| !own.is_empty()) {
+            let holds =
+                |rule: &Rule| rule.registers.is_empty() || any_matches(&rule.registers, &name);
+            let Some(&(_, index)) = own.iter().find(|it| holds(it.0)) else { continue };
+            for byte in address..address.saturating_add(bytes) {
+                let first = self.by_byte.entry(byte).or_insert(index);
+                *first = index.min(*first);
+            }
+        }
+    }
+
+    pub fn at(&self, address: u64, bytes: u64) -> Option<&'r str> {
+        let all = (address..address.saturating_add(bytes)).filter_map(|it| self.by_byte.get(&it));
+        all.min().map(|&index| &*self.rules[index].reason)
+    }
+}

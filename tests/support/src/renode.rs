@@ -1,0 +1,62 @@
+//! Renode's models of whole chips.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::{RENODE, read, root, run, write};
+
+pub struct Platform {
+    file: &'static str,
+    /// What is added to that file.
+    more: &'static str,
+    /// The commands that make the core begin at the image's vectors.
+    start: &'static str,
+}
+
+impl Platform {
+    /// The platform has no PCC, so memory keeps the gates' bits.
+    pub const S32K118: Self = Self {
+        file: "s32k118.repl",
+        more: "pcc: Memory.ArrayMemory @ sysbus 0x40065000\n    size: 0x1000\n\
+               semihosting: UART.SemihostingUart @ cpu",
+        start: "cpu VectorTableOffset 0",
+    };
+
+    /// Renode has no boot firmware, so a command follows the header in its place.
+    pub const S32K388: Self = Self {
+        file: "nxp-s32k388.repl",
+        more: "semihosting: UART.SemihostingUart @ cpu0",
+        start: "cpu0 VectorTableOffset `sysbus ReadDoubleWord 0x40000C`\n\
+                cpu1 IsHalted true\ncpu2 IsHalted true\ncpu3 IsHalted true",
+    };
+
+    /// What an image prints in its first 50 ms, on a UART or on `CPU.semihosting`. The run's files go
+    /// into `folder`.
+    pub fn printed(&self, image: &Path, folder: &Path, port: &str) -> String {
+        let (Self { file, more, start }, prefix) = (self, root().join(RENODE));
+        let home = prefix.join("share/renode-cli");
+        let [description, script, output] =
+            ["chip.repl", "run.resc", "uart.txt"].map(|it| folder.join(it));
+        // That line would download a file which only the log needs.
+        let lines = read(&home.join("platforms/cpus").join(file));
+        let lines = lines.lines().filter(|line| !line.contains("ApplySVD"));
+        write(&description, lines.chain([*more, ""]).collect::<Vec<_>>().join("\n"));
+        let _ = std::fs::remove_file(&output);
+        let [description, image, uart] = [&*description, image, &output].map(Path::display);
+        write(
+            &script,
+            format!(
+                "mach create\nmachine LoadPlatformDescription @{description}\n\
+                 sysbus LoadELF @{image}\n{start}\n{port} CreateFileBackend @{uart} true\n\
+                 emulation RunFor \"0.05\"\nquit\n"
+            ),
+        );
+        let mut renode = Command::new("timeout");
+        renode.arg("300").arg(prefix.join("bin/renode"));
+        renode.args(["--disable-gui", "--console", "--plain"]).arg(script);
+        renode.env("CONDA_PREFIX", &prefix).env("DOTNET_ROOT", prefix.join("lib/dotnet"));
+        let ran = run(renode.env("XDG_CONFIG_HOME", folder).current_dir(home)).succeeded();
+        assert!(output.exists(), "{}", ran.stdout);
+        read(&output)
+    }
+}
