@@ -82,6 +82,8 @@ pub struct FamilyWiring {
 pub struct Registers {
     pub vendor: String,
     pub credit: String,
+    /// Says in the crate's docs where the titles and values come from.
+    pub inferred: String,
     pub core: String,
     pub priority_bits: u32,
     pub fpu: bool,

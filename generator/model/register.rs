@@ -147,6 +147,10 @@ pub struct Enumeration {
     pub usage: Usage,
     /// A fix wants an enum even for one bit.
     pub replaces_bool: bool,
+    /// The list only documents the field, which stays a number.
+    pub is_only_text: bool,
+    /// The list is that of a chip with the same registers. Each value's name is a label in prose.
+    pub is_inferred: bool,
     /// After `settle` each value fits its field, and no two have the same pattern.
     pub values: Vec<EnumValue>,
     /// The `isDefault` entry, which names every pattern that is not listed.

@@ -34,6 +34,8 @@ pub struct Supplement {
     pub set_while_idle: bool,
     pub views: Vec<View>,
     pub replaces_bool: bool,
+    pub only_text: bool,
+    pub inferred_values: bool,
     /// The values' names count as a fix's, though some only seem to repeat their number.
     pub chosen_names: bool,
     /// The rest is the device's.
@@ -114,6 +116,7 @@ impl Supplement {
 
     pub fn complete_enumeration(&self, set: &mut Enumeration) {
         (set.type_name, set.replaces_bool) = (self.type_name.clone(), self.replaces_bool);
+        (set.is_only_text, set.is_inferred) = (self.only_text, self.inferred_values);
         for value in set.values.iter_mut().filter(|_| self.chosen_names) {
             value.info.vendor_name = Some(value.info.name.clone());
         }

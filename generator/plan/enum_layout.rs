@@ -27,7 +27,7 @@ pub struct Variant {
 impl EnumLayout {
     /// One-bit fields are `bool` unless a fix says otherwise, and a list with no values names nothing.
     pub fn of(field: &Field, set: &Enumeration) -> Option<Self> {
-        if (field.width == 1 && !set.replaces_bool) || set.values.is_empty() {
+        if (field.width == 1 && !set.replaces_bool) || set.is_only_text || set.values.is_empty() {
             return None;
         }
         let all = low_bits(field.width);

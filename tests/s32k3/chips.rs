@@ -74,7 +74,7 @@ fn the_s32k314_agrees_with_the_second_source() {
 #[test]
 fn the_built_in_data_is_small() {
     let bytes: usize = tree(&root().join("svd/profiles/s32k3")).values().map(Vec::len).sum();
-    assert!(bytes < 650_000, "{bytes}");
+    assert!(bytes < 1_200_000, "{bytes}");
 }
 
 #[test]

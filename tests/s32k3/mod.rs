@@ -3,6 +3,7 @@
 mod chips;
 mod headers;
 pub mod made_svd;
+mod meaning;
 mod profile;
 mod random_headers;
 mod svd;

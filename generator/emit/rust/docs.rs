@@ -7,7 +7,7 @@ use crate::base::names::{is_number, natural_order, pieces};
 use crate::base::sorting::{Sort, distinct};
 use crate::base::text::one_line;
 use crate::config::Descriptions;
-use crate::model::{Info, Text};
+use crate::model::{Enumeration, Info, Text};
 use crate::plan::Place;
 
 /// A doc comment, built from paragraphs of Markdown.
@@ -121,6 +121,15 @@ pub fn escape(text: &str) -> String {
         }
     }
     markdown
+}
+
+/// Where a list of values comes from, unless that is the input.
+pub fn provenance(set: &Enumeration) -> &'static str {
+    if set.is_inferred {
+        "These values are inferred from a related chip, and there may be more."
+    } else {
+        ""
+    }
 }
 
 /// What a text says, without its letter case, its punctuation and the numbers in `own_name`.

@@ -9,13 +9,16 @@ use super::syntax::{decimal, hex, ident, printable, ranges, unsigned};
 use crate::base::number::low_bits;
 use crate::base::sorting::distinct;
 use crate::config::Descriptions;
+use crate::model::Info;
 use crate::plan::{EnumLayout, EnumType, integer_bits};
 use crate::query::prose;
 
 pub fn enum_type(set: &EnumType, descriptions: Descriptions) -> TokenStream {
     let EnumLayout { width, variants, other, .. } = &*set.layout;
     let (name, bits) = (ident(&set.ident.name), unsigned(integer_bits(*width)));
-    let doc = Doc::new(descriptions.headline(&set.field.info.name, &set.field.info.description));
+    let Info { name: field, description, .. } = &set.field.info;
+    let mut doc = Doc::new(descriptions.headline(field, description));
+    doc.paragraph(docs::provenance(set.values));
     let (printable, listed) = (printable(), listed_variants(set, descriptions));
     let other = other.as_deref().map(ident);
     let other_variant = other.as_ref().map(|other| {
@@ -71,7 +74,8 @@ fn listed_variants(set: &EnumType, descriptions: Descriptions) -> TokenStream {
         doc.notes(&info.notes);
         let vendor_name = &**info.vendor_name.as_ref().unwrap_or(&info.name);
         // Binary digits are already in the text, and nobody searches for them.
-        let searched = Some(vendor_name).filter(|name| name.contains(char::is_alphabetic));
+        let names = [vendor_name].into_iter().chain(info.svd_name.as_deref());
+        let searched = names.filter(|name| name.contains(char::is_alphabetic));
         let aliases = docs::aliases(&variant.name, searched);
         let (name, value) = (ident(&variant.name), decimal(variant.written));
         quote!(#doc #aliases #name = #value,)

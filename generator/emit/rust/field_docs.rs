@@ -2,9 +2,9 @@
 
 use super::docs::{self, Doc};
 use crate::config::Descriptions;
-use crate::model::{Field, Text};
+use crate::model::{EnumValue, Field, Text};
 use crate::plan::{PlannedField, ValueType};
-use crate::query::prose::{inferred, read_effect, write_effect};
+use crate::query::prose::{inferred, pattern, read_effect, write_effect};
 
 pub const STARTS_ACTION: &str = "Clearing it starts an action, so `Flags::ALL` and `Flags::set_in` \
     leave it out: name it to `clear`, or use its setter.";
@@ -39,6 +39,16 @@ pub fn doc(planned: &PlannedField, value: &ValueType, descriptions: Descriptions
     let mut doc = Doc::new(format!("{text}{stop} {facts}").trim_start());
     if field.width == 1 {
         doc.lines(meanings(field, descriptions));
+    }
+    for set in field.enums.iter().filter(|set| set.is_only_text) {
+        let item = |it: &EnumValue| {
+            let text =
+                if it.info.description.is_empty() { &it.info.name } else { &it.info.description };
+            let pattern = pattern(it.value, it.dont_care, field.width);
+            format!("- {}", descriptions.headline(&pattern, text))
+        };
+        doc.lines(set.values.iter().map(item));
+        doc.paragraph(docs::provenance(set));
     }
     for (place, text) in other_descriptions(planned, value, descriptions) {
         doc.paragraph(format!("In {place}: {text}"));

@@ -91,6 +91,8 @@ fn values(field: &Field, set: &Enumeration, variants: &Variants) -> Xml {
     let mut list = Xml::of(&Supplement {
         type_name: set.type_name.clone(),
         replaces_bool: set.replaces_bool,
+        only_text: set.is_only_text,
+        inferred_values: set.is_inferred,
         chosen_names: (field.width > 1 || set.replaces_bool)
             && variant_names(field, &written).0 != names,
         ..Supplement::default()

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::schema::{self, Fields, Instance};
+use super::schema::{self, Fields, Instance, ListUsage, ValueList};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::Source;
 use crate::base::threads;
 use crate::chips::{Chip, Registers};
 use crate::model::{
-    Cpu, Declared, Device, Field, Format, Info, Interrupt, Level, Peripheral, Register,
-    declared_items,
+    Cpu, Declared, Device, EnumValue, Enumeration, Field, Format, Info, Interrupt, Level,
+    Peripheral, Register, declared_items,
 };
 
-/// The device as the vendor's headers give it, less their descriptions.
+/// The device as the vendor's headers give it, with the titles and values that are inferred for it.
 pub fn load(chip: Chip, data: &Registers) -> Result<Device> {
     let mut device = Device {
-        info: Info::new(chip.name, ""),
+        info: Info::new(chip.name, &data.inferred),
         format: Format::BuiltIn,
         vendor: data.vendor.as_str().into(),
         license: data.credit.as_str().into(),
@@ -58,18 +58,23 @@ fn read_file(path: &str, text: &str, chip: &str) -> Result<(Vec<Peripheral>, Vec
             ..Info::default()
         }
     };
+    let lists = sections.iter().flat_map(|section| &section.values);
+    let lists = HashMap::from_iter(lists.map(|list| (list.number, Arc::new(enumeration(list)))));
     let (mut registers, mut earlier) = (Vec::new(), HashMap::<_, Arc<_>>::default());
     for row in sections.iter().flat_map(|section| &section.registers) {
         let schema::Register { offset, bits: size, access, .. } = *row;
-        let info = info(row.path);
-        // Fields have their register's place, so that `lint` groups their findings.
-        let field = |&schema::Field { name, offset, width }: &schema::Field| {
-            let info = Info { name: name.into(), ..info.clone() };
-            Field { info, offset, width: width.unwrap_or(1), access, ..Field::default() }
-        };
+        let info = Info { description: row.title.into(), ..info(row.path) };
         let fault = |message| Error::new(message).at(&info.origin);
+        // Fields have their register's place, so that `lint` groups their findings.
+        let field = |&schema::Field { name, offset, width, title, values }: &schema::Field| {
+            let info = Info { origin: info.origin.clone(), ..Info::new(name, title) };
+            let list = values.map(|number| lists.get(&number).cloned());
+            let list = list.map(|it| it.ok_or_else(|| fault("a field's values are in no list")));
+            let (width, enums) = (width.unwrap_or(1), Vec::from_iter(list.transpose()?));
+            Ok(Field { info, offset, width, access, enums, ..Field::default() })
+        };
         let fields = match &row.fields {
-            Fields::Own(fields) => Some(Arc::new(Vec::from_iter(fields.iter().map(field)))),
+            Fields::Own(own) => Some(Arc::new(own.iter().map(field).collect::<Result<Vec<_>>>()?)),
             Fields::Like(path) => earlier.get(path).cloned(),
         };
         let fields = fields.ok_or_else(|| fault("its fields are those of no earlier register"))?;
@@ -88,6 +93,20 @@ fn read_file(path: &str, text: &str, chip: &str) -> Result<(Vec<Peripheral>, Vec
     let interrupt =
         |&(name, number)| Interrupt { info: info(name), number, ..Interrupt::default() };
     Ok((copies.zip(instances).map(place).collect(), interrupts.map(interrupt).collect()))
+}
+
+fn enumeration(ValueList { usage, values, .. }: &ValueList) -> Enumeration {
+    let value = |&schema::Value { value, label, dont_care }: &schema::Value| EnumValue {
+        info: Info::new(label, label),
+        value,
+        dont_care,
+    };
+    Enumeration {
+        values: values.iter().map(value).collect(),
+        is_only_text: *usage == ListUsage::Text,
+        is_inferred: true,
+        ..Enumeration::default()
+    }
 }
 
 fn levels(register: &schema::Register) -> Option<Vec<Level>> {
@@ -115,6 +134,7 @@ mod tests {
         for (row, message) in [
             (r#"["4","A",32,"read-only",[]]"#, "`4` is no hexadecimal number at line 2"),
             (r#"["0x4","A",32,"read-only","B"]"#, "T.json:2:9: its fields"),
+            (r#"["0x4","A",32,"read-only",[["F",0,2,"",7]]]"#, "T.json:2:9: a field's values"),
             (r#"["0x4","A[]",32,"read-only",[]]"#, "T.json:2:9: each `[]`"),
             (r#"["0x4","A",32,"read-only",[],[[2,4]]]"#, "T.json:2:9: each `[]`"),
         ] {

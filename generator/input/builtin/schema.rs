@@ -25,6 +25,7 @@ pub struct Section<'a> {
     chips: Vec<&'a str>,
     /// The peripherals of the type that the file is named after.
     pub instances: Vec<Instance<'a>>,
+    pub values: Vec<ValueList<'a>>,
     pub registers: Vec<Register<'a>>,
     /// Each interrupt's name and number.
     pub interrupts: Vec<(&'a str, u32)>,
@@ -54,6 +55,8 @@ pub struct Register<'a> {
     /// The count and the stride for each `[]`.
     #[serde(default)]
     pub arrays: Vec<(u32, u64)>,
+    #[serde(default)]
+    pub title: &'a str,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +74,35 @@ pub struct Field<'a> {
     /// `None` for one bit.
     #[serde(default)]
     pub width: Option<u32>,
+    #[serde(default)]
+    pub title: &'a str,
+    /// The number of a list in the file's `values`.
+    #[serde(default)]
+    pub values: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "'de: 'a")]
+pub struct ValueList<'a> {
+    pub number: u32,
+    pub usage: ListUsage,
+    pub values: Vec<Value<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ListUsage {
+    Enum,
+    /// The field stays a number.
+    Text,
+}
+
+#[derive(Deserialize)]
+pub struct Value<'a> {
+    pub value: u64,
+    pub label: &'a str,
+    #[serde(default)]
+    pub dont_care: u64,
 }
 
 #[derive(Deserialize)]

@@ -86,6 +86,11 @@ pub fn size_of_one(device: &Device, kind: Kind, definition: &Definition) -> Size
 }
 
 pub fn add(edit: &mut Edit, parent: &[usize], new: New) -> Outcome {
+    if edit.fix.kind == Kind::Value
+        && let NodeMut::Field(field) = edit.node_mut(parent)
+    {
+        give_way(field, new);
+    }
     let (fix, namesakes) = (edit.fix, edit.named(parent, new.name));
     let node = edit.node(parent);
     check_is_new(node, namesakes.first().and_then(|&at| node.child(at)), fix.kind, new)?;
@@ -126,6 +131,17 @@ pub fn add(edit: &mut Edit, parent: &[usize], new: New) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// A fix's value replaces a list that is only text, and an inferred value of its name or number.
+fn give_way(field: &mut Field, new: New) {
+    field.enums.retain(|set| !set.is_only_text);
+    for set in field.enums.iter_mut().filter(|set| set.is_inferred) {
+        Arc::make_mut(set).values.retain(|it| {
+            it.info.vendor_name.is_some()
+                || (it.value != new.place(1) && *it.info.name != *new.name)
+        });
+    }
 }
 
 fn check_is_new(parent: Node, namesake: Option<Node>, kind: Kind, new: New) -> Outcome {

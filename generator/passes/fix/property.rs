@@ -32,6 +32,7 @@ properties! { |entry|
     "description" of Peripheral | Cluster | Register | Field | Value | Interrupt:
         Description(Text) = entry.string()?.into();
     "base" of Peripheral: Base(u64) = entry.number()?;
+    "alternate-of" of Peripheral: AlternateOf(Text) = entry.name()?.into();
     "offset" of Cluster | Register | Field: Offset(u64) = entry.number()?;
     "size" of Register: Size(u32) = size(entry)?;
     "width" of Field: Width(u32) = entry.number_in(1, 64)?;
@@ -186,6 +187,9 @@ impl Property {
                 Self::TypeName(it.enums.first()?.type_name.clone()?)
             }
             (Self::Base(_), Node::Peripheral(peripheral)) => Self::Base(peripheral.base),
+            (Self::AlternateOf(_), Node::Peripheral(it)) => {
+                Self::AlternateOf(it.alternate_of.clone()?)
+            }
             (Self::TypeName(_), Node::Peripheral(it)) => Self::TypeName(it.type_name.clone()?),
             (Self::Offset(_), Node::Cluster(cluster)) => Self::Offset(cluster.offset),
             (Self::Number(_), Node::Interrupt(interrupt)) => Self::Number(interrupt.number.into()),
@@ -225,7 +229,10 @@ impl Property {
 impl fmt::Display for Property {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Description(text) | Self::TypeName(text) | Self::Core(text) => {
+            Self::Description(text)
+            | Self::TypeName(text)
+            | Self::AlternateOf(text)
+            | Self::Core(text) => {
                 write!(f, "{text:?}")
             }
             Self::Base(n) | Self::Reset(n) | Self::ResetMask(n) | Self::WriteFrom(n) => {

@@ -26,6 +26,13 @@ pub fn set(edit: &mut Edit, path: &[usize], settings: &[Setting], lenient: bool)
         if let Property::Number(number) = setting.property {
             check_number(parent, edit.node(path).name(), number, setting.at)?;
         }
+        if let Property::AlternateOf(name) = &setting.property
+            && !parent
+                .children()
+                .any(|it| it.name() == &**name && it.name() != edit.node(path).name())
+        {
+            return Err(setting.fault(format!("no other peripheral is called `{name}`")));
+        }
     }
     let register_size = if let Node::Register(register) = parent { register.size } else { 0 };
     let differs = settings.iter().any(|it| !it.property.holds_for(edit.node(path)));
@@ -73,6 +80,7 @@ fn set_plain(node: NodeMut, setting: &Setting) {
         (NodeMut::Cpu(cpu), Property::BigEndian(big)) => cpu.big_endian = big,
         (NodeMut::Peripheral(it), Property::Base(base)) => it.base = base,
         (NodeMut::Peripheral(it), Property::TypeName(name)) => it.type_name = Some(name),
+        (NodeMut::Peripheral(it), Property::AlternateOf(name)) => it.alternate_of = Some(name),
         (NodeMut::Cluster(it), Property::Offset(offset)) => it.offset = offset,
         (NodeMut::Interrupt(it), Property::Number(number)) => it.number = number as u32,
         (NodeMut::Value(it), Property::Number(number)) => (it.value, it.dont_care) = (number, 0),
@@ -250,7 +258,9 @@ pub fn field(mut field: Field, size: u32, settings: &[Setting], lenient: bool) -
         }
     }
     for setting in settings {
-        let is_plain = field.width > 1 && field.enums.is_empty() && field.write_range.is_none();
+        let is_plain = field.width > 1
+            && field.enums.iter().all(|set| set.is_only_text)
+            && field.write_range.is_none();
         if field.is_signed && !is_plain {
             let message = "a signed field needs two bits or more, and has no values or range";
             return Err(setting
@@ -306,6 +316,7 @@ fn name_values(field: &mut Field, names: &Names, lenient: bool, at: usize) -> Ou
         return Err(Fault::new(at, format!("it lists no value {number}"))
             .help("add it with a `value` target, or give the whole list as `values`"));
     }
+    field.enums.iter_mut().for_each(|set| Arc::make_mut(set).is_only_text = false);
     for value in field.enums.iter_mut().flat_map(|set| &mut Arc::make_mut(set).values) {
         if let Some(name) = names.get(&value.value) {
             give_name(&mut value.info, name.clone());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::extras::free_name;
-use super::{adopt, letters_of};
+use super::{adopt, letters_of, values};
 use crate::base::names::{is_placeholder, run_together};
 use crate::model::{Field, Inference, ReadEffect, Register, WriteEffect};
 
@@ -133,19 +133,7 @@ fn take_facts(own: &mut Field, given: &Field) {
     }
     own.write_as_read |= given.write_as_read;
     own.write_range = given.write_range.filter(|_| !own.is_signed).or(own.write_range);
-    if own.width == 1 && own.enums.is_empty() {
-        own.enums.clone_from(&given.enums);
-    } else if given.values().next().is_some() {
-        // An enum would give the field another type than the chip's, so the values become text.
-        let values = given.values().map(|it| {
-            let text =
-                if it.info.description.is_empty() { &it.info.name } else { &it.info.description };
-            format!("{}: {}.", it.value, text.trim_end_matches('.'))
-        });
-        let title = own.info.description.trim_end_matches('.');
-        let title = (!title.is_empty()).then(|| format!("{title}."));
-        own.info.description = Vec::from_iter(title.into_iter().chain(values)).join(" ").into();
-    }
+    values::merge(own, given);
     for view in &mut own.views {
         (view.access, view.write_effect) = (own.access, own.write_effect);
     }

@@ -8,6 +8,7 @@ mod fields;
 mod interrupts;
 mod misplaced;
 mod registers;
+mod values;
 
 use crate::base::diagnostic::{Finding, Result};
 use crate::base::rules::{DIFFERS_FROM_CHIP, NOT_IN_FILE};
@@ -34,8 +35,11 @@ pub fn merge(
         );
         findings.push(NOT_IN_FILE.finding(&*chip.info.name, message));
     }
+    let texts = [&file.info, &chip.info].map(|info| info.description.trim().trim_end_matches('.'));
+    let texts = texts.iter().filter(|text| !text.is_empty()).map(|text| format!("{text}."));
+    let description = Vec::from_iter(texts).join(" ").into();
     Ok(Device {
-        info: Info { name: chip.info.name.clone(), ..file.info.clone() },
+        info: Info { name: chip.info.name.clone(), description, ..file.info.clone() },
         format: Format::Merged,
         vendor: if file.vendor.is_empty() { &chip.vendor } else { &file.vendor }.clone(),
         version: file.version.clone(),

@@ -49,8 +49,8 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn of(field: &Field, value: &EnumValue) -> Self {
-        let line: String = value.info.description.chars().take(MOST_CHARACTERS).collect();
+    pub fn of(text: &str, field: &Field, value: &EnumValue) -> Self {
+        let line: String = text.chars().take(MOST_CHARACTERS).collect();
         let line = text::one_line(&line);
         // "010b - Match is enabled" starts with the value itself.
         let echo = line.split_once([':', '=', '-']).filter(|(start, rest)| {

@@ -27,11 +27,15 @@ pub fn variant_names(field: &Field, set: &Enumeration) -> (Vec<String>, String) 
     let mut names = Names { values, given: vec![None; values.len()], taken: HashSet::default() };
     let info = |index: usize| &values[index].info;
     names.offer(|_| (), |i| info(i).vendor_name.as_ref().and(words::chosen(&info(i).name)));
-    names.offer(|_| (), |i| vendor::meaningful_name(field, &values[i]));
+    if !set.is_inferred {
+        names.offer(|_| (), |i| vendor::meaningful_name(field, &values[i]));
+    }
 
     let describe = |(value, given): (&EnumValue, &Option<String>)| match given {
         Some(_) => Description::default(),
-        None => Description::of(field, value),
+        // An SVD may replace the description of a built-in value, and must not rename it.
+        None if set.is_inferred => Description::of(&value.info.name, field, value),
+        None => Description::of(&value.info.description, field, value),
     };
     let descriptions: Vec<Description> = values.iter().zip(&names.given).map(describe).collect();
     let meaning = |index: usize| &descriptions[index];

@@ -137,7 +137,7 @@ fn the_watchdog_is_unlocked_configured_and_refreshed() {
     ];
     assert_eq!(chip.take_trace().writes(), words(expected.map(|(at, bits)| (SWT + at, bits))));
     assert_eq!((watchdog::disable(), chip.take_trace().writes().len()), (Err(watchdog::Locked), 0));
-    chip.set(SWT_0.cr(), |r| r.with_smd(1));
+    chip.set(SWT_0.cr(), |r| r.with_smd(swt::Smd::KeyedServiceSequence));
     chip.queue(SWT_0.sk(), [0xF000, 0xF003].map(swt::Sk::from_bits));
     watchdog::refresh();
     assert_eq!(chip.trace().writes(), words([(SWT + 0x10, 0xF003), (SWT + 0x10, 0xF036)]));
@@ -187,6 +187,14 @@ fn a_status_register_that_no_source_describes_has_no_modify() {
 fn every_clock_mux_register_can_be_reached() {
     assert_eq!(address(MC_CGM.mux_0_css()), 0x402D_8304);
     assert_eq!(address(MC_CGM.mux_0_dc_2()), 0x402D_8310);
+    // A list may lack a value, which is then still stored and read as it is.
+    let _chip = Chip::new();
+    for bits in 0..16 {
+        MC_CGM.mux_0_csc().modify(|r| r.with_selctl(mc_cgm::Selctl::from_bits(bits)));
+        let read = MC_CGM.mux_0_csc().read();
+        assert_eq!((read.bits(), read.selctl().bits()), (u32::from(bits) << 24, bits));
+        assert_eq!(read.selctl() == mc_cgm::Selctl::PllPhi0Clk, bits == 8);
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum List {
     Instances,
+    Values,
     Registers,
     Interrupts,
     Inputs,
@@ -19,6 +20,7 @@ impl List {
     fn key(self) -> &'static str {
         match self {
             Self::Instances => "instances",
+            Self::Values => "values",
             Self::Registers => "registers",
             Self::Interrupts => "interrupts",
             Self::Inputs => "inputs",

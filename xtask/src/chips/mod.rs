@@ -4,7 +4,9 @@
 mod file;
 mod registers;
 mod table;
+mod titles;
 mod twin_inputs;
+mod values;
 mod wiring;
 
 use std::collections::BTreeMap;

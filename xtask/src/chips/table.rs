@@ -1,18 +1,29 @@
-//! The tables of facts: CSV files that quote nothing.
+//! The tables of facts, which are CSV files.
 
-use std::fs;
 use std::path::Path;
+
+use wildmatch::WildMatch;
 
 use crate::shell::Result;
 
+/// A type of peripheral, one of its registers and a field.
+pub type Key = [String; 3];
+
 /// The rows below the heading.
 pub fn rows<const N: usize>(path: &Path) -> Result<Vec<[String; N]>> {
-    let text = fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let row = |line: &str| {
-        let cells = Vec::from_iter(line.split(',').map(str::to_owned));
-        cells.try_into().map_err(|_| format!("{}: `{line}` has not {N} cells", path.display()))
-    };
-    Ok(text.lines().skip(1).map(row).collect::<std::result::Result<_, _>>()?)
+    let in_file = |error: csv::Error| format!("{}: {error}", path.display());
+    let mut rows = Vec::new();
+    for record in csv::Reader::from_path(path).map_err(in_file)?.records() {
+        let cells = Vec::from_iter(record.map_err(in_file)?.iter().map(str::to_owned));
+        rows.push(cells.try_into().map_err(|_| format!("{} has not {N} columns", path.display()))?);
+    }
+    Ok(rows)
+}
+
+/// The test whether a key has these three globs' names.
+pub fn matches(globs: [&str; 3]) -> impl Fn(&Key) -> bool + use<> {
+    let globs = globs.map(WildMatch::new);
+    move |key| globs.iter().zip(key).all(|(glob, name)| glob.matches(name))
 }
 
 pub fn number(text: &str) -> Result<u64> {
