@@ -48,6 +48,8 @@ fn every_flag() -> String {
                 svd.mask(name);
         }
     }
+    // The SVD gives these to instances without CAN FD, where NXP's MCX E245 header has none.
+    registers.retain(|name, _| !["CAN1.FDCTRL", "CAN2.FDCTRL"].contains(name));
     let triggers: Vec<&String> =
         TRIGGERS.iter().flat_map(|glob| svd.matching(glob)).map(|(name, _)| name).collect();
 
