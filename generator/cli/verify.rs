@@ -6,7 +6,7 @@ use super::input::CrateInput;
 use super::progress;
 use crate::base::diagnostic::Result;
 use crate::base::threads;
-use crate::pipeline::load::load;
+use crate::pipeline::load::{as_written, fixed};
 use crate::plan::Package;
 use crate::report::verify::{json, text};
 use crate::report::{Format, Outcome};
@@ -15,7 +15,8 @@ use crate::tools::verify::{Verification, verify};
 const AFTER_HELP: &str = "\
 This compiles the crate's source with rustc and runs it on this machine. The built-in tables come
 from NXP's C headers, not from the reference manual. A chip without a table is compared with
-svd-parser's own reading of its SVD.
+svd-parser's own reading of its SVD. Write effects, enum values, indexes and wiring are checked too,
+and the report says what each was compared with.
 
 Examples:
   pacsmith verify {CHIP}.svd -o {chip}-pac
@@ -44,12 +45,16 @@ pub fn run(args: Args) -> Result<Outcome> {
     config.verify.against = args.against.or(config.verify.against);
     config.verify.excuses.extend(args.excuses);
     let members = config.members();
-    let loaded = members.iter().map(|member| Ok(load(member, &mut progress::timings())?.device));
+    let loaded = members.iter().map(|member| {
+        let mut timings = progress::timings();
+        let written = as_written(member, &mut timings)?;
+        Ok((fixed(written.clone(), member, &mut timings)?.device, written.device))
+    });
     let devices = loaded.collect::<Result<Vec<_>>>()?;
-    let package = Package::new(&Vec::from_iter(&devices), &config);
+    let package = Package::new(&Vec::from_iter(devices.iter().map(|it| &it.0)), &config);
     progress::show("compile and run the crate");
-    let each = threads::map(devices.iter().zip(&members), |(device, member)| {
-        verify(device, &package, member)
+    let each = threads::map(devices.iter().zip(&members), |((device, written), member)| {
+        verify(device, written, &package, member)
     });
     let all = each.into_iter().collect::<Result<Vec<_>>>()?;
     progress::end();

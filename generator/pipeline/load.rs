@@ -29,7 +29,11 @@ pub struct Loaded {
 
 /// The device as it is generated.
 pub fn load(config: &Config, timings: &mut Timings) -> Result<Loaded> {
-    let mut loaded = as_written(config, timings)?;
+    fixed(as_written(config, timings)?, config, timings)
+}
+
+/// The same, from the device as it was written.
+pub fn fixed(mut loaded: Loaded, config: &Config, timings: &mut Timings) -> Result<Loaded> {
     refuse_faulty_rules(&loaded.findings, config)?;
     timings.measure("fix", || {
         loaded.apply_fixes(config)?;

@@ -27,7 +27,6 @@ pub struct DescribedChip<'a> {
     /// The feature that chooses it, in a crate for several.
     pub feature: String,
     pub features: Vec<Feature>,
-    /// Whether there is a module `pins`. A peripheral or the user may have taken the name.
     pub has_pins: bool,
 }
 
@@ -67,9 +66,7 @@ impl<'a> Description<'a> {
 
 impl<'a> DescribedChip<'a> {
     fn new(plan: Plan<'a>, options: &'a Options) -> Self {
-        let has_pins = !plan.device.wiring.pin_functions.is_empty()
-            && !plan.has_module("pins")
-            && options.package.modules.iter().all(|name| name != "pins");
+        let has_pins = plan.has_pins(&options.package.modules);
         let feature = names::chip_feature(&plan.device.info.name);
         Self { options, features: features::of(&plan, has_pins, options), plan, feature, has_pins }
     }

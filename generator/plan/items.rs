@@ -33,6 +33,13 @@ impl Plan<'_> {
         self.gates().next().and(self.device.gating.as_ref())
     }
 
+    /// Whether there is a module `pins`. A peripheral or the user may have taken the name.
+    pub fn has_pins(&self, user_modules: &[String]) -> bool {
+        !self.device.wiring.pin_functions.is_empty()
+            && !self.has_module("pins")
+            && user_modules.iter().all(|name| name != "pins")
+    }
+
     /// Whether a peripheral's module has this name.
     pub fn has_module(&self, name: &str) -> bool {
         self.modules

@@ -9,7 +9,9 @@ use crate::base::diagnostic::Level;
 use crate::base::sorting::{grouped, tree};
 use crate::base::text::{count, one_line};
 use crate::model::Format;
-use crate::tools::verify::{Evidence, Excuse, Sighting, Status, Verdict, Verification, Witness};
+use crate::tools::verify::{
+    Aspect, Basis, Check, Evidence, Excuse, Sighting, Status, Verdict, Verification, Witness,
+};
 
 const STATUSES: [Status; 5] =
     [Status::Agreed, Status::Differed, Status::Excused, Status::Absent, Status::NotChecked];
@@ -26,7 +28,7 @@ fn contradictions(verdict: &Verdict) -> impl Iterator<Item = &Sighting> {
 
 /// What the crate has, in words.
 fn detail(verdict: &Verdict) -> String {
-    let in_words = |Sighting { source, value, fault }: &Sighting| {
+    let describe = |Sighting { source, value, fault }: &Sighting| {
         let value = value.map(|value| verdict.row.kind.show(value));
         match (value, fault) {
             (Some(value), Some(fault)) => format!("{source} has {value} and {fault}"),
@@ -35,7 +37,7 @@ fn detail(verdict: &Verdict) -> String {
         }
     };
     match &verdict.evidence {
-        Evidence::Seen(_) => contradictions(verdict).map(in_words).collect::<Vec<_>>().join("; "),
+        Evidence::Seen(_) => contradictions(verdict).map(describe).collect::<Vec<_>>().join("; "),
         Evidence::Absent(instead) => instead.clone(),
         Evidence::FollowsAbsent(_) => "its register is absent".to_owned(),
         Evidence::Unobservable(why) => (*why).to_owned(),
@@ -43,7 +45,8 @@ fn detail(verdict: &Verdict) -> String {
 }
 
 pub fn text(verification: &Verification) -> String {
-    let Verification { folder, format, table, rows, core, stale, coverage } = verification;
+    let Verification { folder, format, table, rows, core, behaviour, stale, coverage } =
+        verification;
     let says =
         if table.witness == Witness::SecondReading { "svd-parser reads" } else { "documented" };
     let mut lines = Vec::new();
@@ -58,6 +61,16 @@ pub fn text(verification: &Verification) -> String {
             (row.kind.as_str(), row.subject(), row.kind.show(row.value));
         let detail = detail(verdict);
         let line = format!("{place}{kind} {subject} {status}: {says} {documented}, but {detail}");
+        lines.push((Level::Error, line));
+    }
+    // A fault in a type shows in each of its registers, and the first stands for them.
+    let failed = behaviour.iter().filter(|it| it.fails());
+    for alike in grouped(failed, |it| (&it.source, &it.expected)) {
+        let Check { aspect, subject, source, expected, found, basis } = alike[0];
+        let (word, basis) = (names(*aspect)[0], in_words(*basis));
+        let line = format!(
+            "{word} {subject} differs: by {basis} it is {expected}, but {source} gives {found}"
+        );
         lines.push((Level::Error, line));
     }
     for excuse @ Excuse { file, row, reason, .. } in stale {
@@ -118,13 +131,51 @@ pub fn text(verification: &Verification) -> String {
         );
     }
     let (registers, fields) = (&coverage.registers, &coverage.fields);
-    text + &format!(
+    text += &format!(
         "  the table covers {} of the crate's {}, and {} of its types' {}\n",
         registers.compared,
         count(registers.all, "register"),
         fields.compared,
         count(fields.all, "field")
-    )
+    );
+    for checks in grouped(behaviour, |it| it.aspect) {
+        let differed = checks.iter().filter(|it| it.fails()).count();
+        let (title, agreed) = (names(checks[0].aspect)[2], checks.len() - differed);
+        let bases = bases(&checks);
+        let against = bases.iter().map(|(basis, count)| match bases.len() {
+            1 => in_words(*basis).to_owned(),
+            _ => format!("{} ({count})", in_words(*basis)),
+        });
+        let against = Vec::from_iter(against).join(" and ");
+        text += &format!("  {title}, against {against}: {agreed} agreed, {differed} differed\n");
+    }
+    text
+}
+
+/// The word that begins a difference, the key in JSON, and the title in the summary.
+fn names(aspect: Aspect) -> [&'static str; 3] {
+    match aspect {
+        Aspect::Layout => ["layout", "layout", "what it does not cover"],
+        Aspect::Effect => ["effect", "effects", "write effects"],
+        Aspect::Value => ["value", "values", "enum values"],
+        Aspect::Index => ["index", "indexes", "indexes"],
+        Aspect::Wiring => ["wiring", "wiring", "wiring"],
+        Aspect::Priority => ["priority", "priorities", "priorities"],
+    }
+}
+
+fn in_words(basis: Basis) -> &'static str {
+    match basis {
+        Basis::SecondReading => "svd-parser's reading",
+        Basis::OwnReading => "pacsmith's reading with its fixes",
+        Basis::BuiltInWiring => "the built-in wiring",
+        Basis::Architecture => "the Arm architecture",
+    }
+}
+
+/// How many of the checks have each basis.
+fn bases(checks: &[&Check]) -> BTreeMap<Basis, usize> {
+    tree(grouped(checks, |it| it.basis).iter().map(|alike| (alike[0].basis, alike.len())))
 }
 
 /// How many rows each reason accounts for, in the order in which they first come.
@@ -145,7 +196,8 @@ pub fn json(all: &[Verification]) -> Value {
 }
 
 fn chip_json(verification: &Verification) -> Value {
-    let Verification { folder, format, table, rows, core, stale, coverage } = verification;
+    let Verification { folder, format, table, rows, core, behaviour, stale, coverage } =
+        verification;
     let section = |verdicts: &[Verdict]| {
         let listed = verdicts.iter().filter(|verdict| verdict.status != Status::Agreed);
         let counts: BTreeMap<_, _> = tree(STATUSES.into_iter().zip(counts(verdicts)));
@@ -170,9 +222,26 @@ fn chip_json(verification: &Verification) -> Value {
         "own_data": table.witness == Witness::BuiltIn && *format == Format::BuiltIn,
         "table": section(rows),
         "core": section(core),
+        "behaviour": Value::from_iter(Aspect::ALL.map(|it| (names(it)[1], aspect_json(it, behaviour)))),
         "stale_excuses": Vec::from_iter(stale),
         "coverage": coverage,
     })
+}
+
+fn aspect_json(aspect: Aspect, all: &[Check]) -> Value {
+    let checks = Vec::from_iter(all.iter().filter(|it| it.aspect == aspect));
+    let rows = Vec::from_iter(checks.iter().filter(|it| it.fails()).map(|it| {
+        let Check { subject, source, expected, found, basis, .. } = it;
+        json!({
+            "subject": subject,
+            "source": source,
+            "expected": expected,
+            "found": found,
+            "against": basis,
+        })
+    }));
+    let counts = json!({ "agreed": checks.len() - rows.len(), "differed": rows.len() });
+    json!({ "counts": counts, "against": bases(&checks), "rows": rows })
 }
 
 fn row_json(verdict: &Verdict) -> Value {

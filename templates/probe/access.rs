@@ -5,10 +5,19 @@
 #![macro_use]
 
 /// Takes the place of the crate's own macro in the modules after this one. The probe finds a field's
-/// bits by handing every value to its setter, and every pattern to a store, so none may be refused.
+/// bits by handing every value to its setter, so a refusal is only noted.
 macro_rules! require {
-    ($($condition_and_message:tt)*) => {};
+    ($condition:expr, $message:literal) => {
+        if !$condition {
+            // SAFETY: only the probe's main thread runs the crate's code.
+            unsafe { crate::access::PACSMITH_PROBE_REFUSED = true }
+        }
+    };
 }
+
+// SAFETY: only the probe uses this name, and with this type.
+#[unsafe(no_mangle)]
+pub static mut PACSMITH_PROBE_REFUSED: bool = false;
 
 #[path = "own_access.rs"]
 mod own;

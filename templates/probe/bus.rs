@@ -14,8 +14,14 @@ thread_local! {
     static ACCESSES: RefCell<Vec<Access>> = const { RefCell::new(Vec::new()) };
     /// What every load gives.
     pub static LOADED: Cell<u64> = const { Cell::new(0) };
+    /// Makes loads give the inverse after many accesses, as a status word does that is polled.
+    pub static FOLLOWS_LATE: Cell<bool> = const { Cell::new(false) };
     /// Makes the next store unwind, which gets out of a function that never returns.
     pub static UNWIND_AT_STORE: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn load_gives(word: u64) {
+    LOADED.set(word);
 }
 
 /// The accesses since the last call.
@@ -26,7 +32,8 @@ pub fn take() -> Vec<Access> {
 // SAFETY: only the stand-in for the crate's `access` module uses this name, with this signature.
 #[unsafe(no_mangle)]
 fn pacsmith_probe_load(address: usize, bits: usize) -> u64 {
-    let value = LOADED.get() & (u64::MAX >> (64 - bits));
+    let has_followed = FOLLOWS_LATE.get() && ACCESSES.with_borrow(Vec::len) > 20;
+    let value = if has_followed { !LOADED.get() } else { LOADED.get() } & (u64::MAX >> (64 - bits));
     ACCESSES.with_borrow_mut(|all| all.push(Access { is_store: false, address, bits, value }));
     value
 }

@@ -1,11 +1,14 @@
 //! Finds out, by calling them, which bits a getter reads and a setter writes.
 
+use crate::answers::returns;
 use crate::{Seen, json};
 
 /// What a field's value becomes on its way through the field's type.
 #[derive(Clone, Copy)]
 pub enum Coding {
     Exact,
+    /// A number in two's complement, whose highest bit fills those above it.
+    Signed,
     /// An enum that has one variant for several patterns. It heeds none of the `ignored` bits.
     Lossy {
         through: fn(u64) -> u64,
@@ -14,9 +17,11 @@ pub enum Coding {
 }
 
 impl Coding {
-    fn apply(self, value: u64) -> u64 {
+    fn apply(self, value: u64, mask: u64) -> u64 {
+        let unused = mask.count_zeros() % 64;
         match self {
             Self::Exact => value,
+            Self::Signed => ((value << unused) as i64 >> unused) as u64,
             Self::Lossy { through, .. } => through(value),
         }
     }
@@ -28,29 +33,47 @@ pub enum Member {
     Flag,
 }
 
-/// A value type. `call(n, word, value)` uses member `n` on the value with the bits `word`.
+/// A value type. `call(member, index, word, value)` uses a member on the value with the bits `word`.
 pub struct Type {
     pub path: &'static str,
     pub id: fn() -> &'static str,
+    pub access: fn() -> &'static str,
     pub bits: usize,
     pub active: u64,
     pub reset: Option<u64>,
-    pub call: fn(usize, u64, u64) -> u64,
-    pub members: &'static [(&'static str, Member)],
+    pub call: fn(usize, usize, u64, u64) -> u64,
+    /// Each with its name, and with the number of indexes to try if it takes one.
+    pub members: &'static [(&'static str, Member, usize)],
 }
 
-pub fn measure(Type { path, id, bits, active, reset, call, members }: Type) {
-    let members = members.iter().enumerate().map(|(n, (name, member))| {
-        let seen = match *member {
-            Member::Getter(coding) => getter(&|word| call(n, word, 0), bits, coding),
-            Member::Setter(coding) => setter(&|word, value| call(n, word, value), bits, coding),
-            Member::Flag => Seen::plain(call(n, 0, 0)),
-        };
-        format!("{name:?}:{seen}")
-    });
-    let (id, members, reset) = (id(), members.collect::<Vec<_>>().join(","), json(&reset));
+/// The names under which a member is reported, each with its index.
+pub fn spellings(name: &str, indexes: usize) -> Vec<(String, usize)> {
+    match indexes {
+        0 => vec![(name.to_owned(), 0)],
+        _ => (0..indexes).map(|index| (format!("{name}({index})"), index)).collect(),
+    }
+}
+
+/// A member that panics is left out.
+pub fn measure(Type { path, id, access, bits, active, reset, call, members }: Type) {
+    let mut measured = Vec::new();
+    for (at, (name, member, indexes)) in members.iter().enumerate() {
+        for (name, index) in spellings(name, *indexes) {
+            let call = |word, value| call(at, index, word, value);
+            returns(&mut || {
+                let seen = match *member {
+                    Member::Getter(coding) => getter(&|word| call(word, 0), bits, coding),
+                    Member::Setter(coding) => setter(&call, bits, coding),
+                    Member::Flag => Seen::plain(call(0, 0)),
+                };
+                measured.push(format!("{name:?}:{seen}"));
+            });
+        }
+    }
+    let (id, members, reset) = (id(), measured.join(","), json(&reset));
+    let access = json(&access().rsplit("::").next());
     println!(
-        r#"{{"type":{{"path":{path:?},"id":{id:?},"active":{active},"reset":{reset},"members":{{{members}}}}}}}"#
+        r#"{{"type":{{"path":{path:?},"id":{id:?},"access":{access},"active":{active},"reset":{reset},"members":{{{members}}}}}}}"#
     );
 }
 
@@ -68,7 +91,7 @@ fn small_values(mask: u64) -> std::ops::Range<u64> {
 pub fn getter(get: &dyn Fn(u64) -> u64, bits: usize, coding: Coding) -> Seen {
     let mut words = samples(bits);
     let (backgrounds, ignored) = match coding {
-        Coding::Exact => (&words[..2], 0),
+        Coding::Exact | Coding::Signed => (&words[..2], 0),
         Coding::Lossy { ignored, .. } => (&words[..], ignored),
     };
     let matters = |bit: &u64| backgrounds.iter().any(|&word| get(word) != get(word ^ bit));
@@ -77,7 +100,7 @@ pub fn getter(get: &dyn Fn(u64) -> u64, bits: usize, coding: Coding) -> Seen {
     let mask = heeded | (ignored << lowest);
 
     words.extend(small_values(mask).map(|value| (value << lowest) & mask));
-    let expected = |word: u64| coding.apply((word & mask) >> lowest);
+    let expected = |word: u64| coding.apply((word & mask) >> lowest, mask);
     let fault = words.into_iter().find(|&word| get(word) != expected(word)).map(|word| {
         format!("gives {:#X} for the bits {word:#X}, and not {:#X}", get(word), expected(word))
     });
@@ -91,13 +114,13 @@ fn setter(set: &dyn Fn(u64, u64) -> u64, bits: usize, coding: Coding) -> Seen {
     let lowest = cleared.trailing_zeros() % 64;
     values.extend(small_values(cleared));
     let placed = values.iter().fold(0, |placed, &value| placed | set(0, value));
-    let unreached = if matches!(coding, Coding::Exact) { cleared & !placed } else { 0 };
+    let unreached = if matches!(coding, Coding::Lossy { .. }) { 0 } else { cleared & !placed };
     if placed & !cleared != 0 || unreached != 0 {
         let fault = format!("clears {cleared:#X} but sets {placed:#X}");
         return Seen { value: placed, fault: Some(fault) };
     }
     let expected =
-        |word: u64, value| (word & !cleared) | ((coding.apply(value) << lowest) & cleared);
+        |word: u64, value| (word & !cleared) | ((coding.apply(value, cleared) << lowest) & cleared);
     let mut cases = values.into_iter().flat_map(|value| [(0, value), (all, value)]);
     let wrong = cases.find(|&(word, value)| set(word, value) != expected(word, value));
     let fault = wrong.map(|(word, value)| {

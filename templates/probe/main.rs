@@ -3,15 +3,19 @@
 //! `calls` is written for each crate. It holds names, and no address, width or mask.
 #![recursion_limit = "2048"]
 
+mod answers;
 mod bus;
 mod calls;
+mod enums;
 mod fields;
 mod interrupts;
 #[cfg(cortex_m)]
 mod processor;
 mod registers;
+mod routes;
 #[cfg(cortex_m)]
 mod vector_table;
+mod wiring;
 
 use std::time::Duration;
 
@@ -47,9 +51,13 @@ fn main() {
         eprintln!("one of the crate's functions does not return");
         std::process::exit(1);
     });
+    answers::silence_attempts();
     calls::types();
     calls::bases();
-    registers::visit(include_str!("routes.txt"));
+    routes::visit(include_str!("routes.txt"));
+    calls::inputs();
+    #[cfg(pins)]
+    wiring::pins();
     interrupts::numbers();
     #[cfg(cortex_m)]
     processor::call_all();

@@ -2,6 +2,7 @@
 
 use pac::{nvic, scb};
 
+use crate::answers::{answer, unless_refused};
 use crate::calls::{self, INTERRUPTS};
 use crate::fields::{self, Coding};
 use crate::{Seen, bus};
@@ -22,7 +23,7 @@ struct Call<'a> {
 impl Call<'_> {
     fn writes(self, loaded: u64, call: &dyn Fn()) {
         bus::take();
-        bus::LOADED.set(loaded);
+        bus::load_gives(loaded);
         call();
         self.print(loaded, None);
     }
@@ -30,7 +31,7 @@ impl Call<'_> {
     fn reads(self, coding: Coding, call: &dyn Fn() -> u64) {
         let get = |word| {
             bus::take();
-            bus::LOADED.set(word);
+            bus::load_gives(word);
             call()
         };
         self.print(0, Some(fields::getter(&get, 32, coding)));
@@ -79,6 +80,8 @@ pub fn call_all() {
         set_priorities(call("scb::set_priority"), &|to| unsafe { scb::set_priority(it, to) });
         call("scb::priority").reads(Coding::Exact, &|| scb::priority(it).level().into());
     }
+    #[cfg(priorities)]
+    levels();
     #[cfg(grouping)]
     groupings();
     for state in AIRCR_STATES {
@@ -97,8 +100,40 @@ fn set_priorities(call: Call, set: &dyn Fn(nvic::Priority)) {
         .writes(0, &|| nvic::Priority::from_level(1).into_iter().for_each(set));
 }
 
+#[cfg(priorities)]
+fn byte(priority: Option<nvic::Priority>) -> String {
+    priority.map_or("None".to_owned(), |it| it.bits().to_string())
+}
+
+#[cfg(priorities)]
+fn levels() {
+    use nvic::Priority;
+    answer("nvic::Priority::MOST_URGENT", &Priority::MOST_URGENT.bits());
+    for n in 0..=u8::MAX {
+        answer(&format!("nvic::Priority::from_level({n})"), &byte(Priority::from_level(n)));
+        if let Some(byte) = unless_refused(&|| Priority::from_bits(n).bits().into()) {
+            answer(&format!("nvic::Priority::from_bits({n})"), &byte);
+        }
+    }
+}
+
 #[cfg(grouping)]
 fn groupings() {
+    for &(name, it, preempting) in calls::GROUPINGS {
+        // Twice what the parts can hold, so that some are too large.
+        let most = |bits: u64| ((2_u64 << bits) - 1).min(255) as u8;
+        let seconds = 0..=most(u64::from(pac::NVIC_PRIO_BITS).saturating_sub(preempting));
+        for first in 0..=most(preempting) {
+            for second in seconds.clone() {
+                let call = format!("nvic::Priority::from_parts({name}, {first}, {second})");
+                answer(&call, &byte(nvic::Priority::from_parts(it, first, second)));
+            }
+        }
+        for priority in (0..=u8::MAX).filter_map(nvic::Priority::from_level) {
+            let call = format!("nvic::Priority({}).parts({name})", priority.bits());
+            answer(&call, &format!("{:?}", priority.parts(it)));
+        }
+    }
     for &(argument, it, number) in calls::GROUPINGS {
         let call = Call { function: "scb::set_priority_grouping", argument, number, level: 0 };
         for state in AIRCR_STATES {

@@ -1,107 +1,152 @@
-//! Reaches each register, and watches where its methods load and store.
+//! Uses a register in each way that it offers.
+//!
+//! rustc compiles each of these functions once for every type of register, which is much of the
+//! time that `verify` takes. So they are few, and leave all else to `Visit`.
+
+use std::any::type_name;
 
 use pac::register::{CanModify, CanRead, CanWrite, HasFlags, HasReset, Value, Word};
 use pac::{Flags, Reg};
 
-use crate::{Seen, bus, calls, json};
+use crate::answers::{returns, unless_refused};
+use crate::bus::{self, load_gives};
+use crate::fields::spellings;
+use crate::routes::{PATTERN, Visit};
 
-/// No two of its bytes are alike, so a swapped or shifted access shows.
-const PATTERN: u64 = 0x8C4A_E172_B3D5_9F61;
+const ZEROS_AND_ONES: &[u64] = &[0, u64::MAX];
 
-/// An accessor's name, and its index if it takes one.
-pub type Step<'a> = (&'a str, usize);
-
-pub struct Register {
-    address: usize,
-    bits: usize,
-    type_id: &'static str,
-    /// What `write` stores when nothing is changed.
-    written: Option<u64>,
-    fault: Option<String>,
+pub fn read_only<T: Value<Access: CanRead>>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    at.begin(register.as_ptr() as usize, size_of::<T::Bits>(), type_name::<T>());
+    at.was_read(register.read().to_word().into());
+    register
 }
 
-pub fn base(constant: &str, address: *mut u8) {
-    println!(r#"{{"base":{{"constant":{constant:?},"address":{}}}}}"#, address as usize);
+pub fn write_only<T: Value<Access: CanWrite>>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    at.begin(register.as_ptr() as usize, size_of::<T::Bits>(), type_name::<T>());
+    register.write_value(T::from_word(Word::truncate(PATTERN)));
+    at.was_written();
+    register
 }
 
-/// Each line of `routes` is an expression such as `CAN0.mb(4).id()`.
-pub fn visit(routes: &str) {
-    bus::LOADED.set(PATTERN);
-    // An accessor that panics leaves its register out of the output, which says enough.
-    let usual_hook = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    for route in routes.lines() {
-        let steps: Vec<Step> = route.split('.').map(step).collect();
-        bus::take();
-        let Ok(register) = std::panic::catch_unwind(|| calls::reach(&steps)) else { continue };
-        let Register { address, bits, type_id, written, fault } = register;
-        let (address, written) = (Seen { value: address as u64, fault }, json(&written));
-        println!(
-            r#"{{"register":{{"route":{route:?},"address":{address},"bits":{bits},"type_id":{type_id:?},"written":{written}}}}}"#
-        );
-    }
-    std::panic::set_hook(usual_hook);
+pub fn no_modify<T: Value<Access: CanRead + CanWrite>>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    write_only(register, at);
+    at.was_read(register.read().to_word().into());
+    register
 }
 
-fn step(call: &str) -> Step<'_> {
-    let (name, index) = call.trim_end_matches(')').split_once('(').unwrap_or((call, ""));
-    (name, index.parse().unwrap_or(0))
+pub fn read_write<T>(register: Reg<T>, at: &mut Visit) -> Reg<T>
+where
+    T: Value<Access: CanRead + CanWrite + CanModify>,
+{
+    at.begin(register.as_ptr() as usize, size_of::<T::Bits>(), type_name::<T>());
+    at.was_read(register.read().to_word().into());
+    register.write_value(T::from_word(Word::truncate(PATTERN)));
+    at.was_written();
+    for &word in ZEROS_AND_ONES {
+        load_gives(word);
+        register.modify(|it| it);
+        at.has_stored("modify", "", 0);
+    }
+    register
 }
 
-impl Register {
-    pub fn of<T: Value>(register: Reg<T>) -> Self {
-        let (address, bits) = (register.as_ptr() as usize, 8 * size_of::<T::Bits>());
-        Self { address, bits, type_id: std::any::type_name::<T>(), written: None, fault: None }
-    }
+pub fn write<T: HasReset<Access: CanWrite>>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    register.write(|it| it);
+    at.register.written = at.watch("write").1;
+    register
+}
 
-    pub fn read<T: Value<Access: CanRead>>(self, register: Reg<T>) -> Self {
-        let value = register.read().to_word().into();
-        self.watched("read").carried("read", Some(value))
-    }
+pub fn write_zeroed<T: Value<Access: CanWrite>>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    register.write_zeroed(|it| it);
+    at.has_stored("write_zeroed", "", 0);
+    register
+}
 
-    pub fn write_value<T: Value<Access: CanWrite>>(self, register: Reg<T>) -> Self {
-        register.write_value(T::from_word(Word::truncate(PATTERN)));
-        let (this, stored) = self.stored("write_value");
-        this.carried("write_value", stored)
-    }
-
-    pub fn modify<T: Value<Access: CanModify>>(self, register: Reg<T>) -> Self {
-        register.modify(std::convert::identity);
-        self.watched("modify")
-    }
-
-    pub fn write<T: HasReset<Access: CanWrite>>(self, register: Reg<T>) -> Self {
-        register.write(std::convert::identity);
-        let (this, written) = self.stored("write");
-        Self { written, ..this }
-    }
-
-    pub fn clear<T: HasFlags>(self, register: Reg<T>) -> Self {
-        register.clear(Flags::<T>::ALL);
-        self.watched("clear")
-    }
-
-    fn watched(self, method: &str) -> Self {
-        self.stored(method).0
-    }
-
-    /// Notes an access of `method` that went astray, and gives what it stored.
-    fn stored(mut self, method: &str) -> (Self, Option<u64>) {
-        let accesses = bus::take();
-        let stray = accesses.iter().find(|it| (it.address, it.bits) != (self.address, self.bits));
-        self.fault = self.fault.or_else(|| match stray {
-            Some(it) => {
-                Some(format!("`{method}` accesses {} bits at {:#010X}", it.bits, it.address))
-            }
-            None => accesses.is_empty().then(|| format!("`{method}` makes no access")),
+pub fn clear<T: HasFlags>(register: Reg<T>, at: &mut Visit) -> Reg<T> {
+    clear_each(at, &|mask| {
+        register.clear(match mask {
+            Cleared::All => Flags::<T>::ALL,
+            Cleared::SetIn(word) => Flags::set_in(T::from_word(Word::truncate(word))),
+            Cleared::Bits(mask) => Flags::from_bits(Word::truncate(mask)),
         });
-        (self, accesses.iter().rfind(|access| access.is_store).map(|access| access.value))
-    }
+        0
+    });
+    register
+}
 
-    fn carried(mut self, method: &str, value: Option<u64>) -> Self {
-        if value != Some(PATTERN & (u64::MAX >> (64 - self.bits))) {
-            self.fault.get_or_insert(format!("`{method}` does not carry the bits unchanged"));
+enum Cleared {
+    All,
+    SetIn(u64),
+    Bits(u64),
+}
+
+/// Clears all the flags, and then each bit that the crate takes for one.
+fn clear_each(at: &mut Visit, clear: &dyn Fn(Cleared) -> u64) {
+    for &word in ZEROS_AND_ONES {
+        load_gives(word);
+        clear(Cleared::All);
+        at.has_stored("clear", "ALL", 0);
+        if !at.register.is_first_of_type {
+            return;
         }
-        self
+        clear(Cleared::SetIn(word));
+        at.has_stored("clear", "set_in", word);
+        for mask in (0..at.register.bits).map(|bit| 1 << bit) {
+            match unless_refused(&|| clear(Cleared::Bits(mask))) {
+                Some(_) => at.has_stored("clear", "from_bits", mask),
+                None => drop(at.watch("clear")),
+            }
+        }
+    }
+}
+
+/// `set(value, member, index, bits)` calls a setter. Each of `named` has its name, its number among
+/// the members, and the number of indexes to try.
+pub struct Setters<T> {
+    pub set: fn(T, usize, usize, u64) -> T,
+    pub named: &'static [(&'static str, usize, usize)],
+}
+
+/// Names flags and triggers inside `modify`.
+pub fn modify_named<T>(register: Reg<T>, at: &mut Visit, setters: Setters<T>) -> Reg<T>
+where
+    T: Value<Access: CanModify>,
+{
+    name_each(at, "modify", setters.named, &|member, index, value| {
+        register.modify(|it| (setters.set)(it, member, index, value));
+    });
+    register
+}
+
+/// Names them in a value that was read, and stores that.
+pub fn rewrite_named<T>(register: Reg<T>, at: &mut Visit, setters: Setters<T>) -> Reg<T>
+where
+    T: Value<Access: CanRead + CanWrite>,
+{
+    name_each(at, "rewrite", setters.named, &|member, index, value| {
+        register.write_zeroed(|_| (setters.set)(register.read(), member, index, value));
+    });
+    register
+}
+
+fn name_each(
+    at: &mut Visit,
+    method: &str,
+    named: &[(&str, usize, usize)],
+    store: &dyn Fn(usize, usize, u64),
+) {
+    let no_setter = ("", usize::MAX, 0);
+    let all = named.iter().chain([&no_setter]).filter(|_| at.register.is_first_of_type);
+    for (name, member, indexes) in Vec::from_iter(all.copied()) {
+        for (name, index) in spellings(name, indexes) {
+            for (word, value) in [(0, 0), (0, u64::MAX), (u64::MAX, 0), (u64::MAX, u64::MAX)] {
+                load_gives(word);
+                // An index that does not exist panics, which is judged with the fields.
+                if returns(&mut || store(member, index, value)) {
+                    at.has_stored(method, &name, value);
+                }
+                bus::take();
+            }
+        }
     }
 }

@@ -20,7 +20,7 @@ fn edited_sample(name: &str, edits: &[Edit]) -> Run {
 /// The edits do not touch each other, so one build shows that each is found, and nothing else.
 #[test]
 fn each_alteration_of_the_s32k144_crate_is_named() {
-    let cases: [(Edit, &[&str]); 13] = [
+    let cases: [(Edit, &[&str]); 24] = [
         (["wdog.rs", "fn toval(", "0x08", "0x18"], &["address WDOG.TOVAL"]),
         (
             ["lib.rs", "const EWM:", "0x4006_1000", "0x4006_1100"],
@@ -31,6 +31,7 @@ fn each_alteration_of_the_s32k144_crate_is_named() {
                 "address EWM.CMPL",
                 "address EWM.CMPH",
                 "address EWM.CLKPRESCALER",
+                "wiring EWM",
             ],
         ),
         (["rcm.rs", "fn verid(", "Reg<Verid>", "Reg<crate::pmc::Regsc>"], &["width RCM.VERID"]),
@@ -46,6 +47,38 @@ fn each_alteration_of_the_s32k144_crate_is_named() {
         (["pcc.rs", "fn portc(", "0x12c", "0x130"], &["address PCC.PCCn[75]"]),
         (["pcc.rs", "fn portd(", "0x130", "0x12c"], &["address PCC.PCCn[76]"]),
         (["irq.rs", "enum Interrupt", "LPIT0_Ch0 = 48", "LPIT0_Ch0 = 200"], &["irq LPIT0_Ch0"]),
+        // What the table does not list: a register, a view and a reset value.
+        (
+            ["cse_pram.rs", "fn embeddedram_lu(", "0x4 * n", "0x4 * (n % 31)"],
+            &["layout CSE_PRAM._EmbeddedRAM31LU"],
+        ),
+        (
+            ["dma.rs", "fn soff_signed(", "as i16", "as u8 as i16"],
+            &["layout DMA.TCD0_SOFF.SOFF_SIGNED"],
+        ),
+        (["lptmr.rs", "write_from!(Cmr", "0x0000_0000", "0x0000_0001"], &["layout LPTMR0.CMR"]),
+        (["lpit.rs", "fn tif_flag(", "shift = n", "shift = n % 3"], &["index LPIT0.MSR.TIF3"]),
+        // A gate, an interrupt, a request, its number, a trigger's setter and a pin.
+        (["_wiring.rs", "0x4002_7000 =>", "0x4006_509c", "0x4006_50a0"], &["wiring ADC1"]),
+        (
+            ["_wiring.rs", "0x4007_3000 => &[", "Interrupt::CMP0", "Interrupt::ADC0"],
+            &["wiring CMP0"],
+        ),
+        (
+            ["_wiring.rs", "0x4002_5000 => &[crate::dmamux", "Flexcan1", "Flexcan2"],
+            &["wiring CAN1"],
+        ),
+        (
+            ["dmamux.rs", "enum Request", "Lpuart0Rx = 2", "Lpuart0Rx = 1"],
+            &["wiring LPUART0_RX", "wiring DMAMUX.CHCFG0.SOURCE"],
+        ),
+        (
+            ["pins.rs", "macro_rules! with_pin", "PTC6, 2, 6, 2", "PTC6, 2, 6, 3"],
+            &["wiring PTC6.LPUART1_RX"],
+        ),
+        // A flag that only the profile marks, and a value that only the SVD lists.
+        (["lpspi.rs", "value!(Sr,", "0x0000_3f00", "0x0000_3e00"], &["effect LPSPI0.SR"]),
+        (["scg.rs", "enum Scs", "SystemPll = 6", "SystemPll = 7"], &["value SCG.CSR.SCS"]),
         // An excused difference hides no other in its row.
         (
             ["can.rs", "fn buf31to0m(", "self.0", "self.0 & 0xffff"],
@@ -77,8 +110,13 @@ fn each_alteration_of_the_s32k144_crate_is_named() {
     let errors = report.stdout.lines().filter_map(|line| line.strip_prefix("error: "));
     let subjects =
         errors.filter_map(|line| line.split(" differs:").next()?.split(" is absent:").next());
-    // The register that was given another type has that type's fields, too.
-    let named: BTreeSet<&str> = subjects.filter(|it| !it.starts_with("mask RCM.VERID.")).collect();
+    // The register that was given another type has that type's fields and access, too. An enum's value
+    // shows in each field that has the enum.
+    let is_own = |it: &str| {
+        (!it.contains(" RCM.VERID") || it.starts_with("width"))
+            && !(it.starts_with("mask SCG.") && it.ends_with(".SCS"))
+    };
+    let named: BTreeSet<&str> = subjects.filter(|it| is_own(it)).collect();
     assert_eq!(named, cases.iter().flat_map(|(_, subjects)| subjects.iter().copied()).collect());
 }
 
@@ -157,6 +195,7 @@ fn the_nvic_and_aircr_functions_are_held_to_the_architecture() {
         ["nvic.rs", "const ICER", "0xE000_E180", "0xE000_E100"],
         ["nvic.rs", "fn read_bit", ">> bit", ">> (bit + 1)"],
         ["nvic.rs", "const IPR", "0xE000_E400", "0xE000_E404"],
+        ["nvic.rs", "fn from_parts(", "preemption << sub_bits", "preemption << 1"],
         ["scb.rs", "const VECTKEY", "0x05FA", "0xFA05"],
         ["scb.rs", "const PRIGROUP_SHIFT", "8", "9"],
     ])
@@ -166,7 +205,40 @@ fn the_nvic_and_aircr_functions_are_held_to_the_architecture() {
     .printed("address NVIC.IPR differs: documented 0xE000E400, but nvic::set_priority(KILN0) has 0xE000E404")
     .printed("mask SCB.AIRCR.VECTKEY differs: documented 0x05FA0000, but scb::system_reset() has 0xFA050000")
     .printed("mask SCB.AIRCR differs: documented 0x00000700, but scb::priority_grouping() has 0x00000E00")
+    .printed("it is 16, but nvic::Priority::from_parts(Preempt4Sub0, 1, 0) gives 32")
     .printed("15 agreed, 0 differed");
+}
+
+/// The expected stores are worked out from svd/sample.svd.
+#[test]
+fn what_no_row_can_say_is_checked_too() {
+    edited_sample("behaviour", &[
+        ["kiln.rs", "value!(Stat", "idle = 0x0000_0004", "idle = 0x0000_0000"],
+        ["kiln.rs", "fn with_fire(", "self.1 &= !0x0001_0000;", ""],
+        ["kiln.rs", "flags!(Faults", "0x0000_00ff", "0x0000_007f"],
+        ["kiln.rs", "value!(Log", "NoModify", "ReadWrite"],
+        ["kiln.rs", "value!(Trim", "ReadWrite", "ReadWrite, active = 0x1, idle = 0x0"],
+        // Both directions agree, so no mask shows this.
+        ["kiln.rs", "enum Fuel", "Gas = 1", "Gas = 2"],
+        ["kiln.rs", "enum Fuel", "Electric = 2", "Electric = 1"],
+        ["kiln.rs", "impl Fuel", "2 => Self::Electric", "2 => Self::Gas"],
+        ["kiln.rs", "impl Fuel", "1 => Self::Gas", "1 => Self::Electric"],
+        ["kiln.rs", "enum_bits!(Fuel", "0..= 2", "0..= 1"],
+        ["rack.rs", "fn shelf(", "n < 3", "n < 4"],
+        ["rack.rs", "fn shelf_len(", "=> 3", "=> 4"],
+    ])
+    .exited(1)
+    .printed("15 rows: 15 agreed")
+    .printed("effect KILN0.STAT differs: by svd-parser's reading it is 0x00000004, but kiln::Stat: `modify`, where the register holds 0x00000000, gives 0x00000000")
+    .printed("it is 0x00010000, but kiln::Ctrl: `modify` with `with_fire` given ones, where the register holds 0x00000000, gives 0x00000000")
+    .printed("it is 0x000000FF, but kiln::Faults: the mask of `clear` gives 0x0000007F")
+    .printed("it is NoModify, but kiln::Log: `Access` gives ReadWrite")
+    .printed("it is 0xFFFFFFFF, but kiln::Trim: `modify`, where the register holds 0xFFFFFFFF, gives 0xFFFFFFFE")
+    .printed("value KILN0.CTRL.FUEL differs: by svd-parser's reading it is 1, but kiln::Fuel::Gas gives 2")
+    .printed("it is a panic, but kiln::Fuel::Reserved(2) gives 2")
+    .printed("it is a panic, but RACK1.shelf(3) gives 0x4000300C")
+    .printed("it is 3, but RACK1.shelf_len() gives 4")
+    .printed("(14): 23 agreed, 10 differed");
 }
 
 #[test]
@@ -183,8 +255,9 @@ fn the_verdict_is_on_the_crate_and_not_on_the_svd() {
     let pac = generate!("verify-edit-agreeing", sample_svd());
     edit(&pac, "src/kiln.rs", "fn stat(", "0x04", "0x24");
     edit(&pac, "src/kiln.rs", "fn busy(", "0x8000_0000", "0x4000_0000");
-    let rows = "address,KILN0,STAT,,0x40000024\nmask,KILN0,CTRL,BUSY,0x40000000\n";
-    run(verify_sample(&pac, &table("agreeing", rows))).succeeded().printed("2 agreed");
+    let rows = "address,KILN0,STAT,,0x40000024\naddress,KILN1,STAT,,0x40001024\n\
+        mask,KILN0,CTRL,BUSY,0x40000000\n";
+    run(verify_sample(&pac, &table("agreeing", rows))).succeeded().printed("3 rows: 3 agreed");
 }
 
 #[test]

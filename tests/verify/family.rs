@@ -35,6 +35,15 @@ fn verify(chip: &str) {
     // Address, width and mask of each function, and the key of each that writes AIRCR.
     let (functions, keys) = if target(chip) == M0 { (11, 1) } else { (14, 2) };
     assert_eq!(report["core"]["counts"]["agreed"], 3 * functions + keys);
+    for (aspect, basis) in [
+        ("effects", "second-reading"),
+        ("values", "second-reading"),
+        ("layout", "second-reading"),
+        ("indexes", "own-reading"),
+        ("wiring", "built-in-wiring"),
+    ] {
+        assert!(report["behaviour"][aspect]["against"][basis].as_u64() > Some(300), "{aspect}");
+    }
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Checks a compiled crate against documented values.
 //!
 //! `probe` runs the crate's code, `pairing` finds what each row of the table is about, `compare`
-//! and `processor` gather the evidence, and `verdict` weighs it with the excuses.
+//! and `processor` gather the evidence, and `verdict` weighs it with the excuses. `behaviour` checks
+//! what no row can say.
 
+mod behaviour;
 mod compare;
 mod evidence;
 mod excuses;
@@ -21,12 +23,12 @@ use serde::Serialize;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::Source;
 use crate::base::text;
-use crate::base::timings::Timings;
 use crate::chips::Chip;
 use crate::config::Config;
 use crate::model::{Device, Format};
-use crate::pipeline::load;
 use crate::plan::{self, Package};
+pub use behaviour::{Aspect, Basis, Check};
+use behaviour::{Probed, Stated};
 pub use evidence::{Evidence, Sighting};
 pub use excuses::Excuse;
 use table::Table;
@@ -45,6 +47,8 @@ pub struct Verification {
     pub rows: Vec<Verdict>,
     /// The verdicts on the `nvic` and `scb` functions.
     pub core: Vec<Verdict>,
+    /// What the crate does, where no row speaks of it.
+    pub behaviour: Vec<Check>,
     /// The excuses that no longer apply, in whole or in part.
     pub stale: Vec<Excuse>,
     pub coverage: Coverage,
@@ -68,22 +72,35 @@ impl Verification {
     /// A built-in excuse that a newer SVD has made needless is nothing that a user could mend.
     pub fn has_failed(&self) -> bool {
         self.rows.iter().chain(&self.core).any(Verdict::fails)
+            || self.behaviour.iter().any(Check::fails)
             || self.stale.iter().any(|excuse| excuse.file.is_some())
     }
 }
 
-/// Verifies the crate of the package, as far as it was generated from `device`.
-pub fn verify(device: &Device, package: &Package, config: &Config) -> Result<Verification> {
+/// Verifies the crate of the package, as far as it was generated from `device`. `written` is that
+/// device before its fixes.
+pub fn verify(
+    device: &Device,
+    written: &Device,
+    package: &Package,
+    config: &Config,
+) -> Result<Verification> {
     let chip = Chip::of(device);
+    // Without it, the behaviour is compared with pacsmith's own reading alone.
+    let is_from_svd = matches!(device.format, Format::Svd | Format::Merged);
+    let second = is_from_svd.then(|| second_reading::read(svd_of(device)?)).transpose();
     let table = match &config.verify.against {
         Some(path) if path.is_dir() => {
             let name = config.device.as_deref().or(chip.map(|it| it.name));
             Table::of_headers(path, name.unwrap_or(&device.info.name), !config.no_profile)?
         }
         Some(path) => Table::read(path)?,
-        None => chip
-            .and_then(Table::built_in)
-            .unwrap_or_else(|| second_reading::table(svd_of(device)?))?,
+        None => match (chip.and_then(Table::built_in), &second) {
+            (Some(table), _) => table?,
+            (None, Ok(Some(second))) => second_reading::table(svd_of(device)?, second)?,
+            (None, Err(_)) => return Err(second.expect_err("it was matched")),
+            (None, Ok(None)) => return Err(no_table(device)),
+        },
     };
     let is_built_in = table.witness == Witness::BuiltIn;
     let device_names = Vec::from_iter(chip.iter().map(|it| it.name).chain([&*device.info.name]));
@@ -96,30 +113,37 @@ pub fn verify(device: &Device, package: &Package, config: &Config) -> Result<Ver
 
     let plan = plan::plan(device, &mut Vec::new());
     let routes = plan.routes();
-    let observed = probe::observe(&plan, &routes, package)?;
+    let questions = behaviour::questions(&plan);
+    let expressions = routes.iter().map(|it| &*it.expression);
+    let expressions = Vec::from_iter(expressions.chain(questions.iter().map(|it| &*it.call)));
+    let observed = probe::observe(&plan, &expressions, package)?;
     let (mut rows, coverage) = compare::compare(&plan, &routes, &observed, &table);
     verdict::apply_excuses(&mut rows, &mut excuses);
     if table.witness == Witness::SecondReading && rows.iter().any(Verdict::fails) {
-        let written = load::as_written(config, &mut Timings::default())?.device;
-        second_reading::excuse_departures(&mut rows, &written, device);
+        second_reading::excuse_departures(&mut rows, written, device);
     }
     if rows.iter().all(|row| row.status == verdict::Status::NotChecked) {
         let message = "no row of this table can be checked in the crate";
         return Err(Error::new(message).in_file(Path::new(&table.name)));
     }
     let core = processor::checks(&device.cpu, &observed.calls)?;
+    let stated = second.ok().flatten().map(|it| Stated::new(&it, written)).unwrap_or_default();
+    let probed = Probed { plan: &plan, routes: &routes, observed: &observed, stated: &stated };
+    let behaviour = behaviour::check(&probed, questions, &rows, package);
     // The built-in excuses were written for the built-in table, so another need not use them.
     excuses.retain(|it| !it.unused().is_empty() && (it.file.is_some() || is_built_in));
     let (folder, format) = (package.folder.clone(), device.format);
-    Ok(Verification { folder, format, table, rows, core, stale: excuses, coverage })
+    Ok(Verification { folder, format, table, rows, core, behaviour, stale: excuses, coverage })
 }
 
-/// The text that the device was read from, if it is an SVD's.
+/// The text that a device from an SVD was read from.
 fn svd_of(device: &Device) -> Result<&Source> {
-    let span = device.info.origin.span().filter(|_| device.format != Format::Headers);
-    device.patched.as_deref().or(span.map(|(source, _)| source)).ok_or_else(|| {
-        let name = text::one_line(&device.info.name);
-        Error::new(format!("there is no built-in table of documented values for the {name}"))
-            .help(GIVE_A_TABLE)
-    })
+    let span = device.info.origin.span();
+    device.patched.as_deref().or(span.map(|(source, _)| source)).ok_or_else(|| no_table(device))
+}
+
+fn no_table(device: &Device) -> Error {
+    let name = text::one_line(&device.info.name);
+    Error::new(format!("there is no built-in table of documented values for the {name}"))
+        .help(GIVE_A_TABLE)
 }

@@ -17,24 +17,34 @@ use crate::query::map::{Kind, Map, Row};
 const DEPARTURE: &str =
     "A fix has changed it, or pacsmith has with a finding that `pacsmith lint` shows";
 
-pub fn table(source: &Source) -> Result<Table> {
-    let settings = svd_parser::Config::default()
-        .validate_level(ValidateLevel::Disabled)
-        .expand(true)
-        .expand_properties(true)
-        .ignore_enums(true);
+/// The device as svd-parser reads it, or why it does not. A file whose lists of values it refuses
+/// is read without those.
+pub fn read(source: &Source) -> Result<svd::Device> {
     let xml = strict_xml(source)?;
-    let read = || svd_parser::parse_with_config(&xml, &settings).map(|it| rows(&it));
-    let rows = panics::caught(read).and_then(|rows| rows.map_err(|error| format!("{error:#}")));
-    let rows = rows.map_err(|cause| {
-        Error::new(format!(
-            "not checked: there is no table of documented values, and svd-parser, the second \
-             reader, refuses this file: {cause}"
-        ))
-        .in_file(&source.path)
-        .help(super::GIVE_A_TABLE)
-    })?;
+    let read = |ignores_enums| {
+        let settings = svd_parser::Config::default()
+            .validate_level(ValidateLevel::Disabled)
+            .expand(true)
+            .expand_properties(true)
+            .ignore_enums(ignores_enums);
+        let device = panics::caught(|| svd_parser::parse_with_config(&xml, &settings));
+        device.and_then(|device| device.map_err(|error| format!("{error:#}")))
+    };
+    read(false).or_else(|_| read(true)).map_err(|cause| refusal(source, &cause))
+}
+
+pub fn table(source: &Source, device: &svd::Device) -> Result<Table> {
+    let rows = panics::caught(|| rows(device)).map_err(|cause| refusal(source, &cause))?;
     Ok(Table { name: source.path.display().to_string(), witness: Witness::SecondReading, rows })
+}
+
+fn refusal(source: &Source, cause: &str) -> Error {
+    Error::new(format!(
+        "not checked: there is no table of documented values, and svd-parser, the second \
+         reader, refuses this file: {cause}"
+    ))
+    .in_file(&source.path)
+    .help(super::GIVE_A_TABLE)
 }
 
 fn rows(device: &svd::Device) -> Vec<Row> {

@@ -2,17 +2,18 @@
 //!
 //! To compile quickly it has one function for each type, which a table drives.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::base::number::low_bits;
+use super::value_calls::{self, path};
+use super::wiring_calls;
 use crate::emit::rust::source::print;
-use crate::emit::rust::syntax::{decimal, ident, optional};
-use crate::plan::{Accessor, Core, FieldType, Mode, Module, Plan, Target, ValueType, names};
+use crate::emit::rust::syntax::{decimal, ident};
+use crate::plan::{Block, Core, HelperKind, Mode, Module, Package, Plan, Target, names};
 
 /// What the crate and the probe are compiled with. The features do nothing in a crate whose
 /// peripherals and chips are not behind them.
-pub fn conditions(plan: &Plan) -> Vec<String> {
+pub fn conditions(plan: &Plan, package: &Package) -> Vec<String> {
     let parts = plan.core.iter().flat_map(|core| {
         [
             ("cortex_m", true),
@@ -21,9 +22,16 @@ pub fn conditions(plan: &Plan) -> Vec<String> {
             ("grouping", !core.groupings.is_empty()),
         ]
     });
+    let has_pins = plan.has_pins(&package.modules);
+    let parts = parts.chain([
+        ("gates", plan.gating().is_some()),
+        ("gate_sources", plan.gating().is_some_and(|it| it.source_mask.is_some())),
+        ("pins", has_pins),
+    ]);
     let parts = parts.filter(|&(_, is_there)| is_there).map(|(name, _)| name.into());
     let features = plan.modules.iter().map(|module| module.name.clone());
     let features = features.chain([names::chip_feature(&plan.device.info.name)]);
+    let features = features.chain(has_pins.then(|| "pins".to_owned()));
     parts.chain(features.map(|name| format!("feature=\"{name}\""))).collect()
 }
 
@@ -31,38 +39,41 @@ pub fn source(plan: &Plan) -> String {
     let [mut functions, mut types, mut bases, mut instances] = [(); 4].map(|()| TokenStream::new());
     for (m, module) in plan.modules.iter().enumerate() {
         for (v, value) in module.values.iter().enumerate() {
-            let (function, description) = value_type(format_ident!("value_{m}_{v}"), value, module);
-            functions.extend(function);
+            let (own, description) = value_calls::value_type(&format!("{m}_{v}"), value, module);
+            functions.extend(own);
             types.extend(quote!(measure(const { #description });));
         }
+        types.extend(module.enums.iter().map(|set| value_calls::enum_type(set, module)));
         for (b, block) in module.blocks.iter().enumerate() {
             let (function, path) =
                 (format_ident!("block_{m}_{b}"), path(module, &block.ident.name));
-            let arms = block.accessors.iter().map(|accessor| arm(accessor, m, module));
+            let (arms, wiring) = (arms(block, m, module), wiring_calls::arms(block));
             functions.extend(quote! {
-                fn #function(it: #path, steps: &[Step]) -> Register {
-                    let (name, n) = steps[0];
-                    match name { #(#arms,)* _ => unreachable!() }
+                fn #function(it: #path, at: &mut Visit) {
+                    match at.step() { #arms #wiring _ => at.reached(it.as_ptr()) }
                 }
             });
         }
         for name in module.instances.iter().map(|instance| &instance.constant) {
             let (constant, function) = (ident(name), format_ident!("block_{m}_0"));
             bases.extend(quote!(base(#name, pac::#constant.as_ptr());));
-            instances.extend(quote!(#name => #function(pac::#constant, &steps[1..]),));
+            instances.extend(quote!(#name => #function(pac::#constant, at),));
         }
     }
     let names = Vec::from_iter(plan.interrupts.iter().map(|planned| &planned.ident));
     let interrupts = Vec::from_iter(names.iter().map(|name| ident(name)));
-    let core = plan.core.as_ref().map(core_names);
+    let (core, inputs) = (plan.core.as_ref().map(core_names), wiring_calls::inputs(plan));
     print(quote! {
+        use crate::enums::{self, Make};
         use crate::fields::{Coding::*, Member::*, Type, measure};
-        use crate::registers::{Register, Step, base};
+        use crate::registers::*;
+        use crate::routes::{Visit, base};
+        use crate::wiring;
 
         #functions
         pub fn types() { #types }
         pub fn bases() { #bases }
-        pub fn reach(steps: &[Step]) -> Register { match steps[0].0 { #instances _ => unreachable!() } }
+        pub fn reach(at: &mut Visit) { match at.step() { #instances _ => unreachable!() } }
         pub const INTERRUPTS: &[(&str, pac::Interrupt, u64)] =
             &[#((#names, pac::Interrupt::#interrupts, pac::Interrupt::#interrupts as u64)),*];
         #[cfg(cortex_m)]
@@ -70,119 +81,61 @@ pub fn source(plan: &Plan) -> String {
             #(pub extern "C" fn #interrupts() { crate::interrupts::vectors::HANDLED.set(#names) })*
         }
         #core
+        #inputs
     })
 }
 
-fn path(module: &Module, name: &str) -> TokenStream {
-    let (module, name) = (ident(&module.name), ident(name));
-    quote!(pac::#module::#name)
+/// For each accessor, under each of its names, and for each length of an array.
+fn arms(block: &Block, m: usize, module: &Module) -> TokenStream {
+    let mut arms = TokenStream::new();
+    for it in &block.accessors {
+        arms.extend(arm(&it.name, it.indexed, it.target, m, module));
+    }
+    for helper in &block.helpers {
+        let (name, method) = (&helper.name, ident(&helper.name));
+        match helper.kind {
+            HelperKind::Length(_) => arms.extend(quote!(#name => at.answer(&it.#method()),)),
+            HelperKind::Alias(of, element) => {
+                let of = &block.accessors[of];
+                arms.extend(arm(name, of.indexed && element.is_none(), of.target, m, module));
+            }
+            _ => {}
+        }
+    }
+    arms
 }
 
 /// Leads on to a cluster, or uses a register in each way that it offers.
-fn arm(
-    Accessor { name, indexed, target, .. }: &Accessor,
-    m: usize,
-    module: &Module,
-) -> TokenStream {
-    let (method, index) = (ident(name), indexed.then(|| quote!(n)));
-    let value = match *target {
-        Target::Value(v) => &module.values[v],
+fn arm(name: &str, is_indexed: bool, target: Target, m: usize, module: &Module) -> TokenStream {
+    let (method, index) = (ident(name), is_indexed.then(|| quote!(at.index)));
+    let reached = quote!(it.#method(#index));
+    let (v, value) = match target {
+        Target::Value(v) => (v, &module.values[v]),
         Target::Block(b) => {
             let function = format_ident!("block_{m}_{b}");
-            return quote!(#name => #function(it.#method(#index), &steps[1..]));
+            return quote!(#name => #function(#reached, at),);
         }
     };
+    let first = match value.mode {
+        Mode::ReadOnly => "read_only",
+        Mode::WriteOnly => "write_only",
+        Mode::ReadWrite => "read_write",
+        Mode::NoModify => "no_modify",
+    };
+    let setters = format_ident!("SETTERS_{m}_{v}");
     let uses = [
-        ("read", value.mode != Mode::WriteOnly),
-        ("write_value", value.mode != Mode::ReadOnly),
-        ("modify", value.mode == Mode::ReadWrite),
-        ("write", !value.write_from.is_empty()),
-        ("clear", value.flags.is_some()),
+        (first, true, None),
+        ("write", !value.write_from.is_empty(), None),
+        ("write_zeroed", value.active != 0 && !value.zero_may_act, None),
+        ("clear", value.flags.is_some(), None),
+        ("modify_named", value.keeps_state && value.mode == Mode::ReadWrite, Some(&setters)),
+        ("rewrite_named", value.keeps_state && !value.zero_may_act, Some(&setters)),
     ];
-    let uses = uses.into_iter().filter(|&(_, is_offered)| is_offered).map(|(name, _)| ident(name));
-    quote!(#name => { let r = it.#method(#index); Register::of(r) #(.#uses(r))* })
-}
-
-/// The function that calls a type's members by number, and the `Type` that describes it.
-fn value_type(function: Ident, value: &ValueType, module: &Module) -> (TokenStream, TokenStream) {
-    let (mut members, mut calls, ty) = (Vec::new(), Vec::new(), path(module, &value.ident.name));
-    for field in &value.fields {
-        let mask = low_bits(field.field.width);
-        // A getter whose enum has one variant for every pattern shows no mask.
-        if let Some(getter) = field.getter.as_ref().filter(|it| ignored_bits(it.ty, module) != mask)
-        {
-            let (name, method, coding) =
-                (&getter.name, ident(&getter.name), coding(getter.ty, module));
-            members.push(quote!((#name, Getter(#coding))));
-            calls.push(match getter.ty {
-                FieldType::Enum(_) => quote!(it.#method().bits()),
-                FieldType::Signed(_) => quote!((it.#method() as u64 & #mask)),
-                FieldType::Bool | FieldType::Integer(_) => quote!(it.#method()),
-            });
-        }
-        if let Some(setter) = &field.setter {
-            let (name, method, coding) =
-                (&setter.name, ident(&setter.name), coding(setter.ty, module));
-            let argument = match setter.ty {
-                FieldType::Bool => quote!(value & 1 != 0),
-                FieldType::Integer(_) | FieldType::Signed(_) => quote!(value as _),
-                FieldType::Enum(at) => from_bits(at, module),
-            };
-            members.push(quote!((#name, Setter(#coding))));
-            calls.push(quote!(it.#method(#argument).bits()));
-        }
-        if let Some((name, flag)) = field.flag.as_ref().map(|name| (name, ident(name))) {
-            members.push(quote!((#name, Flag)));
-            calls.push(quote!(#ty::#flag.bits()));
-        }
-    }
-    let numbers = (0..calls.len()).map(Literal::usize_unsuffixed);
-    let name = format!("{}::{}", module.name, value.ident.name);
-    let reset = optional(value.reset.map(|_| quote!(#ty::RESET.bits() as u64)));
-    let call = quote! {
-        fn #function(member: usize, word: u64, value: u64) -> u64 {
-            let it = #ty::from_bits(word as _);
-            match member { #(#numbers => #calls as u64,)* _ => 0 }
-        }
-    };
-    let description = quote! {
-        Type {
-            path: #name,
-            id: std::any::type_name::<#ty>,
-            bits: 8 * size_of::<<#ty as pac::register::Value>::Bits>(),
-            active: <#ty as pac::register::Value>::ACTIVE as u64,
-            reset: #reset,
-            call: #function,
-            members: &[#(#members),*],
-        }
-    };
-    (call, description)
-}
-
-fn from_bits(at: usize, module: &Module) -> TokenStream {
-    let path = path(module, &module.enums[at].ident.name);
-    quote!(#path::from_bits(value as _))
-}
-
-fn coding(ty: FieldType, module: &Module) -> TokenStream {
-    match ty {
-        FieldType::Enum(at)
-            if module.enums[at].layout.variants.iter().any(|v| v.dont_care != 0) =>
-        {
-            let (from_bits, ignored) = (from_bits(at, module), ignored_bits(ty, module));
-            quote!(Lossy { through: |value| #from_bits.bits() as u64, ignored: #ignored })
-        }
-        _ => quote!(Exact),
-    }
-}
-
-/// The bits of a field's value that none of its enum's variants heeds. No call can show whether a
-/// getter takes them from the register, and it makes no difference.
-fn ignored_bits(ty: FieldType, module: &Module) -> u64 {
-    let FieldType::Enum(at) = ty else { return 0 };
-    let layout = &module.enums[at].layout;
-    let all = if layout.other.is_some() { 0 } else { low_bits(layout.width) };
-    layout.variants.iter().fold(all, |ignored, variant| ignored & variant.dont_care)
+    let calls = uses.into_iter().filter(|it| it.1).fold(reached, |register, (name, _, setters)| {
+        let (function, setters) = (ident(name), setters.into_iter());
+        quote!(#function(#register, at #(, #setters)*))
+    });
+    quote!(#name => { #calls; })
 }
 
 /// The system exceptions, and the groupings with the preemption bits that their names promise.

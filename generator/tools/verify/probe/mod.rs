@@ -4,16 +4,17 @@ mod cache;
 mod calls;
 mod compile;
 mod observed;
+mod value_calls;
+mod wiring_calls;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-pub use observed::{Call, Observed, Seen, Type};
+pub use observed::{Call, Observed, Register, Seen, Store, Type};
 
 use crate::base::diagnostic::{Error, Result};
 use crate::base::files::files_under;
 use crate::base::template::template;
-use crate::plan::{Package, Plan, Route};
+use crate::plan::{Package, Plan};
 use cache::Cache;
 
 /// Everything that decides what the probe prints, but for the compiler.
@@ -24,9 +25,10 @@ struct Sources {
     conditions: Vec<String>,
 }
 
-/// Observes the package's crate, which is only read. The plan gives the names to call.
-pub fn observe(plan: &Plan, routes: &[Route], package: &Package) -> Result<Observed> {
-    let (mut sources, folder) = (sources(plan, routes, &package.folder)?, &package.folder);
+/// Observes the package's crate, which is only read. The plan gives the names to call, and `routes`
+/// are expressions that begin with a peripheral's constant.
+pub fn observe(plan: &Plan, routes: &[&str], package: &Package) -> Result<Observed> {
+    let (mut sources, folder) = (sources(plan, routes, package)?, &package.folder);
     // The user's own modules may need libraries, and hold nothing to verify.
     sources
         .files
@@ -44,7 +46,8 @@ pub fn observe(plan: &Plan, routes: &[Route], package: &Package) -> Result<Obser
     Ok(observed)
 }
 
-fn sources(plan: &Plan, routes: &[Route], folder: &Path) -> Result<Sources> {
+fn sources(plan: &Plan, routes: &[&str], package: &Package) -> Result<Sources> {
+    let folder = &package.folder;
     if !folder.join("src/lib.rs").is_file() {
         return Err(Error::new("there is no generated crate here: src/lib.rs is missing")
             .in_file(folder)
@@ -63,21 +66,25 @@ fn sources(plan: &Plan, routes: &[Route], folder: &Path) -> Result<Sources> {
     let own_access = take("src/access.rs")?;
     let vectors = if plan.core.is_some() { take("src/nvic/vectors.rs")? } else { Vec::new() };
     let vectors = template!("probe/vector_table.rs", FILE = String::from_utf8_lossy(&vectors));
-    let routes: String = routes.iter().flat_map(|route| [&route.expression, "\n"]).collect();
+    let routes: String = routes.iter().flat_map(|route| [route, "\n"]).collect();
     let own = [
         ("pac/src/access.rs", template!("probe/access.rs")),
         ("cortex_m.rs", template!("probe/cortex_m.rs")),
+        ("probe/answers.rs", template!("probe/answers.rs")),
         ("probe/bus.rs", template!("probe/bus.rs")),
+        ("probe/enums.rs", template!("probe/enums.rs")),
         ("probe/fields.rs", template!("probe/fields.rs")),
         ("probe/interrupts.rs", template!("probe/interrupts.rs")),
         ("probe/main.rs", template!("probe/main.rs")),
         ("probe/processor.rs", template!("probe/processor.rs")),
         ("probe/registers.rs", template!("probe/registers.rs")),
+        ("probe/routes.rs", template!("probe/routes.rs")),
+        ("probe/wiring.rs", template!("probe/wiring.rs")),
         ("probe/vector_table.rs", vectors),
         ("probe/calls.rs", calls::source(plan)),
         ("probe/routes.txt", routes),
     ];
     files.extend(own.map(|(path, text)| (path.to_owned(), text.into_bytes())));
     files.insert("pac/src/own_access.rs".to_owned(), own_access);
-    Ok(Sources { files, conditions: calls::conditions(plan) })
+    Ok(Sources { files, conditions: calls::conditions(plan, package) })
 }

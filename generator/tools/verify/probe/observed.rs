@@ -16,6 +16,10 @@ pub struct Observed {
     /// By the interrupt's variant.
     pub numbers: HashMap<String, Vec<Number>>,
     pub calls: Vec<Call>,
+    /// By the compiler's name for the register's type.
+    pub stores: HashMap<String, Vec<Store>>,
+    /// What other calls give, by their expression. One that panics or is refused is missing.
+    pub answers: HashMap<String, String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -40,11 +44,27 @@ pub struct Type {
     /// From the crate's root: `lpuart::Stat`.
     pub path: String,
     id: String,
+    /// `ReadOnly`, `WriteOnly`, `ReadWrite` or `NoModify`.
+    pub access: String,
     /// The bits in which `write` departs from the reset value, so as to spare flags.
     pub active: u64,
     pub reset: Option<u64>,
-    /// The mask of each getter, setter and flag constant, by its name.
+    /// The mask of each getter, setter and flag constant, by its name and its index: `tie(2)`.
     pub members: HashMap<String, Seen>,
+}
+
+/// What one use of a register's method has stored.
+#[derive(Deserialize)]
+pub struct Store {
+    /// `modify`, `write_zeroed` or `clear`; or `rewrite`, which stores a value that was read.
+    pub method: String,
+    /// The setter or the function of `Flags` that was used, if any, and what it was given.
+    pub member: String,
+    pub value: u64,
+    /// What a load was given.
+    pub loaded: u64,
+    pub has_loaded: bool,
+    pub stored: u64,
 }
 
 #[derive(Deserialize)]
@@ -86,6 +106,8 @@ enum Line {
     Type(Type),
     Number(Number),
     Call(Call),
+    Stores(String, Vec<Store>),
+    Answer(String, String),
     End,
 }
 
@@ -100,6 +122,8 @@ impl Observed {
                 Line::Type(it) => drop(this.types.insert(it.id.clone(), it)),
                 Line::Number(it) => this.numbers.entry(it.interrupt.clone()).or_default().push(it),
                 Line::Call(call) => this.calls.push(call),
+                Line::Stores(type_id, all) => drop(this.stores.insert(type_id, all)),
+                Line::Answer(call, text) => drop(this.answers.insert(call, text)),
                 Line::End => return Ok(this),
             }
         }

@@ -1,0 +1,213 @@
+//! Checks what the crate does where no row of a table speaks of it.
+//!
+//! The plan only gives the names here. What is expected is worked out anew from the device, or
+//! from svd-parser's reading, so that a mistake of the plan's does not confirm itself.
+
+mod effects;
+mod indexes;
+mod layout;
+mod priorities;
+mod stated;
+mod values;
+mod wiring;
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::probe::{self, Observed, Seen, Type};
+use super::verdict::Verdict;
+use crate::base::number::Hex;
+use crate::base::sorting::Sort;
+use crate::model;
+use crate::plan::{
+    Block, Module, Package, Place, Plan, PlannedField, Route, Slot, Target, ValueType,
+};
+pub use stated::Stated;
+
+/// What stands for the result of a call that panics, or that firmware would panic in.
+const PANIC: &str = "a panic";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Aspect {
+    /// The addresses, masks, reset values and interrupts for which the table has no row.
+    Layout,
+    Effect,
+    Value,
+    Index,
+    Wiring,
+    Priority,
+}
+
+impl Aspect {
+    pub const ALL: [Self; 6] =
+        [Self::Layout, Self::Effect, Self::Value, Self::Index, Self::Wiring, Self::Priority];
+}
+
+/// Where an expected result comes from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    SecondReading,
+    /// The device that the crate was planned from.
+    OwnReading,
+    BuiltInWiring,
+    Architecture,
+}
+
+/// One comparison. It has no excuse, since a fix can change what is expected.
+pub struct Check {
+    pub aspect: Aspect,
+    /// The item, by the device's names.
+    pub subject: String,
+    /// The code that was run.
+    pub source: String,
+    pub expected: String,
+    pub found: String,
+    pub basis: Basis,
+}
+
+impl Check {
+    pub fn fails(&self) -> bool {
+        self.expected != self.found
+    }
+}
+
+/// A call, and the answer that the probe must have got.
+pub struct Question {
+    aspect: Aspect,
+    subject: String,
+    pub call: String,
+    expected: String,
+    basis: Basis,
+}
+
+impl Question {
+    fn ask(self, observed: &Observed) -> Check {
+        let Self { aspect, subject, call, expected, basis } = self;
+        let address = || observed.registers.get(&call).map(|it| shown(Some(&it.address)));
+        let found = observed.answers.get(&call).cloned().or_else(address);
+        let found = found.unwrap_or_else(|| PANIC.to_owned());
+        Check { aspect, subject, source: call, expected, found, basis }
+    }
+}
+
+/// One check for all the questions, which shows the first that got a wrong answer.
+fn ask_all(questions: impl Iterator<Item = Question>, observed: &Observed) -> Option<Check> {
+    first_failure(questions.map(|it| it.ask(observed)))
+}
+
+/// The first check that fails, or else any.
+fn first_failure(checks: impl Iterator<Item = Check>) -> Option<Check> {
+    checks.reduce(|first, next| if first.fails() { first } else { next })
+}
+
+fn hex(value: u64) -> String {
+    Hex(value, 32).to_string()
+}
+
+/// An address or a mask that the probe saw, with whatever else it noticed.
+fn shown(seen: Option<&Seen>) -> String {
+    match seen {
+        Some(Seen { value, fault: Some(fault) }) => format!("{}, and it {fault}", hex(*value)),
+        Some(Seen { value, fault: None }) => hex(*value),
+        None => PANIC.to_owned(),
+    }
+}
+
+/// The types of the registers' values, by their path in the crate.
+fn types(observed: &Observed) -> HashMap<&str, &Type> {
+    observed.types.values().map(|it| (&*it.path, it)).collect()
+}
+
+/// A route's register, as the device has it and as the probe saw it, with its type. `None` where the
+/// route leads elsewhere, which is a difference of its own.
+fn in_place<'r>(
+    route: &Route<'r, 'r>,
+    observed: &'r Observed,
+) -> Option<(&'r model::Register, &'r probe::Register, &'r Type)> {
+    let seen = observed.registers.get(&route.expression)?;
+    let ty = observed.types.get(&seen.type_id)?;
+    (seen.address.value == route.place.address).then_some((route.register()?.1.register, seen, ty))
+}
+
+/// The field that an index stands for. It is found by its name, and not by its place.
+fn field_of<'v>(slot: &Slot, value: &'v ValueType<'v>) -> Option<&'v PlannedField<'v>> {
+    let named = value.fields.iter().filter(|it| it.field.info.name == slot.name);
+    named.max_by_key(|it| u64::from(it.field.offset) == slot.offset)
+}
+
+/// A crate as it was planned and as it was seen.
+pub struct Probed<'s> {
+    pub plan: &'s Plan<'s>,
+    pub routes: &'s [Route<'s, 's>],
+    pub observed: &'s Observed,
+    pub stated: &'s Stated,
+}
+
+/// A peripheral or a cluster, and an expression that gives it.
+struct Handle<'h> {
+    expression: &'h str,
+    block: &'h Block<'h>,
+    place: &'h Place,
+}
+
+/// The questions to handles, whose calls the probe must be given.
+pub fn questions(plan: &Plan) -> Vec<Question> {
+    let mut questions = Vec::new();
+    for module in &plan.modules {
+        let routes = module.routes();
+        let addresses = routes.iter().map(|it| (&*it.expression, it.place.address)).collect();
+        for handle in handles(module, &routes) {
+            indexes::of_handle(&handle, &addresses, &mut questions);
+            wiring::of_handle(&handle, module, plan, &mut questions);
+        }
+    }
+    questions
+}
+
+/// A handle is only an address, so two items of one type at one address are left out: neither
+/// could be told from the other.
+fn handles<'h>(module: &'h Module, routes: &'h [Route]) -> Vec<Handle<'h>> {
+    let root = &module.blocks[0];
+    let peripherals = module.instances.iter().filter_map(|it| {
+        let place = root.places.iter().find(|place| place.address == it.peripheral.base)?;
+        Some(Handle { expression: &it.constant, block: root, place })
+    });
+    let clusters = routes.iter().filter_map(|Route { expression, target, place, .. }| {
+        let Target::Block(at) = *target else { return None };
+        Some(Handle { expression, block: &module.blocks[at], place })
+    });
+    let mut counts = HashMap::<_, usize>::default();
+    for block in &module.blocks {
+        for place in &block.places {
+            *counts.entry((&block.ident.name, place.address)).or_default() += 1;
+        }
+    }
+    let is_alone = |it: &Handle| counts[&(&it.block.ident.name, it.place.address)] == 1;
+    peripherals.chain(clusters).filter(is_alone).collect()
+}
+
+/// All the checks, by aspect. `rows` are the verdicts on the table.
+pub fn check(
+    probed: &Probed,
+    questions: Vec<Question>,
+    rows: &[Verdict],
+    package: &Package,
+) -> Vec<Check> {
+    let Probed { plan, observed, .. } = *probed;
+    let mut checks = Vec::from_iter(questions.into_iter().map(|it| it.ask(observed)));
+    checks.extend(layout::check(probed, rows));
+    checks.extend(effects::check(probed));
+    checks.extend(indexes::of_fields(probed));
+    checks.extend(wiring::of_selectors(probed));
+    checks.extend(
+        plan.has_pins(&package.modules).then(|| wiring::of_pins(probed)).into_iter().flatten(),
+    );
+    checks.extend(plan.core.iter().flat_map(|core| priorities::check(core, observed)));
+    // Many registers share an enum, and each says the same of it.
+    let mut known = HashSet::default();
+    let values = values::check(probed).into_iter();
+    checks.extend(values.filter(|it| known.insert((it.source.clone(), it.expected.clone()))));
+    checks.order_by_key(|it| it.aspect);
+    checks
+}
