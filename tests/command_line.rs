@@ -62,6 +62,8 @@ fn init_writes_a_config_whose_comments_all_work() {
     enable_comments(folder);
     pacsmith_in(folder, &["init", "--firmware"]).succeeded();
     let before = tree(folder);
+    assert!(before.contains_key("firmware/src/tests.rs"));
+    assert!(!before.contains_key("firmware/renode.resc"), "nothing says how to emulate this chip");
     pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("refusing to overwrite");
     assert_eq!(tree(folder), before);
 }
@@ -77,6 +79,16 @@ fn the_firmware_skeleton_builds_and_is_safe_to_flash() {
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
     let image = scratch("target").join(M0).join("debug/firmware");
     pacsmith_in(project.path(), &["inspect", image.to_str().unwrap()]).succeeded();
+
+    // As in Renode's own description of the S32K118.
+    let script = read(&project.path().join("firmware/renode.resc"));
+    for part in [
+        "cpuType: \"cortex-m0+\"",
+        "sram_u: Memory.MappedMemory @ sysbus 0x20000000 { size: 0x5800 }",
+        "lpuart1: UART.NXP_LPUART @ sysbus 0x4006B000 { IRQ -> nvic@30 }",
+    ] {
+        assert!(script.contains(part), "{part} is not in {script}");
+    }
 }
 
 #[test]

@@ -32,6 +32,7 @@ pub struct Family {
     pub other_excuses: Option<String>,
     /// What probe-rs does to these chips that their user must know.
     pub probe_rs_note: Option<String>,
+    pub renode: Option<Renode>,
     pub registers: Option<Registers>,
     pub code_region: String,
     data_region: String,
@@ -61,6 +62,24 @@ pub struct Protection {
     /// Names of regions; none for the whole address space.
     pub covers: Vec<String>,
     pub memory: MemoryType,
+}
+
+/// How the Renode emulator stands in for these chips.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Renode {
+    /// The core's clock after reset.
+    pub core_hz: u32,
+    pub mpu_regions: u32,
+    /// By a glob for the peripherals.
+    pub models: BTreeMap<String, RenodeModel>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RenodeModel {
+    pub class: String,
+    pub settings: Option<String>,
 }
 
 /// What the files in the family's folder `wiring` leave unsaid.

@@ -1,5 +1,7 @@
 //! The files that start a project: its config, and a firmware skeleton.
 
+mod renode;
+
 use std::path::{Path, PathBuf};
 
 use crate::base::Files;
@@ -97,8 +99,15 @@ pub fn firmware(device: &Device, crate_name: &str, crate_folder: &Path) -> Resul
         ("Cargo.toml", manifest),
         (".cargo/config.toml", cargo_config),
         ("src/main.rs", template!("init/main.rs")),
+        ("src/lib.rs", template!("init/lib.rs")),
+        ("src/tests.rs", template!("init/tests.rs")),
     ];
-    Ok(files.into_iter().map(|(path, text)| (format!("{FIRMWARE}/{path}"), text)).collect())
+    let emulator = renode::script(device, target).map(|script| ("renode.resc", script));
+    Ok(files
+        .into_iter()
+        .chain(emulator)
+        .map(|(path, text)| (format!("{FIRMWARE}/{path}"), text))
+        .collect())
 }
 
 /// What the chip's family knows of probe-rs that its user would not expect.
