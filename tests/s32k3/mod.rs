@@ -1,6 +1,7 @@
 //! The built-in chips and NXP's C headers, against the tables that a C compiler made.
 
 mod chips;
+mod gateway;
 mod headers;
 pub mod made_svd;
 mod meaning;

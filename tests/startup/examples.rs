@@ -92,8 +92,8 @@ fn every_example_is_tested() {
     let entries = std::fs::read_dir(root().join("examples")).unwrap().map(Result::unwrap);
     let folders = entries.filter(|entry| entry.path().join("Cargo.toml").is_file());
     let mut names: Vec<_> = folders.map(|entry| entry.file_name()).collect();
-    // Those are no firmware: tests/install.rs runs the one, and tests/hal/ the other.
-    names.retain(|name| name != "build-script" && name != "hal");
+    // tests/install.rs, tests/hal/ and tests/s32k3/gateway.rs test those.
+    names.retain(|name| name != "build-script" && name != "hal" && name != "s32k344-gateway");
     names.sort();
     assert_eq!(names, EXAMPLES);
 }
@@ -203,7 +203,8 @@ fn the_s32k344_examples_drive_a_pin_a_uart_and_a_timer() {
         boot("S32K344", &image, flags)
     };
     let pin = run_example("s32k344-pin", &["--limit", "2000"]).ended("limit");
-    has_written(&pin, &[(0x4029_0240 + 4 * 29, 1 << 21)]);
+    // SIUL2's clock is slot 42 of partition 1.
+    has_written(&pin, &[(0x402D_C334, 1 << 10), (0x4029_0240 + 4 * 29, 1 << 21)]);
     assert_eq!(pin.written_to(GPDO29)[..3], [1, 0, 1]);
 
     let uart = run_example("s32k344-uart", &["--limit", "2000", "--serial", "hi"]).ended("limit");

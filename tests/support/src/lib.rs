@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub use cargo::{FIRMWARE_CONFIG, Package, cargo};
 pub use chips::chip_crate;
 pub use process::{Run, qemu, run};
-pub use renode::Platform;
+pub use renode::{Platform, renode};
 pub use tables::{S32K3_CHIPS, s32k3_tables};
 pub use vendor::{CHIPS, fetch_vendor_svds, vendor_svd};
 

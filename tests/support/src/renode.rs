@@ -3,7 +3,20 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::{RENODE, read, root, run, write};
+use crate::{RENODE, Run, read, root, run, write};
+
+/// Renode finds its platforms only when it starts in this folder of its installation.
+const HOME: &str = "share/renode-cli";
+
+/// Runs a script that ends in `quit`. Renode keeps its settings beside it.
+pub fn renode(script: &Path) -> Run {
+    let (prefix, mut renode) = (root().join(RENODE), Command::new("timeout"));
+    renode.arg("300").arg(prefix.join("bin/renode"));
+    renode.args(["--disable-gui", "--console", "--plain"]).arg(script);
+    renode.env("CONDA_PREFIX", &prefix).env("DOTNET_ROOT", prefix.join("lib/dotnet"));
+    renode.env("XDG_CONFIG_HOME", script.parent().expect("a file has a folder"));
+    run(renode.current_dir(prefix.join(HOME))).succeeded()
+}
 
 pub struct Platform {
     file: &'static str,
@@ -33,8 +46,7 @@ impl Platform {
     /// What an image prints in its first 50 ms, on a UART or on `CPU.semihosting`. The run's files go
     /// into `folder`.
     pub fn printed(&self, image: &Path, folder: &Path, port: &str) -> String {
-        let (Self { file, more, start }, prefix) = (self, root().join(RENODE));
-        let home = prefix.join("share/renode-cli");
+        let (Self { file, more, start }, home) = (self, root().join(RENODE).join(HOME));
         let [description, script, output] =
             ["chip.repl", "run.resc", "uart.txt"].map(|it| folder.join(it));
         // That line would download a file which only the log needs.
@@ -51,11 +63,7 @@ impl Platform {
                  emulation RunFor \"0.05\"\nquit\n"
             ),
         );
-        let mut renode = Command::new("timeout");
-        renode.arg("300").arg(prefix.join("bin/renode"));
-        renode.args(["--disable-gui", "--console", "--plain"]).arg(script);
-        renode.env("CONDA_PREFIX", &prefix).env("DOTNET_ROOT", prefix.join("lib/dotnet"));
-        let ran = run(renode.env("XDG_CONFIG_HOME", folder).current_dir(home)).succeeded();
+        let ran = renode(&script);
         assert!(output.exists(), "{}", ran.stdout);
         read(&output)
     }

@@ -4,7 +4,7 @@
 #![no_main]
 
 use panic_halt as _;
-use s32k344_pac::{S32_SYSTICK, SIUL2};
+use s32k344_pac::{S32_SYSTICK, SIUL2, VIRT_WRAPPER};
 
 /// Each port has 32 pads.
 const PTA29: usize = 29;
@@ -12,7 +12,9 @@ const CORE_HZ: u32 = 48_000_000;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    // SIUL2 has no clock gate, and function 0 is GPIO.
+    // NXP's drivers for the S32K3 call this gate SIUL2's clock.
+    VIRT_WRAPPER.clock_gate().enable().expect("the clock runs");
+    // Function 0 is GPIO.
     SIUL2.mscr(PTA29).write_zeroed(|r| r.with_obe(true));
 
     // SysTick wraps four times a second.

@@ -4,13 +4,15 @@
 #![no_main]
 
 use panic_halt as _;
-use s32k344_pac::{Interrupt, PIT_0, SIUL2, interrupt, nvic, pit};
+use s32k344_pac::{Interrupt, PIT_0, SIUL2, VIRT_WRAPPER, interrupt, nvic, pit};
 
 const PTA29: usize = 29;
 const TICKS: u32 = 12_000_000;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
+    // NXP's drivers for the S32K3 call this gate SIUL2's clock.
+    VIRT_WRAPPER.clock_gate().enable().expect("the clock runs");
     SIUL2.mscr(PTA29).write_zeroed(|r| r.with_obe(true));
 
     PIT_0.clock_gate().enable().expect("the clock runs");

@@ -4,7 +4,7 @@
 #![no_main]
 
 use panic_halt as _;
-use s32k344_pac::{LPUART_6, SIUL2, lpuart};
+use s32k344_pac::{LPUART_6, SIUL2, VIRT_WRAPPER, lpuart};
 
 /// Half the 48 MHz of reset, as in Renode's model. No source confirms it for the chip.
 const UART_HZ: u32 = 24_000_000;
@@ -14,6 +14,8 @@ const LPUART6_RX: usize = 193;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
+    // NXP's drivers for the S32K3 call this gate SIUL2's clock.
+    VIRT_WRAPPER.clock_gate().enable().expect("the clock runs");
     // An output is chosen at its pad, and an input at its peripheral.
     SIUL2.mscr(PTA16).write_zeroed(|r| r.with_sss(5).with_obe(true));
     SIUL2.mscr(PTA15).write_zeroed(|r| r.with_ibe(true));
