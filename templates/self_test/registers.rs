@@ -93,7 +93,6 @@ impl Clock {
 
 pub fn check() {
     for block in BLOCKS {
-        crate::chip::feed_watchdog();
         block.check();
         for (count, what) in block.unread {
             report::not_checked(*count, format_args!("{what}"));
@@ -107,6 +106,7 @@ impl Block {
         let (block, mut passed, mut with_reset, mut shut) = (self.name, 0, 0, 0);
         let all = self.registers.iter().zip(self.names.split(' '));
         for (register, name) in all.filter(|(it, name)| it.is_in_place(block, name)) {
+            crate::chip::feed_watchdog();
             if !has_clock {
                 shut += 1;
             } else if register.answers(block, name) {

@@ -174,7 +174,7 @@ fn prove(name: &str) {
     assert_eq!(ran.written_flexram_bytes, 0, "{name}");
 
     let report = Report::new(&ran.output);
-    let is_ours = |it: &&str| any_matches("start-up* *table* *gate* *crate?has* *early*", it);
+    let is_ours = |it: &&str| any_matches("start-up* *table* *clock?gate* *crate?has* *early*", it);
     assert_eq!(Vec::from_iter(report.failures().into_iter().filter(is_ours)), [""; 0], "{name}");
     report.has("0: it was open\n").has(" clock gates open\n");
     let read = BTreeSet::from_iter(ran.accesses.iter().map(|it| it.address));
@@ -193,6 +193,20 @@ fn on_every_s32k1() {
 #[ignore = "slow"]
 fn on_every_s32k3() {
     S32K3_CHIPS.into_iter().for_each(prove);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_watchdog_with_a_hard_lock_is_refreshed_throughout() {
+    let flags = ["--limit", "20000000", "--set", "40270000=FF000021"];
+    let ran = boot("S32K311", &chip_image("S32K311"), &flags).ended("failed");
+    let keys = ran.writes().filter(|it| (it.address, it.value) == (0x4027_0010, 0xB480));
+    let ends = [ran.at_main().instructions, ran.accesses.last().unwrap().instruction];
+    let mut times = Vec::from_iter(keys.map(|it| it.instruction).chain(ends));
+    times.sort();
+    // The timeout is 25 ms, which are over a million cycles.
+    assert!(times.windows(2).all(|pair| pair[1] - pair[0] < 100_000), "{times:?}");
+    assert_eq!(ran.written_to(0x4027_0000), [0; 0]);
 }
 
 #[test]
