@@ -1,6 +1,7 @@
 //! Reading and printing numbers. Each format says which spellings it allows, and reads them here.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -74,7 +75,7 @@ pub fn hex_text(value: u64, bits: u32) -> String {
     text
 }
 
-/// A number as debuggers, logs and C sources give it.
+/// A number as debuggers, logs and C sources give it. `templates/page/numbers.js` reads the same.
 pub struct Number {
     magnitude: u64,
     negative: bool,
@@ -84,8 +85,39 @@ pub struct Number {
 
 /// Without the spaces of any kind, seen or unseen, that come along when a number is pasted.
 pub fn without_spaces(text: &str) -> String {
-    let is_unseen = |c| matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}');
     text.replace(|c: char| c.is_whitespace() || is_unseen(c), "")
+}
+
+fn is_unseen(c: char) -> bool {
+    matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
+}
+
+/// The digits of a number without sign or suffix, where they begin, and their radix.
+fn digits_of(body: &str) -> (&str, usize, u32) {
+    let is_binary = |digits: &&str| digits.bytes().all(|digit| matches!(digit, b'0' | b'1'));
+    if let Some(hex) = body.strip_prefix("0x") {
+        (hex, 2, 16)
+    } else if let Some(hex) = body.strip_suffix('h') {
+        (hex, 0, 16)
+    } else if let Some(binary) = body.strip_prefix("0b").filter(is_binary) {
+        (binary, 2, 2)
+    } else if matches!(body.len(), 8 | 16) && !body.bytes().all(|digit| digit.is_ascii_digit()) {
+        // A whole word, as a memory dump shows it.
+        (body, 0, 16)
+    } else {
+        (body, 0, 10)
+    }
+}
+
+/// Whether the spaces between `words` cut these of their characters into groups of `size`.
+fn is_grouped(words: &[&str], digits: Range<usize>, size: usize) -> bool {
+    let ends = words.iter().scan(0, |at, word| {
+        *at += word.len();
+        Some(*at)
+    });
+    let cuts = Vec::from_iter(ends.filter(|&cut| digits.start < cut && cut < digits.end));
+    cuts.iter().rev().zip(1..).all(|(cut, groups)| digits.end - cut == size * groups)
+        && cuts.first().is_none_or(|first| first - digits.start <= size)
 }
 
 /// The error for `text`, which may be hexadecimal without its mark, or else stand for `other`.
@@ -115,33 +147,38 @@ impl Number {
             Error::new(format!("`{text}` {cause}"))
                 .help("write hexadecimal as 0x1F, binary as 0b11111 and decimal as 31")
         };
-        let plain = without_spaces(text).to_ascii_lowercase().replace(['_', '\'', '`'], "");
-        let (negative, unsigned) = match plain.strip_prefix('-') {
-            Some(rest) => (true, rest),
-            None => (false, plain.as_str()),
+        let seen = text.replace(|c| is_unseen(c) || "_'`".contains(c), "").to_ascii_lowercase();
+        let words = Vec::from_iter(seen.split_whitespace());
+        let plain = words.concat();
+        let negative = plain.starts_with('-');
+        let body = plain[usize::from(negative)..].trim_end_matches(['u', 'l']);
+        let (digits, skipped, radix) = digits_of(body);
+        let is_number = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix));
+        // Two words of a dump have no mark, and must not pass for one number.
+        let sizes: &[usize] = match radix {
+            10 => &[3],
+            _ if digits == body => &[4],
+            _ => &[4, 8],
         };
-        let body = unsigned.trim_end_matches(['u', 'l']);
-        let is_decimal = body.bytes().all(|digit| digit.is_ascii_digit());
-        let is_binary = |digits: &str| digits.bytes().all(|digit| matches!(digit, b'0' | b'1'));
-        let (digits, radix) = if let Some(hex) = body.strip_prefix("0x").or(body.strip_suffix('h'))
-        {
-            (hex, 16)
-        } else if let Some(binary) = body.strip_prefix("0b").filter(|it| is_binary(it)) {
-            (binary, 2)
-        } else if !is_decimal && matches!(body.len(), 8 | 16) {
-            // A whole word, as a memory dump shows it.
-            (body, 16)
-        } else if is_decimal && body.starts_with('0') && body.trim_start_matches('0').len() > 1 {
-            let decimal = body.trim_start_matches('0');
+        let start = usize::from(negative) + skipped;
+        let is_one = !seen.trim().contains(['\t', '\n', '\r'])
+            && sizes.iter().any(|&size| is_grouped(&words, start..start + digits.len(), size));
+        let is_value = |word: &&str| parse_digits(word.trim_start_matches("0x"), 16).is_some();
+        let are_values = words.len() > 1 && words.iter().all(is_value);
+        if (is_number && !is_one) || (!is_number && are_values) {
+            let cause = "could be several values, since its spaces do not mark groups of digits";
+            return Err(refuse(cause).help("give one value, without spaces"));
+        } else if plain.contains('=') {
+            return Err(refuse("is not a number").help("give only the value after the `=`"));
+        } else if !is_number {
+            return Err(refuse("is not a number"));
+        }
+        let short = digits.trim_start_matches('0');
+        if radix == 10 && digits.starts_with('0') && short.len() > 1 {
             return Err(refuse("begins with 0, so it could be hexadecimal, binary or decimal")
                 .help(format!(
-                    "write 0x{body} if it is hexadecimal, or {decimal} if it is decimal"
+                    "write 0x{digits} if it is hexadecimal, or {short} if it is decimal"
                 )));
-        } else {
-            (body, 10)
-        };
-        if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
-            return Err(refuse("is not a number"));
         }
         let magnitude = parse_digits(digits, radix)
             .ok_or_else(|| Error::new(format!("`{text}` needs more than 64 bits")))?;

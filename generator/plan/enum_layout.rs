@@ -48,10 +48,13 @@ impl EnumLayout {
     }
 
     /// The variant for a listed value. One that others hide completely has none.
-    pub fn name_of(&self, listed: &EnumValue) -> Option<&str> {
+    pub fn variant_of(&self, listed: &EnumValue) -> Option<&Variant> {
         let wanted = (listed.value, listed.dont_care & low_bits(self.width));
-        let variant = self.variants.iter().find(|it| (it.value, it.dont_care) == wanted);
-        variant.map(|variant| variant.name.as_str())
+        self.variants.iter().find(|it| (it.value, it.dont_care) == wanted)
+    }
+
+    pub fn name_of(&self, listed: &EnumValue) -> Option<&str> {
+        self.variant_of(listed).map(|variant| variant.name.as_str())
     }
 }
 

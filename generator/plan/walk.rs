@@ -1,8 +1,13 @@
 //! The one walk of the plan: every expression of the crate, and what it leads to.
 
+use std::ptr::from_ref;
+
+use foldhash::HashMap;
+
 use super::items::{Instance, Module, Place, Plan, Site, Target, ValueType};
 use crate::base::names::run_together;
 use crate::base::sorting::Sort;
+use crate::model::Register;
 
 /// One way to reach a register or a cluster. An element of a short run has two: `tval(0)` and
 /// `tval0()`.
@@ -31,6 +36,15 @@ impl<'a> Plan<'a> {
     pub fn routes(&self) -> Vec<Route<'_, 'a>> {
         let routes = self.modules.iter().flat_map(Module::routes);
         routes.filter(|route| route.register().is_some()).collect()
+    }
+
+    pub fn routes_by_register(&self) -> HashMap<*const Register, Vec<Route<'_, 'a>>> {
+        let mut all = HashMap::<_, Vec<_>>::default();
+        for route in self.routes() {
+            let Some((_, site)) = route.register() else { continue };
+            all.entry(from_ref(site.register)).or_default().push(route);
+        }
+        all
     }
 }
 

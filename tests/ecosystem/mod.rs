@@ -1,6 +1,5 @@
 //! Patches in; an SVD, a GDB script and a web page out.
 
-mod browser;
 mod export;
 mod gdb;
 mod page;

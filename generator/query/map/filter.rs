@@ -1,4 +1,4 @@
-//! Choosing a part of the map by name, glob or address.
+//! Choosing a part of the map by name, glob or address. `templates/page/search.js` does the same.
 
 use foldhash::HashSet;
 use wildmatch::WildMatch;
@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 use super::{Indexes, Map, MappedPeripheral, MappedRegister, covers, rust_paths, steps};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::names::{run_together, without_brackets, without_final_number};
-use crate::base::number::{parse_hex, without_spaces};
+use crate::base::number::{Number, parse_digits, split_radix};
 use crate::base::sorting::distinct;
 use crate::base::text;
 use crate::model::{Device, Info, Interrupt, Located, Peripheral};
@@ -15,8 +15,10 @@ use crate::plan;
 /// The part that a name, a glob or an address selects. Selecting nothing is an error.
 pub fn filtered<'a>(device: &'a Device, filter: &str) -> Result<Map<'a>> {
     let (whole, wanted) = (&Map::whole(device), filter.trim());
-    if let Some(address) = parse_hex(&without_spaces(wanted).replace('_', "")) {
-        let found = Some(at_address(whole, address)).filter(is_filled);
+    let by_address = |address| Some(at_address(whole, address)).filter(is_filled);
+    let (digits, radix) = split_radix(wanted);
+    if radix == 16 && !digits.contains(['.', '*', '?', '[', '(']) {
+        let found = Number::parse(wanted)?.in_bits(64).and_then(by_address);
         return found.ok_or_else(|| no_match(whole, filter));
     }
     let registers: Vec<Located> = whole.device.registers().collect();
@@ -36,6 +38,7 @@ pub fn filtered<'a>(device: &'a Device, filter: &str) -> Result<Map<'a>> {
         .or_else(|| by_glob(format!("*.{name}")))
         .or_else(|| by_path('['))
         .or_else(|| by_glob(format!("*{name}*")))
+        .or_else(|| parse_digits(wanted, 16).filter(|_| wanted.len() == 8).and_then(by_address))
         .ok_or_else(|| no_match(whole, filter))
 }
 
@@ -131,7 +134,7 @@ fn select<'a>(
 }
 
 /// A peripheral answers to its own names and to those of its kind: `LPUART` for `LPUART1`.
-fn peripheral_paths(peripheral: &Peripheral) -> Vec<String> {
+pub fn peripheral_paths(peripheral: &Peripheral) -> Vec<String> {
     let Peripheral { info, group, type_name, .. } = peripheral;
     let stem = without_final_number(&info.name);
     let kinds = [Some(stem), group.as_deref(), type_name.as_deref()].into_iter().flatten();

@@ -11,7 +11,6 @@ use crate::base::names::{is_number, pieces, run_together, underscored, without_h
 use crate::base::sorting::{Sort, distinct, grouped};
 use crate::base::text;
 use crate::model::Located;
-use crate::plan::Plan;
 
 /// A register, and the part of its name that stands where the index does.
 type Element<'r> = (String, &'r Located<'r>);
@@ -29,23 +28,13 @@ pub struct UnclearIndex<'r> {
 }
 
 /// All such names, for an output that looks names up by itself.
-pub fn unclear_indexes<'r>(plan: &Plan, registers: &'r [Located<'r>]) -> Vec<UnclearIndex<'r>> {
+pub fn unclear_indexes<'r>(registers: &'r [Located<'r>]) -> Vec<UnclearIndex<'r>> {
     let mut names = Vec::new();
     for located in registers {
         let [_, own, _] = spellings(located);
-        for parts in own.iter().map(|name| Vec::from_iter(pieces(name))) {
-            names.extend((0..parts.len()).filter(|&at| is_number(parts[at])).map(|at| {
-                let (before, after) = (parts[..at].concat(), parts[at + 1..].concat());
-                format!("{}.{before}[{}]{after}", located.peripheral.info.name, parts[at])
-            }));
-        }
+        let indexed = own.iter().flat_map(|name| with_an_index(name));
+        names.extend(indexed.map(|name| format!("{}.{name}", located.peripheral.info.name)));
     }
-    // The crate also numbers elements that the vendor gives letters.
-    names.extend(plan.routes().iter().filter_map(|route| {
-        let inner = route.expression.split_once('.')?.1.replace("()", "");
-        let inner = inner.replace('(', "[").replace(')', "]").to_uppercase();
-        Some(format!("{}.{inner}", route.instance.peripheral.info.name))
-    }));
     let indexes = Indexes::of(registers);
     let unclear = distinct(names).into_iter().filter_map(|name| {
         let (_, readings) = indexes.readings(&name)?;
@@ -53,6 +42,24 @@ pub fn unclear_indexes<'r>(plan: &Plan, registers: &'r [Located<'r>]) -> Vec<Unc
             .then_some(UnclearIndex { name, readings })
     });
     unclear.collect()
+}
+
+/// Each way to write one label in a name as an index. A label is a number, or a word's last letter.
+fn with_an_index(name: &str) -> Vec<String> {
+    let (mut all, mut at) = (Vec::new(), 0);
+    for piece in pieces(name) {
+        let end = at + piece.len();
+        all.extend(is_number(piece).then(|| format!("{}[{piece}]{}", &name[..at], &name[end..])));
+        at = end;
+    }
+    for (at, letter) in name.bytes().enumerate().filter(|(_, it)| it.is_ascii_uppercase()) {
+        let (before, after) = (&name[..at], &name[at + 1..]);
+        if !after.starts_with(char::is_alphanumeric) {
+            // Letters count from 0, or go on after 9.
+            all.extend([0, 10].map(|first| format!("{before}[{}]{after}", letter - b'A' + first)));
+        }
+    }
+    all
 }
 
 /// Judges the indexes in names. Each array is looked at once, however many of its elements are named.

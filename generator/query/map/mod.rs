@@ -10,7 +10,7 @@ use crate::base::names::natural_order;
 use crate::base::sorting::Sort;
 use crate::model::{Device, Field, Interrupt, Located, Peripheral, Register};
 
-pub use filter::filtered;
+pub use filter::{filtered, peripheral_paths};
 pub use index::{Indexes, UnclearIndex, unclear_indexes};
 pub use rows::{Kind, Row};
 pub use rust_paths::{rust_paths, steps};

@@ -4,6 +4,7 @@ use super::syntax::number;
 use crate::base::names::run_together;
 use crate::base::sorting::distinct;
 use crate::model::{Located, Peripheral};
+use crate::plan::Route;
 use crate::query::map::spelling::spellings;
 
 pub const FACTOR: u64 = 0x01_0193;
@@ -21,10 +22,10 @@ pub fn is_peripheral(peripheral: &Peripheral) -> String {
 }
 
 /// The condition that the rest of the typed name is this register, or a cluster or an array that
-/// holds it. `expressions` lead to it in the generated crate.
-pub fn is_register(located: &Located, expressions: &[&str]) -> String {
+/// holds it. `routes` lead to it in the generated crate.
+pub fn is_register(located: &Located, routes: &[Route]) -> String {
     let [_, mut names, _] = spellings(located);
-    names.extend(expressions.iter().filter_map(|it| Some(it.split_once('.')?.1.to_owned())));
+    names.extend(routes.iter().filter_map(|it| Some(it.expression.split_once('.')?.1.to_owned())));
     let with_holders = names.iter().flat_map(|name| {
         name.match_indices(['.', '(']).map(|(at, _)| &name[..at]).chain([name.as_str()])
     });

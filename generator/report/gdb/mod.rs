@@ -19,7 +19,7 @@ use crate::base::sorting::{Sort, distinct};
 use crate::base::template::template;
 use crate::base::text::one_line;
 use crate::model::{Located, Register, arm};
-use crate::plan::Plan;
+use crate::plan::{Plan, Route};
 use crate::query::map::{Map, MappedPeripheral, UnclearIndex, unclear_indexes};
 use crate::query::prose::read_effect;
 use crate::query::reads::{ClockGate, Disturbance, Reads};
@@ -27,17 +27,13 @@ use layouts::Layouts;
 use syntax::{Commands, define, number, word};
 
 pub fn text(map: &Map, plan: &Plan) -> String {
-    let (variants, routes) = (plan.variants(), plan.routes());
+    let variants = plan.variants();
     let all = Vec::from_iter(map.device.registers());
-    let mut expressions = HashMap::<_, Vec<_>>::default();
-    for (route, (_, site)) in routes.iter().filter_map(|it| Some((it, it.register()?))) {
-        expressions.entry(from_ref(site.register)).or_default().push(route.expression.as_str());
-    }
     let mut script = Script {
         is_big_endian: map.device.cpu.big_endian,
         reads: Reads::of(map.device),
-        unclear: unclear_indexes(plan, &all),
-        expressions,
+        unclear: unclear_indexes(&all),
+        routes: plan.routes_by_register(),
         layouts: Layouts::new(&variants),
         blocks: Commands::new("block"),
         gates: Commands::new("gate"),
@@ -69,7 +65,7 @@ struct Script<'a> {
     is_big_endian: bool,
     reads: Reads<'a>,
     unclear: Vec<UnclearIndex<'a>>,
-    expressions: HashMap<*const Register, Vec<&'a str>>,
+    routes: HashMap<*const Register, Vec<Route<'a, 'a>>>,
     layouts: Layouts<'a>,
     blocks: Commands,
     gates: Commands,
@@ -129,10 +125,10 @@ impl<'a> Script<'a> {
 
     fn register(&mut self, located: &Located<'a>) -> String {
         let register = located.register;
-        let expressions = self.expressions.get(&from_ref(register)).map_or(&[][..], Vec::as_slice);
+        let routes = self.routes.get(&from_ref(register)).map_or(&[][..], Vec::as_slice);
         let place = format!(
             "{} {} {} $arg0 {}",
-            keys::is_register(located, expressions),
+            keys::is_register(located, routes),
             number(located.address - located.peripheral.base),
             number(register.size / 8),
             word(&one_line(&located.name())),

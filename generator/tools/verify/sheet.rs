@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::diagnostic::{Error, Result};
-use crate::base::number::Number;
+use crate::base::number::{Number, without_spaces};
 use crate::base::source::Position;
 use crate::base::{encoding, files, limits, text};
 use crate::query::map::{Kind, Row};
@@ -115,7 +115,8 @@ pub fn number(cell: &str, line: u32) -> Result<u64> {
     }
     // A spreadsheet may give a whole number decimals. Three of them could be thousands.
     let whole = cell.split_once(['.', ',']).filter(|(_, decimals)| matches!(*decimals, "0" | "00"));
-    let parsed = Number::parse(whole.map_or(cell, |(whole, _)| whole));
+    // A cell holds one number, however its digits are spaced.
+    let parsed = Number::parse(&without_spaces(whole.map_or(cell, |(whole, _)| whole)));
     let parsed = parsed.map_err(|error| error.at_position(Position { line, column: 1 }))?;
     parsed.in_bits(64).ok_or_else(|| at_line(line, format!("`{cell}` needs more than 64 bits")))
 }

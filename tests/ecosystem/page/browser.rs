@@ -22,7 +22,7 @@ impl Browser {
         let profile = tempfile::tempdir().unwrap();
         // Chromium reads from descriptor 3 and writes to 4. Its sandbox does not start as root.
         let script = "exec timeout 300 chromium --headless --no-sandbox --remote-debugging-pipe \
-                      --disable-background-networking --disable-dev-shm-usage --user-data-dir=\"$0\" 3<&0 4>&1 >/dev/null 2>&1";
+                      --disable-ipc-flooding-protection --disable-background-networking --disable-dev-shm-usage --user-data-dir=\"$0\" 3<&0 4>&1 >/dev/null 2>&1";
         let mut command = Command::new("sh");
         command
             .args(["-c", script])
@@ -48,6 +48,7 @@ impl Browser {
         for domain in ["Runtime", "Log", "Network", "Page"] {
             this.call(&format!("{domain}.enable"), json!({}));
         }
+        this.resize(1280, 800);
         this.call(
             "Page.navigate",
             json!({ "url": format!("file://{}#{fragment}", page.display()) }),
@@ -116,6 +117,40 @@ impl Browser {
             self.call("Input.dispatchKeyEvent", event);
         }
         self.ask("0");
+    }
+
+    pub fn text(&mut self, selector: &str) -> String {
+        self.texts(selector).join("\n")
+    }
+
+    /// Clicks with the mouse in the middle of the first element that the selector finds.
+    pub fn click(&mut self, selector: &str) {
+        let middle = self.ask(&format!(
+            "{{ const it = document.querySelector({selector:?}); it.scrollIntoView({{ block: 'end' }}); \
+             const box = it.getClientRects()[0]; return [box.x + box.width / 2, box.y + box.height / 2]; }}"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({
+                "type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1,
+            });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    pub fn type_into(&mut self, selector: &str, text: &str) {
+        self.ask(&format!("document.querySelector({selector:?}).focus()"));
+        self.replace_text(text);
+    }
+
+    /// Goes to a link within the page.
+    pub fn follow(&mut self, fragment: &str) {
+        self.ask(&format!("{{ location.hash = {}; }}", json!(fragment)));
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let size =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", size);
     }
 
     /// Types over the text of the field that has the focus.
