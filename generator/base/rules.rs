@@ -39,6 +39,10 @@ rules! {
         "A patch's `_array`, `_cluster`, `_merge` or `_split` discards something that its items \
          say, such as an access, a reset value or a field's place, as svdtools does. No crate is \
          generated, unless this rule is allowed.";
+    OVERRULED_PATCH = "overruled-patch", Error:
+        "A patch removes or renames an item, or changes its access or effects, in the SVD of a chip \
+         whose registers are built in, and the crate would have the item as the chip does. Make the \
+         change in a fix file. No crate is generated, unless this rule is allowed.";
     UNKNOWN_TAG = "unknown-tag", Warning:
         "A tag or attribute is not part of the format at this place, and is not close to one that \
          is. It is ignored.";
@@ -172,8 +176,8 @@ rules! {
          has no `modify`. Check the item, and mend it in a fix file.";
     DIFFERS_FROM_CHIP = "differs-from-chip", Warning:
         "The SVD of a chip whose registers are built in has another mask, width, interrupt number, \
-         effect or core than the built-in data. The crate follows the file unless the message says \
-         otherwise. Check the item in the reference manual, and mend it in a fix file.";
+         effect, value or core than the built-in data. The crate follows the file unless the message \
+         says otherwise. Check the item in the reference manual, and mend it in a fix file.";
     NOT_IN_FILE = "not-in-file", Note:
         "The SVD of a chip whose registers are built in lacks some of them. The crate has them as \
          they are built in, so they have no reset value.";

@@ -12,7 +12,7 @@ use crate::base::text::one_line;
 use crate::model::{Device, Format};
 pub use download::PublishedSvd;
 pub use family::{Family, FamilyStep, KnownRegion, Protection, Registers};
-pub use places::KnownPeripheral;
+pub use places::{FEWEST_PERIPHERALS, KnownPeripheral};
 
 /// The text of each built-in file by its path under `svd/`, sorted. The build script lists them.
 static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
@@ -115,6 +115,11 @@ impl Chip {
             rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
         });
         matching.max_by_key(|chip| chip.name.len())
+    }
+
+    /// The chip whose name stands anywhere in a device's.
+    pub fn mentioned_in(name: &str) -> Option<Self> {
+        name.char_indices().find_map(|(at, _)| Self::meant_by(&name[at..]))
     }
 
     pub fn published_svd(self) -> Option<&'static PublishedSvd> {

@@ -7,8 +7,8 @@ use crate::model::Device;
 
 /// The core's own registers, which a vendor's file may leave out.
 const SYSTEM_CONTROL: std::ops::Range<u64> = 0xE000_E000..0xE000_F000;
-/// Every chip with a table has more peripherals than this, so a smaller device needs no search.
-const FEWEST_PERIPHERALS: usize = 32;
+/// Every built-in chip has more peripherals than this, so a smaller device needs no search.
+pub const FEWEST_PERIPHERALS: usize = 32;
 /// How many of a chip's peripherals a file may lack, or name otherwise, and still describe the chip.
 const MOST_UNLIKE: usize = 2;
 

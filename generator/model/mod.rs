@@ -48,6 +48,8 @@ pub struct Info {
     pub vendor_name: Option<Text>,
     /// The name in an SVD that was laid over a built-in chip, where it is another. Only an alias.
     pub svd_name: Option<Text>,
+    /// That SVD's further names for it, such as those of its alternates.
+    pub svd_aliases: Vec<Text>,
     /// The reasons of the fixes that touched this item, for the generated docs.
     pub notes: Vec<Text>,
     /// Set where the item is an element of a declared array.
@@ -70,6 +72,11 @@ impl Info {
     /// Its name, and the vendor's if a fix has changed it.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         [&*self.name].into_iter().chain(self.vendor_name.as_deref())
+    }
+
+    /// Its other names in an SVD that was laid over a built-in chip.
+    pub fn svd_names(&self) -> impl Iterator<Item = &str> {
+        self.svd_name.iter().chain(&self.svd_aliases).map(|name| &**name)
     }
 
     /// An element of the array whose template is this name.

@@ -2,20 +2,21 @@
 
 use std::path::PathBuf;
 
+use super::built_in::{self, apply_profile};
 use crate::base::diagnostic::{Error, Finding, Result};
 use crate::base::limits;
 use crate::base::rules::{
-    LOSSY_PATCH_RULE, NO_FLAGS_MARKED, UNKNOWN_PATCH_KEY, UNMATCHED_PATCH_RULE,
+    LOSSY_PATCH_RULE, NO_FLAGS_MARKED, OVERRULED_PATCH, UNKNOWN_PATCH_KEY, UNMATCHED_PATCH_RULE,
 };
 use crate::base::sorting::Sort;
 use crate::base::source::Source;
 use crate::base::text;
 use crate::base::timings::Timings;
-use crate::chips::{self, Chip, Family, PublishedSvd};
+use crate::chips::{Chip, Family, PublishedSvd};
 use crate::config::Config;
 use crate::input::{builtin, headers, svd};
 use crate::model::{Cpu, Device, Format, Info};
-use crate::passes::{boot, core, fix, infer, merge, settle, wiring};
+use crate::passes::{boot, core, fix, infer, settle, wiring};
 
 /// A device, with where it came from and what was noticed on the way.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct Loaded {
     /// The SVD, pack or folder, and the files of the patches.
     pub inputs: Vec<PathBuf>,
     pub device: Device,
+    /// For an SVD that is laid over a built-in chip, the device without its patches.
+    pub unpatched: Option<Device>,
     pub findings: Vec<Finding>,
 }
 
@@ -37,6 +40,7 @@ pub fn fixed(mut loaded: Loaded, config: &Config, timings: &mut Timings) -> Resu
     refuse_faulty_rules(&loaded.findings, config)?;
     timings.measure("fix", || {
         loaded.apply_fixes(config)?;
+        refuse_faulty_rules(&loaded.findings, config)?;
         loaded.settle(config)
     })?;
     Ok(loaded)
@@ -62,7 +66,13 @@ pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
             Some(data) => {
                 refuse_patches(config)?;
                 let device = timings.measure("read", || builtin::load(chip, data))?;
-                return Ok(Loaded { path: chip.name.into(), inputs, device, findings });
+                return Ok(Loaded {
+                    path: chip.name.into(),
+                    inputs,
+                    device,
+                    unpatched: None,
+                    findings,
+                });
             }
             None => timings.measure("read", || published_svd(chip))?,
         },
@@ -72,19 +82,24 @@ pub fn as_written(config: &Config, timings: &mut Timings) -> Result<Loaded> {
         },
     };
     let name = config.device.as_deref();
+    let choice = (name, chip.map(|it| it.name));
     let mut device = if path.is_dir() {
         refuse_patches(config)?;
         timings.measure("read", || headers::load(&path, name, !config.no_profile, &mut findings))?
     } else {
-        svd::load(&path, name, &patches, &mut findings, timings)?
+        svd::load(&path, choice, &patches, &mut findings, timings)?
     };
     // For a pack, the file to name is the SVD inside it.
     let shown = device.info.origin.path().unwrap_or(&path).to_owned();
     if let Some(chip) = chip.filter(|_| !config.svds.is_empty()) {
         name_after(&mut device, chip).map_err(|error| error.in_file(&shown))?;
     }
+    // A file may need its patches to be read at all.
+    let unpatched = built_in::chip_of(&device)
+        .filter(|_| !patches.is_empty() && !config.no_profile)
+        .and_then(|_| svd::load(&path, choice, &[], &mut Vec::new(), timings).ok());
     inputs.push(path);
-    Ok(Loaded { path: shown, inputs, device, findings })
+    Ok(Loaded { path: shown, inputs, device, unpatched, findings })
 }
 
 /// The SVD that the patches are for, if they say.
@@ -105,7 +120,7 @@ fn svd_of(patches: &[svd::Patch]) -> Result<Option<PathBuf>> {
 /// A rule of a patch that has no effect leaves the mistake in that it was written to mend, and
 /// one that discards a fact makes a new mistake.
 fn refuse_faulty_rules(findings: &[Finding], config: &Config) -> Result<()> {
-    let faults = [UNKNOWN_PATCH_KEY, UNMATCHED_PATCH_RULE, LOSSY_PATCH_RULE];
+    let faults = [UNKNOWN_PATCH_KEY, UNMATCHED_PATCH_RULE, LOSSY_PATCH_RULE, OVERRULED_PATCH];
     let open = findings
         .iter()
         .filter(|it| faults.contains(&it.rule))
@@ -121,15 +136,26 @@ fn refuse_faulty_rules(findings: &[Finding], config: &Config) -> Result<()> {
 /// Makes the device the chip that was named beside its file. Only built-in registers or
 /// addresses can show that a file of another name describes the chip.
 fn name_after(device: &mut Device, chip: Chip) -> Result<()> {
-    let meant = Chip::meant_by(&device.info.name);
-    if (chip.family.registers.is_some() && device.format == Format::Svd)
-        || (meant.is_none() && Chip::resembled_by(device).iter().any(|it| it.name == chip.name))
-    {
+    let name = &device.info.name;
+    let is_laid_over = chip.family.registers.is_some() && device.format == Format::Svd;
+    let meant = if is_laid_over { Chip::mentioned_in(name) } else { Chip::meant_by(name) };
+    let fits = match meant {
+        // Chips with the same registers differ in their memory.
+        Some(meant) => meant.name == chip.name,
+        None => is_laid_over || Chip::resembled_by(device).iter().any(|it| it.name == chip.name),
+    };
+    if !fits {
+        let (name, chip) = (text::one_line(name), chip.name);
+        let error = Error::new(format!("this describes the {name}, and not the {chip}"))
+            .help("name only the file, or only the chip");
+        let shared = format!(
+            "if the file is for both, take the part from its pack with `--device`, or name it in a \
+             patch: `_modify: {{ name: {chip} }}`"
+        );
+        return Err(if is_laid_over { error.or_else(&shared) } else { error });
+    }
+    if is_laid_over || meant.is_none() {
         device.info.name = chip.name.into();
-    } else if meant.is_none_or(|it| it.name != chip.name) {
-        let name = text::one_line(&device.info.name);
-        return Err(Error::new(format!("this describes the {name}, and not the {}", chip.name))
-            .help("name only the file, or only the chip"));
     }
     Ok(())
 }
@@ -158,10 +184,13 @@ fn refuse_patches(config: &Config) -> Result<()> {
 impl Loaded {
     /// Applies the built-in profile, the user's fix files and the settings that name the core.
     pub fn apply_fixes(&mut self, config: &Config) -> Result<()> {
-        let Self { path, device, findings, .. } = self;
+        let Self { path, device, unpatched, findings, .. } = self;
+        let mut guesses = built_in::Guesses::default();
         if !config.no_profile {
-            merge_with_built_in(device, findings).map_err(|error| error.in_file(path))?;
-            refuse_disguised_chip(device).map_err(|error| error.in_file(path))?;
+            let in_file = |error: Error| error.in_file(path);
+            guesses =
+                built_in::merge(device, unpatched.take().as_ref(), findings).map_err(in_file)?;
+            refuse_disguised_chip(device).map_err(in_file)?;
             apply_profile(device, findings)?;
         }
         let files = config
@@ -169,6 +198,7 @@ impl Loaded {
             .iter()
             .map(|path| Ok(Source::new(path, text::read_file(path, limits::FIX_FILE_BYTES)?)));
         fix::apply(device, files, findings)?;
+        findings.extend(guesses.open_in(device));
         if device.format == Format::Headers && !marks_flags(device) {
             let message = "C headers do not say which bits are flags, and no fix marks any, so \
                 a register that looks like a status register has no `modify`, and none has `clear`";
@@ -193,8 +223,11 @@ impl Loaded {
 
 /// Under another name a chip would silently lose its profile, and `modify` would clear its flags.
 fn refuse_disguised_chip(device: &Device) -> Result<()> {
-    let is_known = device.has_profile || Family::of(device).is_some();
-    let alike = if is_known { Vec::new() } else { Chip::resembled_by(device) };
+    if device.has_profile || Family::of(device).is_some() {
+        return Ok(());
+    }
+    built_in::refuse_near_miss(device)?;
+    let alike = Chip::resembled_by(device);
     let Some(Chip { name: chip, .. }) = alike.first() else { return Ok(()) };
     let name = text::one_line(&device.info.name);
     let message =
@@ -207,31 +240,6 @@ fn refuse_disguised_chip(device: &Device) -> Result<()> {
 
 fn marks_flags(device: &Device) -> bool {
     device.registers().any(|it| it.register.fields.iter().any(|field| field.write_effect.is_flag()))
-}
-
-/// Turns the SVD of a chip whose registers are built in into that chip, with the file's facts.
-fn merge_with_built_in(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
-    let chip = Chip::meant_by(&device.info.name).filter(|_| device.format == Format::Svd);
-    let Some((chip, data)) = chip.and_then(|it| Some((it, it.family.registers.as_ref()?))) else {
-        return Ok(());
-    };
-    let mut built_in = builtin::load(chip, data)?;
-    let listed = Vec::from_iter(built_in.registers().map(|it| it.address));
-    apply_profile(&mut built_in, findings)?;
-    *device = merge::merge(device, built_in, &listed, findings)?;
-    Ok(())
-}
-
-fn apply_profile(device: &mut Device, findings: &mut Vec<Finding>) -> Result<()> {
-    let files = if device.has_profile { Vec::new() } else { chips::files(device) };
-    device.has_profile |= !files.is_empty();
-    fix::apply_profile(device, files, findings)?;
-    for (name, number) in Chip::of(device).into_iter().flat_map(Chip::c_interrupts) {
-        let others =
-            device.interrupts.iter_mut().filter(|it| it.number == number && *it.info.name != *name);
-        others.for_each(|interrupt| interrupt.c_name = Some(name.into()));
-    }
-    Ok(())
 }
 
 /// A built-in chip's core, for which no SVD is needed.

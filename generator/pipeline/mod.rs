@@ -1,5 +1,6 @@
 //! The order of the stages.
 
+mod built_in;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 pub mod generate;

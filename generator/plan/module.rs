@@ -201,12 +201,8 @@ fn vendor_names(entry: &Entry, slots: &[Slot], indexed: bool) -> Vec<String> {
     if indexed {
         names.push(entry.name.replace("__", "_").trim_matches('_').to_owned());
     }
-    names.extend(
-        info.iter()
-            .flat_map(|info| [Some(&info.name), info.vendor_name.as_ref(), info.svd_name.as_ref()])
-            .flatten()
-            .map(ToString::to_string),
-    );
+    let all = info.iter().flat_map(|info| info.names().chain(info.svd_names()));
+    names.extend(all.map(str::to_owned));
     names
 }
 

@@ -158,6 +158,9 @@ fn named(info: &Info, rest: Value) -> Value {
     if let Some(name) = &info.svd_name {
         names["svd_name"] = json!(name);
     }
+    if !info.svd_aliases.is_empty() {
+        names["svd_aliases"] = json!(info.svd_aliases);
+    }
     names["description"] = one_line(&info.description).into();
     joined(names, rest)
 }

@@ -275,6 +275,11 @@ fn core_and_settings_cases() -> Vec<Case> {
             ..Project::sound()
         }
     };
+    let patched_s32k3 = |key: &str| {
+        let text = format!("SWT_0: {{ _modify: {{ CR: {{ {key}: CONTROL }} }} }}");
+        let patch = super::file(&format!("patches/s32k3-{key}.yaml"), text);
+        s32k3("0:0", &format!("patches = [{patch:?}]"))
+    };
     let second_ram = |size: u32| {
         let memory = format!(
             "<memory id='IROM1' start='0' size='0x10000'/><memory id='IRAM1' start='0x20000000' \
@@ -294,6 +299,7 @@ fn core_and_settings_cases() -> Vec<Case> {
         ("core-register", at("<!--peripheral-->", [nvic(0xE000_E000), nvic(0xE000_E100)])),
         ("profile-mismatch", [nxps.clone().with("<name>ERR<", "<name>FAULTS<"), nxps]),
         ("differs-from-chip", [s32k3("3:3", ""), s32k3("0:0", "")]),
+        ("overruled-patch", ["name", "description"].map(patched_s32k3)),
         ("not-in-file", [s32k3("0:0", ""), s32k3("0:0", "no-profile = true")]),
         ("big-endian", at(">little<", [">big<", ">little<"])),
         ("fix-without-effect", at("#fix", [resized(32), resized(16)])),

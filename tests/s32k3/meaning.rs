@@ -149,7 +149,7 @@ fn an_svd_gives_values_their_text_and_only_a_fix_renames_them() {
     let status = field(&registers, "MC_CGM.MUX_0_CSS.SELSTAT");
     assert_eq!(of_values(status, "variant"), json!(["Firc", "PllPhi0Clk"]));
     assert_eq!(of_values(status, "description"), json!(["FIRC", "Fast"]));
-    assert_eq!(status["description"], "Its own. 9: Unheard of.");
+    assert_eq!(status["description"], "Its own. 9 (N9): Unheard of.");
     let ratio = field(&registers, "LPUART_0.BAUD.OSR");
     assert_eq!(of_values(ratio, "variant"), json!([null, null]));
     assert_eq!(of_values(ratio, "description"), json!(["Four", "Sixteen"]));

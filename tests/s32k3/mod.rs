@@ -8,6 +8,7 @@ mod meaning;
 mod profile;
 mod random_headers;
 mod svd;
+mod svd_facts;
 
 use std::collections::BTreeSet;
 use std::process::Command;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use pacsmith_test_support::{pacsmith, read, run, sample_svd, scratch, tree, write};
 use serde_json::Value;
 
-use super::made_svd::{File, Register};
+use super::made_svd::{FLAG, File, READ_ONLY, Register};
 
 /// Between them these have flags, arrays, unions, bytes that run backwards and what instances lack.
 const SOME: [&str; 7] = ["LPUART", "PIT", "DMAMUX", "TCD", "CAN", "SIUL2", "MC_CGM"];
@@ -18,7 +18,7 @@ fn number(hex: &Value) -> u64 {
 }
 
 /// Each register by its path, and the interrupts' names and numbers.
-fn map(mut command: Command) -> (BTreeMap<String, Value>, Vec<String>) {
+pub fn map(mut command: Command) -> (BTreeMap<String, Value>, Vec<String>) {
     let mut map = run(command.arg("--format=json")).succeeded().json();
     let mut registers = BTreeMap::new();
     for peripheral in map["peripherals"].as_array_mut().unwrap() {
@@ -31,10 +31,36 @@ fn map(mut command: Command) -> (BTreeMap<String, Value>, Vec<String>) {
     (registers, interrupts.map(|it| format!("{} {}", it["name"], it["number"])).collect())
 }
 
-fn behaviour(register: &Value) -> Vec<&Value> {
-    let keys = ["name", "address", "width", "mask", "access", "write_effect", "read_effect"];
-    let items = [register].into_iter().chain(register["fields"].as_array().unwrap());
-    items.flat_map(|item| keys.map(|key| &item[key])).collect()
+/// Asserts that a register is the chip's but for the file's marks. `given` are the file's registers at
+/// its address, and `marked` the masks that have each mark anywhere.
+fn assert_like(register: &Value, own: &Value, given: &[&Register], marked: &BTreeSet<(&str, u64)>) {
+    let path = &own["name"];
+    for key in ["name", "address", "width", "write_effect", "read_effect"] {
+        assert_eq!(register[key], own[key], "{path}: {key}");
+    }
+    let [fields, own_fields] = [register, own].map(|it| it["fields"].as_array().unwrap());
+    assert_eq!(fields.len(), own_fields.len(), "{path}");
+    for (field, own) in fields.iter().zip(own_fields) {
+        let mask = number(&own["mask"]);
+        let variants = |it: &Value| {
+            let values = it["values"].as_array().unwrap().iter();
+            Vec::from_iter(values.filter_map(|it| Some(it["variant"].as_str()?.to_owned())))
+        };
+        let facts =
+            |it: &Value| (["name", "mask", "read_effect"].map(|key| it[key].clone()), variants(it));
+        assert_eq!(facts(field), facts(own), "{path}");
+        let [new, old] =
+            [field, own].map(|it| ["access", "write_effect"].map(|key| it[key].as_str().unwrap()));
+        let is_flag = |it: &&Register| it.marks.get(&mask).is_some_and(|it| it == FLAG);
+        let is_right = match new {
+            _ if old[1] != "store" => new == old,
+            [_, "one-to-clear"] => marked.contains(&(FLAG, mask)),
+            _ if given.first().is_some_and(is_flag) && given.iter().all(is_flag) => false,
+            ["read-only", "store"] => new == old || marked.contains(&(READ_ONLY, mask)),
+            _ => new == old,
+        };
+        assert!(is_right, "{path}: {field}");
+    }
 }
 
 #[test]
@@ -51,24 +77,35 @@ fn any_spelling_and_grouping_gives_the_chips_registers_with_the_files_facts() {
         let fields = vec![("GAIN".into(), 0xF0)];
         let extra =
             Register { name: "TRIM".into(), address: 0x4032_8900, fields, ..status.clone() };
+        let extra = Register { marks: BTreeMap::new(), ..extra };
         let (peripheral, base) = ("KILN".into(), 0x4070_0000);
         file.registers.push(Register { peripheral, base, address: base, ..extra.clone() });
         file.registers.insert(at, extra);
 
-        let (mut merged, found) = map(pacsmith!("map", file.write("varied", "S32K311_M7")));
+        let svd = file.write("varied", "S32K311_M7");
+        let has = |wanted| read(&svd).contains(wanted);
+        assert_eq!([FLAG, READ_ONLY, "<enumeratedV", "<alternateR"].map(has), [seed > 0; 4]);
+        assert_eq!(["<dim>", "derivedFrom"].map(has), [file.is_compact; 2]);
+        let (mut merged, found) = map(pacsmith!("map", &svd));
         assert_eq!(found, interrupts, "seed {seed}");
         let alias = &merged["LPUART_0.STAT"]["svd_name"];
         assert!(if seed == 0 { alias.is_null() } else { *alias == *status.name }, "{alias}");
-        let given = BTreeMap::from_iter(file.registers.iter().map(|it| (it.address, it.reset)));
+        let mut given = BTreeMap::<_, Vec<_>>::new();
+        file.registers.iter().for_each(|it| given.entry(it.address).or_default().push(it));
+        let marks = file.registers.iter().flat_map(|it| &it.marks);
+        let marked = BTreeSet::from_iter(marks.map(|(mask, mark)| (&**mark, *mask)));
         for (path, own) in &chip {
             let register = merged.remove(path).unwrap_or_else(|| panic!("seed {seed}: {path}"));
-            assert_eq!(behaviour(&register), behaviour(own), "seed {seed}: {path}");
-            let address = number(&own["address"]);
-            if !given.contains_key(&address) {
-                assert!(register["reset"].is_null(), "seed {seed}: {path}");
-            } else if !path.starts_with("TCD.TCD") {
-                assert_eq!(number(&register["reset"]), given[&address], "seed {seed}: {path}");
-                assert_eq!(register["description"], format!("At {address:X}"));
+            let given = given.get(&number(&own["address"])).map_or(&[][..], Vec::as_slice);
+            let is_union = path.starts_with("TCD.TCD");
+            assert_like(&register, own, if is_union { &[] } else { given }, &marked);
+            match given.first() {
+                None => assert!(register["reset"].is_null(), "seed {seed}: {path}"),
+                Some(_) if is_union => {}
+                Some(given) => {
+                    assert_eq!(number(&register["reset"]), given.reset, "seed {seed}: {path}");
+                    assert_eq!(register["description"], *given.description);
+                }
             }
         }
         // Where thinning has left too little of a union's view to know it by, it is an extra too.
@@ -89,6 +126,8 @@ fn the_crate_has_the_chips_accessors_start_up_and_wiring() {
     let extra = Register { peripheral, name, address: 0x4029_3000, fields, ..pad };
     file.vary(7);
     file.cluster_size = 0;
+    // A flag that the chip lacks takes `modify` or a setting's helpers away.
+    file.registers.iter_mut().for_each(|it| it.marks.retain(|_, mark| mark != FLAG));
     file.registers.push(extra);
     file.registers.iter_mut().find(|it| it.address == 0x4032_8014).unwrap().name =
         "LineState".into();
@@ -105,7 +144,10 @@ fn the_crate_has_the_chips_accessors_start_up_and_wiring() {
     };
     for (name, text) in &theirs {
         if name.ends_with(".rs") {
-            let lost = &methods(text) - &methods(&ours[name]);
+            let mut lost = &methods(text) - &methods(&ours[name]);
+            // A read-only field has no setter, and leaves a row of fields that have.
+            let is_of_field = |it: &str| methods(text).contains(&format!("with_{it}"));
+            lost.retain(|it| !it.starts_with("with_") && !is_of_field(it));
             assert!(lost.is_empty(), "{name}: {lost:?}");
         } else if name.ends_with(".x") {
             assert!(ours[name] == *text, "{name}");
@@ -134,6 +176,22 @@ fn a_file_with_other_addresses_is_refused_unless_it_is_taken_as_it_is() {
         (plain.len(), number(&plain["LPUART_0.STAT"]["address"])),
         (file.registers.len(), 0x4032_8018)
     );
+
+    // The peripheral is known by its base, and the registers by their masks.
+    file.registers.iter_mut().for_each(|it| it.peripheral = "UART0".into());
+    refused(&file.write("swapped-uart", "S32K311"), "UART0.STAT is at 0x40328018");
+    file.registers.iter_mut().for_each(|it| it.name.insert(0, 'X'));
+    refused(&file.write("swapped-respelt", "S32K311"), "UART0.XSTAT is at 0x40328018");
+
+    let mut file = File::of(&["CAN_0"]);
+    for [first, second] in [["CAN_0.CTRL1", "CAN_0.CTRL2"], ["CAN_0.IMASK1", "CAN_0.IMASK2"]] {
+        (file.register(first).address, file.register(second).address) =
+            (file.register(second).address, file.register(first).address);
+    }
+    run(pacsmith!("map", file.write("swapped-numbers", "S32K311")))
+        .exited(2)
+        .said("CAN_0.CTRL1 is at 0x40304034, and the chip has it at 0x40304004")
+        .said("CAN_0.IMASK1 is at 0x40304024, and the chip has it at 0x40304028");
 
     let mut file = File::of(&["LPUART_0", "SWT"]);
     for it in file.registers.iter_mut().filter(|it| it.peripheral == "SWT_0") {
@@ -186,21 +244,86 @@ fn an_extra_register_that_looks_like_a_status_register_has_no_modify() {
     assert_eq!(["PUMPSR", "TRIM"].map(is_withheld), [true, false]);
 }
 
-#[test]
-fn a_pack_says_which_chip_its_svd_describes() {
-    let svd = read(&File::of(&["LPUART_0"]).write("packed", "M7"));
-    let description = "<package><devices><family Dfamily='S32K3'><device Dname='S32K311_M7'>\
-        <debug svd='chip.svd'/></device></family></devices></package>";
-    let pack = scratch("s32k3/made").join("chip.pack");
+/// A pack whose devices share an SVD of SWT_0, in which the device is called `inner`.
+fn pack(inner: &str, devices: &[&str]) -> PathBuf {
+    let svd = read(&File::of(&["SWT_0"]).write(&format!("packed-{inner}"), inner));
+    let device = |name: &&str| format!("<device Dname='{name}'><debug svd='chip.svd'/></device>");
+    let devices = String::from_iter(devices.iter().map(device));
+    let description = format!("<package><devices><family>{devices}</family></devices></package>");
+    let pack = scratch("s32k3/made").join(format!("{inner}.pack"));
     let mut archive = zip::ZipWriter::new(std::fs::File::create(&pack).unwrap());
-    for (name, text) in [("chip.pdsc", description), ("chip.svd", &svd)] {
+    for (name, text) in [("chip.pdsc", description), ("chip.svd", svd)] {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap();
-    let (merged, _) = map(pacsmith!("map", pack, "LPUART_0.STAT.OR"));
-    assert_eq!(merged["LPUART_0.STAT"]["description"], "At 40328014");
-    assert_eq!(merged["LPUART_0.STAT"]["fields"][0]["write_effect"], "one-to-clear");
+    pack
+}
+
+#[test]
+fn a_pack_says_which_chip_its_svd_describes() {
+    let (merged, _) = map(pacsmith!("map", pack("M7", &["S32K311_M7"]), "SWT_0.IR"));
+    assert_eq!(merged["SWT_0.IR"]["description"], "At 40270004");
+    assert_eq!(merged["SWT_0.IR"]["fields"][0]["write_effect"], "one-to-clear");
+
+    let shared = pack("S32K311_M7", &["S32K310", "S32K311_M7", "S32K312"]);
+    run(pacsmith!("map", &shared, "--device=S32K310")).exited(2).said("for the name S32K310");
+    let chosen = run(pacsmith!("map", &shared, "--chip=S32K312", "SWT_0", "--format=json"));
+    assert_eq!(chosen.succeeded().json()["device"], "S32K312");
+}
+
+#[test]
+fn a_name_that_is_nearly_the_chips_gives_its_profile_or_is_refused() {
+    let mut file = File::of(&["SWT"]);
+    let map = |file: &File, name: &str, more: &[&str]| {
+        let svd = file.write(&format!("named-{name}"), name);
+        run(pacsmith!("map", svd, "SWT_0.IR.TIF").args(more))
+    };
+    map(&file, "FS32K311", &[]).succeeded().printed("one-to-clear");
+    map(&file, "NXP_S32K311", &[]).exited(2).said("add `--chip S32K311` to");
+    map(&file, "S32K310_M7", &[]).exited(2).said("nothing marks SWT_0.IR.TIF as a flag");
+    map(&File::of(&[""]), "MWCT2015S", &[]).exited(2).said("add `--chip S32K311` to");
+
+    // Chips with the same registers differ in their memory.
+    let refused = map(&file, "NXP_S32K312_M7", &["--chip=S32K311"]);
+    refused.exited(2).said("and not the S32K311").said("`_modify: { name: S32K311 }`");
+    let patch = scratch("s32k3/made").join("named.yaml");
+    write(&patch, "_modify: { name: S32K311 }");
+    let more = ["--chip=S32K311", "--patch", patch.to_str().unwrap()];
+    map(&file, "NXP_S32K312_M7", &more).succeeded().printed("one-to-clear");
+
+    file.mark("SWT_0.IR.TIF", FLAG);
+    file.mark("SWT_0.RRR.RRF", FLAG);
+    map(&file, "S32K310_M7", &[]).succeeded().printed("one-to-clear");
+}
+
+#[test]
+fn a_patch_or_a_fix_that_could_not_work_is_refused() {
+    let mut file = File::of(&["SWT", "FXOSC"]);
+    file.register("FXOSC.STAT").xml = READ_ONLY.into();
+    file.register("SWT_0.WN").name = "WINDOW".into();
+    file.repeat("SWT_0.TO", "TRIM", 0x100);
+    file.registers
+        .iter_mut()
+        .filter(|it| it.peripheral == "SWT_0")
+        .for_each(|it| it.peripheral = "DOG".into());
+    let svd = file.write("patched", "S32K311");
+    let with = |option: &str, name: &str, text: &str| {
+        let path = scratch("s32k3/made").join(name);
+        write(&path, text);
+        run(pacsmith!("map", &svd, "SWT_0", option, path))
+    };
+    let patch = "FXOSC: { _modify: { STAT: { access: read-write } } }\n\
+        DOG: { _delete: SK, _modify: { TO: { name: TIMEOUT } }, CR: { _delete: FRZ } }";
+    let refused = with("--patch", "overruled.yaml", patch).exited(2).said("only a fix file");
+    let refused = refused.said("DOG.SK: a patch removes it").said("DOG.CR.FRZ: a patch removes it");
+    let refused = refused.said("DOG.TIMEOUT: a patch changes its name");
+    assert!(!refused.said("FXOSC.STAT: a patch changes its access").stderr.contains("SK.SK"));
+
+    let patch = "DOG: { _modify: { TO: { resetValue: 0x320 }, TRIM: { name: TUNE }, WINDOW: { name: WN } } }";
+    with("--patch", "taken.yaml", patch).succeeded().printed("0x00000320").printed("TUNE");
+    let fix = "[[fix]]\nfield = 'DOG.WINDOW.WST'\nreason = 'Ours'\nrename = 'START'";
+    with("--fix", "aliased.toml", fix).exited(2).said("did you mean `SWT_0.WN.WST`?");
 }
 
 /// A file that contradicts the headers in a mask, a flag's place, a width and an interrupt.

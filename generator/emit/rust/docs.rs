@@ -169,7 +169,7 @@ pub fn aliases<'a>(ident: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
 
 /// The attribute that lets rustdoc's search find `ident` by an item's name, before and after fixes.
 pub fn aliases_of(ident: &str, info: &Info) -> Option<TokenStream> {
-    aliases(ident, info.names().chain(info.svd_name.as_deref()))
+    aliases(ident, info.names().chain(info.svd_names()))
 }
 
 /// The places' names, with numbered runs shortened: "`A.R0` to `A.R3`, `B.R1`".

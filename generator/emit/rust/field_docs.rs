@@ -45,7 +45,9 @@ pub fn doc(planned: &PlannedField, value: &ValueType, descriptions: Descriptions
             let text =
                 if it.info.description.is_empty() { &it.info.name } else { &it.info.description };
             let pattern = pattern(it.value, it.dont_care, field.width);
-            format!("- {}", descriptions.headline(&pattern, text))
+            let line = format!("- {}", descriptions.headline(&pattern, text));
+            let is_named = *text != it.info.name && it.info.name.contains(char::is_alphabetic);
+            if is_named { format!("{line} ({})", docs::code(&it.info.name)) } else { line }
         };
         doc.lines(set.values.iter().map(item));
         doc.paragraph(docs::provenance(set));

@@ -4,5 +4,5 @@ mod registers;
 mod schema;
 mod wiring;
 
-pub use registers::{cpu, load};
+pub use registers::{bases, cpu, load};
 pub use wiring::wiring;

@@ -8,7 +8,7 @@ use super::schema::{self, Fields, Instance, ListUsage, ValueList};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::source::Source;
 use crate::base::threads;
-use crate::chips::{Chip, Registers};
+use crate::chips::{Chip, Family, Registers};
 use crate::model::{
     Cpu, Declared, Device, EnumValue, Enumeration, Field, Format, Info, Interrupt, Level,
     Peripheral, Register, declared_items,
@@ -35,6 +35,19 @@ pub fn load(chip: Chip, data: &Registers) -> Result<Device> {
             .help("name an SVD or a folder of headers"));
     }
     Ok(device)
+}
+
+/// Each chip's name with the base of each of its peripherals.
+pub fn bases(family: &Family) -> Result<Vec<(&'static str, u64)>> {
+    let mut all = Vec::new();
+    for (path, text) in family.files_in("registers") {
+        for schema::Instances { chips, instances } in schema::read_instances(path, text)? {
+            all.extend(
+                chips.iter().flat_map(|&chip| instances.iter().map(move |it| (chip, it.base))),
+            );
+        }
+    }
+    Ok(all)
 }
 
 pub fn cpu(data: &Registers) -> Cpu {

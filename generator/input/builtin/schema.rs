@@ -132,8 +132,30 @@ fn hex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
 
 /// The sections of a file that hold for the chip.
 pub fn read<'a>(path: &str, text: &'a str, chip: &str) -> Result<Vec<Section<'a>>> {
-    let File { mut sections, .. } = serde_json::from_slice(text.as_bytes())
-        .map_err(|error| Error::new(format!("malformed data: {error}")).in_file(path.as_ref()))?;
+    let File { mut sections, .. } = parse(path, text)?;
     sections.retain(|section| section.chips.contains(&chip));
     Ok(sections)
+}
+
+/// The little of a section that tells where the chips have their peripherals.
+#[derive(Default, Deserialize)]
+#[serde(default, bound = "'de: 'a")]
+pub struct Instances<'a> {
+    pub chips: Vec<&'a str>,
+    pub instances: Vec<Instance<'a>>,
+}
+
+/// Far quicker than `read` for each chip.
+pub fn read_instances<'a>(path: &str, text: &'a str) -> Result<Vec<Instances<'a>>> {
+    #[derive(Deserialize)]
+    struct Outline<'a> {
+        #[serde(borrow)]
+        sections: Vec<Instances<'a>>,
+    }
+    parse(path, text).map(|Outline { sections }| sections)
+}
+
+fn parse<'a, T: Deserialize<'a>>(path: &str, text: &'a str) -> Result<T> {
+    serde_json::from_slice(text.as_bytes())
+        .map_err(|error| Error::new(format!("malformed data: {error}")).in_file(path.as_ref()))
 }

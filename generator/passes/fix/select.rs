@@ -108,6 +108,10 @@ impl<'a> Search<'a> {
             return self.fault(message).help(help);
         }
         let fault = fault.unwrap_or_else(|| self.no_match(&level, depth));
+        if let Some(meant) = self.by_svd_names() {
+            return fault
+                .help(format!("the SVD's names are only aliases: did you mean `{meant}`?"));
+        }
         let fits = |text: &String| {
             let patterns = Pattern::parse(text, self.pattern.at).unwrap_or_default();
             patterns
@@ -116,6 +120,30 @@ impl<'a> Search<'a> {
         };
         let Some(meant) = with_other_separators(&named).find(fits) else { return fault };
         fault.help(format!("did you mean `{meant}{}`?", &self.pattern.text[named.len()..]))
+    }
+
+    /// The pattern in the chip's names, if it has names of an SVD that was laid over the chip. The two
+    /// may differ in their clusters.
+    fn by_svd_names(self) -> Option<String> {
+        let (mut found, mut rest) = ((Path::new(), self.root), &self.pattern.parts[..]);
+        let mut has_alias = false;
+        for (at, part) in self.parts.iter().enumerate().take_while(|it| it.1.glob.is_none()) {
+            let parents = with_clusters(vec![found.clone()]);
+            let children = parents.iter().flat_map(|(path, parent)| {
+                parent.present().map(move |(index, it)| ([path, &[index][..]].concat(), it))
+            });
+            let children = Vec::from_iter(children);
+            let is_alias =
+                |it: Node| it.info().is_some_and(|it| it.svd_names().any(|it| *it == *part.text));
+            let aliased = children.iter().find(|it| is_alias(it.1));
+            has_alias |= aliased.is_some();
+            if let Some(child) = aliased.or(children.iter().find(|it| *it.1.name() == *part.text)) {
+                (found, rest) = (child.clone(), &self.pattern.parts[at + 1..]);
+            }
+        }
+        let rest = String::from_iter(rest.iter().map(|part| format!(".{}", part.text)));
+        Some(self.root.dotted_name(&found.0) + &rest)
+            .filter(|it| has_alias && **it != *self.pattern.text)
     }
 
     fn no_match(self, parents: &Level, depth: usize) -> Fault {

@@ -70,7 +70,9 @@ pub fn withhold_modify(register: &mut Register, suspicion: Suspicion) {
     if suspicion == Suspicion::None || is_decided || !access.readable() || !access.writable() {
         return;
     }
-    let is_status = suspicion.falls_on(&info.name)
+    // An SVD's second view of a built-in register has the same bits under another name.
+    let viewed = register.alternate_of.as_ref().filter(|_| suspicion == Suspicion::AnyNames);
+    let is_status = viewed.into_iter().chain([&info.name]).any(|name| suspicion.falls_on(name))
         || (suspicion == Suspicion::NamesAndDescriptions
             && fields.iter().any(|it| mentions(&it.info.description, "flag flags")));
     let mut all = fields.iter().map(|it| (it.write_effect, it.inference));

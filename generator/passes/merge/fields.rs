@@ -1,92 +1,59 @@
-//! Finds each of a register's fields in the file, and takes the file's facts about it.
+//! Finds each of a register's fields in the file, and takes its mask, text and values.
+//!
+//! What the bits do is decided afterwards, and does not depend on how the file divides them.
 
 use std::sync::Arc;
 
-use super::extras::free_name;
-use super::{adopt, letters_of, values};
-use crate::base::names::{is_placeholder, run_together};
-use crate::model::{Field, Inference, ReadEffect, Register, WriteEffect};
+use super::bits::Behaviour;
+use super::names::{adopt, fills_gap, free_name, letters_of};
+use super::values;
+use crate::base::names::run_together;
+use crate::model::{Field, Register, WriteEffect};
 
-const IN_DOUBT: &str = "The SVD and the built-in data disagree on which bits here are flags or \
-    requests, so there is no `modify`. Mark them in a fix, and set `forbid-modify = false`.";
-
-/// `may_reshape` lets the file add fields and move them.
+/// `may_reshape` lets the file add fields and move them. `said` gets what contradicts the chip.
 pub fn merge(own: &mut Register, given: &Register, may_reshape: bool, said: &mut Vec<String>) {
+    let is_real = |it: &&Field| {
+        !fills_gap(it) || own.fields.iter().any(|own| own.info.is_called(&it.info.name))
+    };
+    let all = Vec::from_iter(given.fields.iter().filter(is_real));
     let mut fields = own.fields.to_vec();
-    let all = Vec::from_iter(given.fields.iter().filter(|it| !fills_gap(it, &fields)));
     let pairs = pair(&fields, &all, may_reshape);
-    let mut doubt = None;
-    for (field, pair) in fields.iter_mut().zip(&pairs) {
-        if field.access.exceeds(own.access) {
-            field.access = own.access;
-        }
-        if given.fields.is_empty() && !has_effect(field) && field.access.writable() {
-            field.write_effect = given.write_effect;
-        }
-        let Some(given) = pair.map(|at| all[at]) else { continue };
-        let name = field.info.name.clone();
-        if given.mask() != field.mask() {
-            let (new, old) = (given.mask(), field.mask());
-            said.push(format!("{name} has the mask {new:#X}, and {old:#X} in the chip's data"));
-            doubt = doubt.or(has_effect(field).then_some(field.write_effect));
-            (field.offset, field.width, field.views) = (given.offset, given.width, Vec::new());
-            (field.enums, field.is_signed) = (Vec::new(), false);
-        }
-        if has_effect(given) && has_effect(field) && given.write_effect != field.write_effect {
-            let (new, old) = (given.write_effect.as_str(), field.write_effect.as_str());
-            said.push(format!("{name} is {new}, and stays {old} as in the chip's profile"));
-        }
-        take_facts(field, given);
+    for (field, at) in fields.iter_mut().zip(&pairs).filter_map(|(it, at)| Some((it, (*at)?))) {
+        take_facts(field, all[at], said);
     }
-    let mut writable = own.fields.iter().filter(|it| it.access.writable()).peekable();
-    let is_all_flags =
-        writable.peek().is_some() && writable.all(|it| it.write_effect == WriteEffect::OneToClear);
-    for (_, &field) in all.iter().enumerate().filter(|(at, _)| !pairs.contains(&Some(*at))) {
-        let under = Vec::from_iter(fields.iter().filter(|it| it.mask() & field.mask() != 0));
-        if under.is_empty() && may_reshape {
-            let mut new = field.clone();
-            free_name(&mut new.info, own.fields.iter().map(|it| &*it.info.name), run_together);
-            if new.access.exceeds(own.access) {
-                new.access = own.access;
-            }
-            if !has_effect(&new) && new.access.writable() {
-                new.write_effect = own.write_effect;
-                if is_all_flags {
-                    (new.write_effect, new.inference) = (WriteEffect::OneToClear, Inference::Made);
-                }
-            }
-            fields.push(new);
-            continue;
-        }
-        // The file divides these bits in another way. The chip's fields stay, and no effect is lost.
-        let is_marked = !under.is_empty() && under.iter().all(|it| has_effect(it));
-        doubt = doubt.or((has_effect(field) && !is_marked).then_some(field.write_effect));
-        if field.read_effect.loses_data() {
-            own.read_effect = field.read_effect;
-        }
-        let is_nested =
-            |it: &&Field| [it.mask(), field.mask()].contains(&(it.mask() & field.mask()));
-        if may_reshape && !under.iter().all(is_nested) {
-            let (name, mask) = (&field.info.name, field.mask());
-            said.push(format!("{name}, {mask:#X}, cuts across the chip's fields and is left out"));
-        }
-    }
-    if doubt.is_some() {
-        (own.forbids_modify, own.unplaced_effect) = (true, doubt);
-        own.info.notes.push(IN_DOUBT.into());
+    for at in (0..all.len()).filter(|&at| may_reshape && !pairs.contains(&Some(at))) {
+        add(&mut fields, all[at], own, said);
     }
     own.fields = Arc::new(fields);
 }
 
-fn has_effect(field: &Field) -> bool {
-    field.write_effect != WriteEffect::Store
+fn take_facts(own: &mut Field, given: &Field, said: &mut Vec<String>) {
+    let (name, new, old) = (&own.info.name, given.mask(), own.mask());
+    if new != old {
+        said.push(format!("{name} has the mask {new:#X}, and {old:#X} in the chip's data"));
+        (own.offset, own.width, own.views) = (given.offset, given.width, Vec::new());
+        (own.enums, own.is_signed) = (Vec::new(), false);
+    }
+    adopt(&mut own.info, &given.info);
+    values::merge(own, given, said);
 }
 
-fn fills_gap(field: &Field, own: &[Field]) -> bool {
-    let name = &field.info.name;
-    (is_placeholder(name) || letters_of(name).starts_with("RESERVED"))
-        && !has_effect(field)
-        && !own.iter().any(|it| it.info.is_called(name))
+/// Where the file only divides the chip's bits in another way, the chip's fields stay.
+fn add(fields: &mut Vec<Field>, given: &Field, register: &Register, said: &mut Vec<String>) {
+    let (name, mask) = (&given.info.name, given.mask());
+    let under = Vec::from_iter(fields.iter().map(Field::mask).filter(|it| it & mask != 0));
+    if under.is_empty() {
+        // It starts as the chip has these bits. Only a register without fields says what they do.
+        let (mut new, mut behaviour) = (given.clone(), Behaviour::of_register(register));
+        if !register.fields.is_empty() {
+            behaviour.write_effect = WriteEffect::Store;
+        }
+        Behaviour { read_effect: given.read_effect, ..behaviour }.give_to_field(&mut new);
+        free_name(&mut new.info, register.fields.iter().map(|it| &it.info), run_together);
+        fields.push(new);
+    } else if !under.iter().all(|&it| [it, mask].contains(&(it & mask))) {
+        said.push(format!("{name}, {mask:#X}, cuts across the chip's fields and is left out"));
+    }
 }
 
 /// For each of the chip's fields, the index of the file's.
@@ -118,23 +85,4 @@ fn pair(own: &[Field], given: &[&Field], may_move: bool) -> Vec<Option<usize>> {
         }
     }
     pairs
-}
-
-fn take_facts(own: &mut Field, given: &Field) {
-    adopt(&mut own.info, &given.info);
-    if !has_effect(own) && !given.access.exceeds(own.access) {
-        own.access = given.access;
-    }
-    if !has_effect(own) && own.access.writable() {
-        own.write_effect = given.write_effect;
-    }
-    if !own.read_effect.loses_data() && given.read_effect != ReadEffect::None {
-        own.read_effect = given.read_effect;
-    }
-    own.write_as_read |= given.write_as_read;
-    own.write_range = given.write_range.filter(|_| !own.is_signed).or(own.write_range);
-    values::merge(own, given);
-    for view in &mut own.views {
-        (view.access, view.write_effect) = (own.access, own.write_effect);
-    }
 }

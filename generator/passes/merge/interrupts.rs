@@ -1,6 +1,6 @@
 //! Finds each of the chip's interrupts in the file, by number unless its name is elsewhere.
 
-use super::adopt;
+use super::names::{adopt, free_name};
 use crate::base::diagnostic::Finding;
 use crate::base::names::run_together;
 use crate::base::rules::DIFFERS_FROM_CHIP;
@@ -26,15 +26,23 @@ pub fn merge(chip: &mut Device, file: &Device, findings: &mut Vec<Finding>) {
         let mut arrivals = moved.iter().filter(|(number, _)| *number == it.number).peekable();
         arrivals.peek().is_none() || arrivals.any(|(_, name)| *name == it.info.name)
     });
+    let known = chip.interrupts.len();
     for given in &file.interrupts {
-        if let Some(own) = chip.interrupts.iter_mut().find(|it| it.number == given.number) {
+        if let Some(own) = chip.interrupts[..known].iter_mut().find(|it| it.number == given.number)
+        {
             adopt(&mut own.info, &given.info);
         } else {
             let lister = file.peripherals.iter().find(|it| it.info.name == given.peripheral);
             let owner =
                 chip.peripherals.iter().find(|it| Some(it.base) == lister.map(|it| it.base));
             let peripheral = owner.map_or_else(Text::default, |it| it.info.name.clone());
-            chip.interrupts.push(Interrupt { peripheral, ..given.clone() });
+            let mut new = Interrupt { peripheral, ..given.clone() };
+            free_name(
+                &mut new.info,
+                chip.interrupts[..known].iter().map(|it| &it.info),
+                run_together,
+            );
+            chip.interrupts.push(new);
         }
     }
 }

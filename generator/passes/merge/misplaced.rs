@@ -1,37 +1,35 @@
 //! Refuses a file whose registers do not lie where the chip has them.
 
+use std::ptr;
+
 use foldhash::{HashMap, HashSet};
 
-use super::letters_of;
+use super::bits::{self, Part};
+use super::index::{Index, is_overlay};
+use super::likeness::{agrees, have_same_masks, shared_masks, twin};
+use super::names::letters_of;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::run_together;
-use crate::base::sorting::distinct;
+use crate::base::names::{run_together, without_final_number};
 use crate::base::text::one_line;
-use crate::model::{Device, Located, Peripheral};
+use crate::model::arm::PRIVATE_BUS;
+use crate::model::{Device, Field, Located, Peripheral, Register};
 
 const MOST_SHOWN: usize = 5;
-/// Fewer registers than this may have another peripheral's offsets by chance.
-const TELLING_COUNT: usize = 4;
 
-pub fn refuse(file: &Device, given: &[Located], chip: &Device, listed: &[u64]) -> Result<()> {
-    let own = Vec::from_iter(chip.registers());
-    let known = HashSet::from_iter(own.iter().map(|it| it.address).chain(listed.iter().copied()));
-    let used = HashSet::from_iter(given.iter().map(|it| it.address));
-    let mut differences = moved_registers(given, &own);
+/// `is_known` tells the addresses that the chip has, before or after its profile.
+pub fn refuse(given: &Index, own: &Index, is_known: &dyn Fn(u64) -> bool) -> Result<()> {
+    let mut differences = moved_registers(given, own);
     if differences.is_empty() {
-        differences = moved_peripherals(file, chip, &known, &used);
+        differences = moved_peripherals(given, own, is_known);
     }
-    if differences.is_empty() && 2 * used.intersection(&known).count() < used.len() {
-        let strangers = given.iter().filter(|it| !known.contains(&it.address));
-        let describe = |it: &Located| {
-            format!("{} is at {:#010X}, where the chip has no register", it.path(), it.address)
-        };
-        differences.extend(strangers.map(describe));
+    if differences.is_empty() {
+        differences = strangers(given, is_known);
     }
     if differences.is_empty() {
         return Ok(());
     }
-    let mut message = format!("this file does not have the addresses of the {}:", chip.info.name);
+    let chip = &own.device.info.name;
+    let mut message = format!("this file does not have the addresses of the {chip}:");
     message.extend(differences.iter().take(MOST_SHOWN).map(|it| format!("\n  {}", one_line(it))));
     if differences.len() > MOST_SHOWN {
         message += &format!("\n  and {} more", differences.len() - MOST_SHOWN);
@@ -42,53 +40,118 @@ pub fn refuse(file: &Device, given: &[Located], chip: &Device, listed: &[u64]) -
     ))
 }
 
-/// The registers that have the name of one of the chip's, and another address.
-fn moved_registers(given: &[Located], own: &[Located]) -> Vec<String> {
-    let names = |it: &Located| (run_together(&it.peripheral.info.name), run_together(&it.name()));
-    let by_name = HashMap::from_iter(own.iter().map(|it| (names(it), it.address)));
-    // A file may number the elements of an array in another order, or from 1.
-    let place = |it: &Located| (names(it).0, letters_of(&it.name()), it.address);
-    let places = HashSet::from_iter(own.iter().map(place));
-    // Views of one memory, such as mailboxes, share their names between layouts.
-    let mut views = HashMap::<u64, usize>::default();
-    own.iter().for_each(|it| *views.entry(it.address).or_default() += 1);
-    let has_views = |address| views.get(&address).is_some_and(|&views| views > 1);
+/// The registers that are, by name or by masks, one that the chip has at another address.
+fn moved_registers(given: &Index, own: &Index) -> Vec<String> {
+    let mut by_name = HashMap::<_, Vec<_>>::default();
+    for it in own.iter().filter(|it| !is_overlay(it)) {
+        by_name.entry((it.peripheral.base, run_together(&it.name()))).or_default().push(it);
+    }
+    let bases = own.device.peripherals.iter().map(|it| (run_together(&it.info.name), it.base));
+    let bases = HashMap::from_iter(bases);
     let moved = given.iter().filter_map(|it| {
-        let right = *by_name.get(&names(it))?;
-        let fits = places.contains(&place(it)) || (has_views(right) && has_views(it.address));
-        (right != it.address && !fits).then(|| {
-            format!(
-                "{} is at {:#010X}, and the chip has it at {right:#010X}",
-                it.path(),
-                it.address
-            )
-        })
+        // A peripheral of another name is known by its base, unless it is another mode of that one.
+        let Peripheral { info, base, alternate_of, .. } = it.peripheral;
+        let base = bases.get(&run_together(&info.name)).or(alternate_of.is_none().then_some(base));
+        let namesakes = base.and_then(|&base| by_name.get(&(base, run_together(&it.name()))));
+        let right = match namesakes {
+            Some(all) if all.iter().any(|own| own.address == it.address) => return None,
+            Some(all) => {
+                let mut residents = own.at(it.address).iter().map(|&at| &own[at]);
+                Some(all[0]).filter(|right| !residents.any(|own| is_respelt(it, own, right)))
+            }
+            None => owner_of_masks(it, given, own),
+        }?;
+        let (path, here, there) = (it.path(), it.address, right.address);
+        Some(format!("{path} is at {here:#010X}, and the chip has it at {there:#010X}"))
     });
     moved.collect()
 }
 
-/// The peripherals at unknown addresses that have the name or the offsets of one that the file lacks.
-fn moved_peripherals(
-    file: &Device,
-    chip: &Device,
-    known: &HashSet<u64>,
-    used: &HashSet<u64>,
-) -> Vec<String> {
-    let apart = |device: &'_ Device, others: &HashSet<u64>| {
-        let shape = |peripheral: &Peripheral| {
-            let addresses = distinct(peripheral.registers().iter().map(|it| it.address));
-            let offsets = Vec::from_iter(addresses.iter().map(|it| it - peripheral.base));
-            let is_apart = !addresses.iter().any(|it| others.contains(it));
-            is_apart.then(|| (peripheral.info.name.clone(), peripheral.base, offsets))
+/// Whether the file's register is the one at its address, though it has the name of another. A file
+/// may number the elements of an array in another order, or from 1.
+fn is_respelt(given: &Located, resident: &Located, namesake: &Located) -> bool {
+    let (file, here, there) = (given.register, resident.register, namesake.register);
+    let named = |own: &Register| {
+        let is_like = |a: &Field, b: &Field| {
+            without_final_number(&a.info.name) == without_final_number(&b.info.name)
         };
-        Vec::from_iter(device.peripherals.iter().filter_map(shape))
+        own.fields.iter().filter(|own| file.fields.iter().any(|it| is_like(it, own))).count()
     };
-    let lacking = apart(chip, used);
-    let moved = apart(file, known).into_iter().filter_map(|(name, base, offsets)| {
-        let named = lacking.iter().find(|it| run_together(&it.0) == run_together(&name));
-        let alike = || lacking.iter().find(|it| offsets.len() >= TELLING_COUNT && it.2 == offsets);
-        let (own, right, _) = named.or_else(alike).filter(|it| it.1 != base)?;
-        Some(format!("{name} is at {base:#010X}, and the chip has {own} at {right:#010X}"))
+    let is_renumbered = ptr::eq(resident.peripheral, namesake.peripheral)
+        && letters_of(&resident.name()) == letters_of(&namesake.name())
+        && have_same_masks(here, there)
+        && named(here) >= named(there);
+    is_renumbered || (agrees(file, here) && shared_masks(file, here) > shared_masks(file, there))
+}
+
+/// The register of the same peripheral whose masks this one has, if the file has neither that one's
+/// masks nor those that belong here in their place.
+fn owner_of_masks<'i, 'a>(
+    it: &Located,
+    given: &Index,
+    own: &'i Index<'a>,
+) -> Option<&'i Located<'a>> {
+    let &[resident] = own.at(it.address) else { return None };
+    let resident = &own[resident];
+    let has = |own: &Located, test: &dyn Fn(&Register) -> bool| {
+        given.at(own.address).iter().any(|&at| test(given[at].register))
+    };
+    let is_like = |own: &Located| is_overlay(own) || has(own, &|it| agrees(it, own.register));
+    let is_in_place = |own: &Located| has(own, &|it| have_same_masks(it, own.register));
+    if it.register.fields.len() < 2 || is_overlay(resident) || is_in_place(resident) {
+        return None;
+    }
+    let is_unlike = !is_like(resident);
+    let near = own.iter().filter(|other| ptr::eq(other.peripheral, resident.peripheral));
+    let mut owners = near.filter(|other| have_same_masks(it.register, other.register));
+    owners.find(|other| {
+        // Registers full of single bits are much alike, so for those it takes an exact swap.
+        let is_swapped = has(other, &|it| have_same_masks(it, resident.register));
+        (is_swapped && !is_in_place(other)) || (is_unlike && !is_like(other))
+    })
+}
+
+/// The peripherals at unknown addresses that have the name or the masks of one that the file lacks.
+fn moved_peripherals(given: &Index, own: &Index, is_known: &dyn Fn(u64) -> bool) -> Vec<String> {
+    let is_lacking = |it: &&Peripheral| !it.registers().iter().any(|it| given.covers(it.address));
+    let lacking = Vec::from_iter(own.device.peripherals.iter().filter(is_lacking));
+    let is_apart = |it: &&Peripheral| !it.registers().iter().any(|it| is_known(it.address));
+    let moved = given.device.peripherals.iter().filter(is_apart).filter_map(|stranger| {
+        let Peripheral { info, base, .. } = stranger;
+        let mut lacking = lacking.iter().copied();
+        // LPUART_4 is no LPUART_1 that has moved.
+        let others =
+            lacking.clone().filter(|it| letters_of(&it.info.name) != letters_of(&info.name));
+        let named = lacking.find(|it| run_together(&it.info.name) == run_together(&info.name));
+        let right = named.or_else(|| twin(stranger, others, own)).filter(|it| it.base != *base)?;
+        let (name, own, there) = (&info.name, &right.info.name, right.base);
+        Some(format!("{name} is at {base:#010X}, and the chip has {own} at {there:#010X}"))
     });
     moved.collect()
+}
+
+/// The registers that the chip lacks, if those are most of the file's. The core's tell of no chip.
+fn strangers(given: &Index, is_known: &dyn Fn(u64) -> bool) -> Vec<String> {
+    let telling = given.iter().filter(|it| it.address < PRIVATE_BUS.start);
+    let used = HashSet::from_iter(telling.clone().map(|it| it.address));
+    if 2 * used.iter().filter(|&&it| is_known(it)).count() >= used.len() {
+        return Vec::new();
+    }
+    let describe = |it: &Located| {
+        format!("{} is at {:#010X}, where the chip has no register", it.path(), it.address)
+    };
+    telling.filter(|it| !is_known(it.address)).map(describe).collect()
+}
+
+/// The first of the chip's flags and requests that the file has in its place, as a plain setting.
+pub fn unmarked_flag(file: &Device, chip: &Device) -> Option<String> {
+    let own = Index::of(chip);
+    file.registers().filter(|it| it.address < PRIVATE_BUS.start).find_map(|given| {
+        let mut views = own.at(given.address).iter().map(|&at| own[at].register);
+        let known = views.find(|own| agrees(given.register, own))?;
+        let acting = bits::mask_of(&bits::parts(known), Part::acts);
+        let mut parts = bits::parts(given.register).into_iter();
+        let flag = parts.find(|it| it.is_setting() && it.mask & acting != 0)?;
+        Some(format!("{}.{}", given.path(), flag.info.name))
+    })
 }

@@ -3,38 +3,56 @@
 //! The chip gives names and structure, and the file gives the facts. The two are matched by address,
 //! mask and interrupt number, since the file may spell and group its items in any way.
 
+mod behaviour;
+mod bits;
+mod containers;
+mod doubts;
 mod extras;
 mod fields;
+mod index;
+mod instances;
 mod interrupts;
+mod kin;
+mod likeness;
 mod misplaced;
+mod names;
+mod pairs;
+mod patches;
 mod registers;
 mod values;
 
-use crate::base::diagnostic::{Finding, Result};
-use crate::base::rules::{DIFFERS_FROM_CHIP, NOT_IN_FILE};
-use crate::base::text::count;
-use crate::model::{Cpu, Device, Format, Info};
+pub use misplaced::unmarked_flag;
+pub use patches::overruled;
 
-/// `listed` has the address of each register in the chip's data, before the profile.
+use crate::base::diagnostic::{Finding, Result};
+use crate::base::rules::DIFFERS_FROM_CHIP;
+use crate::model::{Cpu, Device, Format, Info};
+use index::Index;
+use pairs::Pairs;
+
+/// `inferred` is the file with the flags that its words give away, and `listed` is the chip before
+/// its profile.
 pub fn merge(
-    file: &Device,
-    mut chip: Device,
-    listed: &[u64],
+    (file, inferred): (&Device, &Device),
+    (listed, built_in): (&Device, &Device),
     findings: &mut Vec<Finding>,
 ) -> Result<Device> {
-    let given = Vec::from_iter(file.registers());
-    misplaced::refuse(file, &given, &chip, listed)?;
-    let (owners, lacking) = registers::merge(&mut chip, &given, findings);
-    extras::add(&mut chip, file, &given, &owners, listed);
-    interrupts::merge(&mut chip, file, findings);
+    let (given, listed, known) = (Index::of(file), Index::of(listed), Index::of(built_in));
+    let is_known = |address| known.covers(address) || listed.covers(address);
+    misplaced::refuse(&given, &known, &is_known)?;
+    let chip = instances::with_more(&known, &given, &is_known);
+
+    let own = Index::of(&chip);
+    let pairs = Pairs::of(&own, &given);
+    let mut registers = registers::merge(&pairs, findings);
+    behaviour::merge(&mut registers, &pairs, &Index::of(inferred), findings);
+    let peripherals = containers::assemble(registers, &pairs);
+    let mut merged = Device { peripherals, ..chip.clone() };
+    extras::add(&mut merged, &pairs, &listed);
+    instances::keep_types(&mut merged, built_in);
+    interrupts::merge(&mut merged, file, findings);
     compare_cores(&chip.cpu, &file.cpu, findings);
-    if let Some(first) = lacking.first() {
-        let message = format!(
-            "the file lacks {} of the chip, such as {first}; they are as built in, without reset values",
-            count(lacking.len(), "register")
-        );
-        findings.push(NOT_IN_FILE.finding(&*chip.info.name, message));
-    }
+
     let texts = [&file.info, &chip.info].map(|info| info.description.trim().trim_end_matches('.'));
     let texts = texts.iter().filter(|text| !text.is_empty()).map(|text| format!("{text}."));
     let description = Vec::from_iter(texts).join(" ").into();
@@ -44,30 +62,8 @@ pub fn merge(
         vendor: if file.vendor.is_empty() { &chip.vendor } else { &file.vendor }.clone(),
         version: file.version.clone(),
         license: format!("{}\n\n{}", file.license, chip.license).trim().into(),
-        ..chip
+        ..merged
     })
-}
-
-/// Gives an item the text, the place and the mistakes of its counterpart, and its name as an alias.
-fn adopt(own: &mut Info, given: &Info) {
-    if !given.description.is_empty() {
-        own.description = given.description.clone();
-    }
-    own.svd_name = Some(given.name.clone()).filter(|name| !own.is_called(name));
-    if !is_added(own) {
-        own.origin = given.origin.clone();
-    }
-    own.flaws.extend(given.flaws.iter().cloned());
-}
-
-/// What a fix has added has no place, which tells `lint` that its overlaps are meant.
-fn is_added(info: &Info) -> bool {
-    info.origin.span().is_none()
-}
-
-/// A name's letters alone, which the elements of an array share.
-fn letters_of(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_uppercase()).collect()
 }
 
 /// Start-up is written for the chip's core, so the file cannot change that.

@@ -98,6 +98,7 @@ impl Texts {
 }
 
 fn described(info: &Info) -> String {
-    let Info { name, description, vendor_name, svd_name, notes, .. } = info;
-    format!("{name} {} {vendor_name:?} {svd_name:?} {notes:?}", one_line(description))
+    let Info { name, description, vendor_name, notes, .. } = info;
+    let svd_names = Vec::from_iter(info.svd_names());
+    format!("{name} {} {vendor_name:?} {svd_names:?} {notes:?}", one_line(description))
 }

@@ -37,6 +37,8 @@ pub struct Choice<'a> {
     pub path: &'a Path,
     /// The one to take from a pack.
     pub device: Option<&'a str>,
+    /// The built-in chip whose device is taken from a pack where none is named.
+    pub chip: Option<&'a str>,
     pub edit: Option<Edit<'a>>,
 }
 

@@ -23,7 +23,7 @@ pub fn read(
     choice: Choice,
     findings: &mut Vec<Finding>,
 ) -> Result<Document> {
-    let Choice { path, device, .. } = choice;
+    let path = choice.path;
     let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
     let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
     // The archive's list of files is held in memory, so it has a limit too.
@@ -41,7 +41,7 @@ pub fn read(
 
     let index = description_index(&names)?;
     let chosen = unpack(&archive, places[index], limits::PACK_INDEX_BYTES)
-        .and_then(|bytes| pdsc::choose(bytes, &shown(index), device, findings))
+        .and_then(|bytes| pdsc::choose(bytes, Choice { path: &shown(index), ..choice }, findings))
         .map_err(|error| error.in_file(&shown(index)))?;
 
     let folder = names[index].rsplit_once('/').map_or("", |(folder, _)| folder);

@@ -3,8 +3,6 @@
 //! A device inherits from its family and subfamily, and a variant from its device, as the
 //! Open-CMSIS-Pack specification lays down.
 
-use std::path::Path;
-
 use foldhash::{HashMap, HashSet};
 use roxmltree::Node;
 
@@ -29,12 +27,16 @@ pub struct Chosen {
 }
 
 impl Chosen {
-    /// Adds the name of a built-in chip, the memory map, and the facts about the core that the SVD lacks.
+    /// Adds the part's name where it matters, the memory map, and the facts about the core that the SVD lacks.
     pub fn complete(self, device: &mut Device) {
-        // A pack says which chip an SVD describes, and chips with built-in registers may share one.
-        let chip = Chip::meant_by(&self.name).filter(|chip| chip.family.registers.is_some());
-        if let Some(chip) = chip.filter(|_| device.format == Format::Svd) {
-            device.info.name = chip.name.into();
+        // A pack says which part an SVD is for. Where registers are built in, several parts may share
+        // a file, and the name inside it would select the memory map of another.
+        let is_built_in =
+            |name| Chip::mentioned_in(name).is_some_and(|it| it.family.registers.is_some());
+        if device.format == Format::Svd
+            && (is_built_in(&self.name) || is_built_in(&device.info.name))
+        {
+            device.info.name = Chip::meant_by(&self.name).map_or(&*self.name, |it| it.name).into();
         }
         device.boot.regions = self.regions;
         let cpu = &mut device.cpu;
@@ -72,8 +74,7 @@ impl<'x, 'i> Choice<'x, 'i> {
 
 pub fn choose(
     bytes: Vec<u8>,
-    path: &Path,
-    wanted: Option<&str>,
+    super::Choice { path, device, chip, .. }: super::Choice,
     findings: &mut Vec<Finding>,
 ) -> Result<Chosen> {
     // Only names and numbers are taken from this file, so repairs to its prose are of no interest.
@@ -81,7 +82,7 @@ pub fn choose(
     let whole = scan(&source, None, &mut Vec::new())?;
     let mut reader = Reader::new(&source, &whole);
     let tree = reader.parse()?;
-    let choice = pick(tree.root_element(), wanted)?;
+    let choice = pick(tree.root_element(), device, chip)?;
     let svd = choice.attribute("debug", "svd").ok_or_else(|| {
         reader.error(choice.node, format!("the pack names no SVD for {}", choice.name))
     })?;
@@ -103,14 +104,29 @@ pub fn choose(
 }
 
 /// Finds the device that `wanted` names: `NAME`, or `NAME:CORE` where it has several cores.
-fn pick<'x, 'i>(package: Node<'x, 'i>, wanted: Option<&str>) -> Result<Choice<'x, 'i>> {
+/// Without one, only the devices of `chip` count, if the pack has any.
+fn pick<'x, 'i>(
+    package: Node<'x, 'i>,
+    wanted: Option<&str>,
+    chip: Option<&str>,
+) -> Result<Choice<'x, 'i>> {
     let lists = package.children().filter(|node| tag(*node) == "devices");
     let named = lists.flat_map(|list| list.descendants()).filter_map(|node| match tag(node) {
         "device" => Some((node.attribute("Dname")?, node)),
         "variant" => Some((node.attribute("Dvariant")?, node)),
         _ => None,
     });
-    let devices: Vec<(&str, Node)> = named.collect();
+    let mut devices: Vec<(&str, Node)> = named.collect();
+    if let Some(chip) = chip.filter(|_| wanted.is_none()) {
+        let rank = |name: &str| {
+            (
+                name.eq_ignore_ascii_case(chip),
+                Chip::meant_by(name).is_some_and(|it| it.name == chip),
+            )
+        };
+        let best = devices.iter().map(|it| rank(it.0)).max();
+        devices.retain(|it| Some(rank(it.0)) == best);
+    }
     let (wanted_device, wanted_core) = match wanted.and_then(|wanted| wanted.split_once(':')) {
         Some((device, core)) => (Some(device), Some(core)),
         None => (wanted, None),
