@@ -1,5 +1,5 @@
 //! The integration tests, as one program: each more would be linked with all the libraries again.
-//! docs/testing.md says how to run one area, and how to add a test.
+//! docs/development/testing.md says how to run one area, and how to add a test.
 
 mod awkward_names;
 mod catalogue;

@@ -1,4 +1,4 @@
-//! The limits on input. docs/input.md states each of them.
+//! The limits on input. docs/reference/limits.md states each of them.
 
 use crate::base::diagnostic::Error;
 

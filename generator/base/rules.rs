@@ -1,4 +1,4 @@
-//! Every rule under which pacsmith reports on a device or on a firmware image. docs/extending.md
+//! Every rule under which pacsmith reports on a device or on a firmware image. docs/development/extending.md
 //! says how to add one.
 
 use super::diagnostic::{Level, Reporting, Rule};

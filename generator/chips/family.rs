@@ -1,4 +1,4 @@
-//! A family of chips, as its `family.toml` gives it. docs/extending.md explains the keys.
+//! A family of chips, as its `family.toml` gives it. docs/development/extending.md explains the keys.
 
 use std::collections::BTreeMap;
 

@@ -273,7 +273,7 @@ fn the_configs_files_come_before_those_of_the_command_line() {
 
 #[test]
 fn the_manuals_examples_apply_to_s32k144() {
-    let manual = read(&root().join("docs/fixes.md"));
+    let manual = read(&root().join("docs/reference/fixes.md"));
     let blocks = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
     let examples: Vec<&str> = blocks.filter(|block| block.contains("[[fix]]")).collect();
     let path = file("manual.toml", examples.concat());

@@ -9,7 +9,7 @@ use super::project::{Project, Stored, guard_path};
 use super::{commands, manual};
 
 #[test]
-#[ignore = "writes fixtures: see docs/testing.md"]
+#[ignore = "writes fixtures: see docs/development/testing.md"]
 fn freeze() {
     let binary = std::env::var_os("RELEASED").expect("RELEASED names the released binary");
     let binary = std::fs::canonicalize(binary).expect("RELEASED names a file");

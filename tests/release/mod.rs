@@ -1,4 +1,4 @@
-//! The release guard: holds today's pacsmith to the two promises. docs/testing.md says how.
+//! The release guard: holds today's pacsmith to the two promises. docs/development/testing.md says how.
 
 mod commands;
 mod freeze;

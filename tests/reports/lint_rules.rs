@@ -393,21 +393,21 @@ fn every_rule_has_a_case_an_explanation_and_a_row_in_the_manual() {
     let listed: BTreeSet<&str> = rules.iter().map(|rule| rule["id"].as_str().unwrap()).collect();
     assert_eq!(listed.len(), rules.len(), "two rules have one id");
     assert_eq!(listed, cases().iter().map(|(id, _)| *id).collect());
-    let manual = read(&root().join("docs/lint.md"));
+    let manual = read(&root().join("docs/reference/rules.md"));
     for rule in rules {
         let [id, level, explanation] =
             ["id", "level", "explanation"].map(|key| rule[key].as_str().unwrap());
         assert!(explanation.ends_with('.'), "{id}");
         assert!(
             manual.contains(&format!("| `{id}` | {level} |")),
-            "{id} ({level}) is not in docs/lint.md"
+            "{id} ({level}) is not in docs/reference/rules.md"
         );
     }
 }
 
 #[test]
 fn a_rule_of_inspect_is_explained_and_cannot_be_allowed() {
-    let manual = read(&root().join("docs/inspect.md"));
+    let manual = read(&root().join("docs/reference/inspect.md"));
     let mut documented = BTreeSet::new();
     for (heading, level) in [("## Faults", "error"), ("## Warnings", "warning")] {
         let section = manual.split(heading).nth(1).unwrap().split("\n## ").next().unwrap();

@@ -1,6 +1,6 @@
 //! Fixes: checked edits to the device, from the built-in profiles and from users' files.
 //!
-//! docs/fixes.md defines the format.
+//! docs/reference/fixes.md defines the format.
 
 mod add;
 mod aliases;

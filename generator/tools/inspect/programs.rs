@@ -9,7 +9,7 @@ use crate::base::rules;
 use crate::model::{self, BlockKind, BootHeader};
 use crate::plan::LEAST_ALIGNMENT;
 
-/// The names of the table's section; docs/inspect.md has the source of each.
+/// The names of the table's section; docs/reference/inspect.md has the source of each.
 const SECTIONS: [&str; 7] =
     [".vector_table", ".interrupts", ".isr_vector", ".vectors", ".intvec", "VECTOR_ROM", "RESET"];
 /// The most that a program leaves blank for a header which a signing tool adds later.
