@@ -1,31 +1,37 @@
-//! The code and the links in the README and in docs/.
+//! The manual: its code, its links and its walk-through.
 
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+mod getting_started;
+mod links;
+mod markdown;
 
+use std::path::PathBuf;
+
+use markdown::{Block, Page, pages};
 use pacsmith_test_support::{
-    FIRMWARE_CONFIG, M4, Package, chip_crate, pacsmith, read, root, run, scratch, tree, write,
+    FIRMWARE_CONFIG, M4, Package, chip_crate, pacsmith, read, root, run, tree,
 };
 
-static PAGES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
-    docs.chain(["README.md", "CHANGELOG.md"].map(|name| root().join(name))).collect()
-});
+/// The pages that users read.
+fn manual() -> impl Iterator<Item = PathBuf> {
+    pages().filter(|page| {
+        let is_for_users = page.starts_with(root().join("docs"))
+            && !page.starts_with(root().join("docs/development"));
+        is_for_users || page.parent() == Some(root())
+    })
+}
 
 /// Each block that is fenced as `language`, with a name made from its page and its place there.
 fn blocks(language: &str) -> Vec<(String, String)> {
     let mut blocks = Vec::new();
-    for page in PAGES.iter() {
-        let name = page.file_stem().unwrap().to_string_lossy().to_lowercase().replace('-', "_");
-        for (at, block) in read(page).split("\n```").enumerate().skip(1).step_by(2) {
-            let (fence, code) = block.split_once('\n').unwrap();
-            assert!(
-                !fence.starts_with("rust") || ["rust", "rust,firmware"].contains(&fence),
-                "{name}: {fence}"
-            );
+    for page in manual() {
+        let name = page.strip_prefix(root()).unwrap().with_extension("");
+        let name = name.to_string_lossy().to_lowercase().replace(['-', '/', '\\'], "_");
+        for (at, Block { fence, code }) in Page::read(&page).blocks.into_iter().enumerate() {
+            let is_compiled = ["rust", "rust,firmware"].contains(&fence.as_str())
+                || (fence == "rust,file" && page.ends_with("getting-started.md"));
+            assert!(is_compiled || !fence.starts_with("rust"), "{name}: {fence}");
             if fence == language {
-                blocks.push((format!("{name}_{}", at / 2), code.to_owned()));
+                blocks.push((format!("{name}_{at}"), code));
             }
         }
     }
@@ -71,50 +77,9 @@ fn every_program_links() {
     run(package.cargo().args(["build", "--target", M4])).succeeded();
 }
 
-/// The anchor that GitHub gives each heading of a page.
-fn anchors(page: &str) -> Vec<String> {
-    let prose = page.split("\n```").step_by(2).flat_map(str::lines);
-    let headings =
-        prose.filter_map(|it| it.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' '));
-    let is_kept = |it: &char| it.is_alphanumeric() || ['-', '_'].contains(it);
-    let anchor = |it: &str| it.to_lowercase().replace(' ', "-").chars().filter(is_kept).collect();
-    headings.map(anchor).collect()
-}
-
-fn leads_somewhere(page: &Path, link: &str) -> bool {
-    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-    let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
-    target.exists() && (anchor.is_empty() || anchors(&read(&target)).iter().any(|it| it == anchor))
-}
-
-#[test]
-fn every_link_leads_to_a_file_and_its_heading() {
-    let mut broken = Vec::new();
-    for page in PAGES.iter() {
-        for link in read(page).split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
-            if !link.contains("://") && !leads_somewhere(page, link) {
-                broken.push(format!("{}: {link}", page.display()));
-            }
-        }
-    }
-    assert_eq!(broken, [""; 0]);
-}
-
-#[test]
-fn a_planted_link_is_found() {
-    let page = scratch("docs-links").join("page.md");
-    write(&page, "# A page\n\n```sh\n# A remark\n```\n\n## The `--all` flag, in CI\n");
-    for sound in ["page.md", "#a-page", "page.md#the---all-flag-in-ci"] {
-        assert!(leads_somewhere(&page, sound), "{sound}");
-    }
-    for broken in ["other.md", "#a-remark", "page.md#a", "other.md#a-page"] {
-        assert!(!leads_somewhere(&page, broken), "{broken}");
-    }
-}
-
 #[test]
 fn every_flag_is_documented_and_every_command_has_an_example() {
-    let manual: String = PAGES.iter().map(|page| read(page)).collect();
+    let manual: String = manual().map(|page| read(&page)).collect();
     let help = run(pacsmith!("--help")).succeeded().stdout;
     let listed =
         help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
@@ -133,7 +98,7 @@ fn every_invariant_names_a_test_that_exists() {
     let files =
         ["generator", "tests"].into_iter().flat_map(|it| tree(&root().join(it)).into_values());
     let code: String = files.filter_map(|bytes| String::from_utf8(bytes).ok()).collect();
-    let page = read(&root().join("docs/architecture.md"));
+    let page = read(&root().join("docs/development/architecture.md"));
     let invariants = Vec::from_iter(page.split("\n\n").filter(|it| it.starts_with("**")));
     assert!(!invariants.is_empty());
     for invariant in invariants {
