@@ -15,6 +15,7 @@ fn main() {
     if !env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains(&script)) {
         println!("cargo::rustc-link-arg={script}");
     }
+    println!("cargo::rustc-link-arg=-Tbounds.x");
     println!("cargo::rustc-link-search={}", env!("CARGO_MANIFEST_DIR"));
     for (part, is_there) in PARTS {
         println!("cargo::rustc-check-cfg=cfg({part})");

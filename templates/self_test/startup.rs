@@ -4,7 +4,7 @@ use core::arch::{asm, global_asm};
 use core::ops::Range;
 
 use crate::bus::{attempt, word};
-use crate::chip::{FILLED, WITNESSES};
+use crate::chip::{BOUNDS, FILLED, WITNESSES};
 use crate::report::{self, require};
 
 /// More than the 16 bytes that start-up moves at a time, and no multiple of them.
@@ -25,6 +25,14 @@ pub struct Witness {
 
 // SAFETY: nothing writes through the pointer once `main` has begun.
 unsafe impl Sync for Witness {}
+
+/// Where the linker has put a section that start-up initialises, whether or not it is empty.
+pub struct Bounds {
+    pub section: &'static str,
+    pub ram: Range<*const u8>,
+    /// Its place in flash. One that is zeroed has none.
+    pub source: Option<*const u8>,
+}
 
 pub type Words = [u32; WORDS];
 
@@ -75,6 +83,7 @@ global_asm!(
 unsafe extern "C" {
     static __INIT_TABLE: u32;
     static __ZERO_TABLE: u32;
+    static __FILL_TABLE: u32;
     static __sbss: u32;
     static __ebss: u32;
 }
@@ -91,9 +100,59 @@ pub fn check() {
         let result = require(holds == Some(true), "an entry has other bounds");
         report::outcome(format_args!("the {name} table covers only its sections"), result);
     }
+    check_entries();
     for (name, region) in FILLED {
         check_fill(name, region);
     }
+}
+
+/// The work of an entry does not show in a section that is empty here, nor in RAM that was zero
+/// anyway. So each entry is also compared with what it must be.
+fn check_entries() {
+    let copies = BOUNDS.iter().filter_map(|it| {
+        let (start, source) = (it.ram.start as u32, it.source? as u32);
+        Some((it.section, [start, source, source + (it.ram.end as u32 - start)]))
+    });
+    let zeroes = BOUNDS.iter().filter(|it| it.source.is_none());
+    let zeroes = zeroes.map(|it| (it.section, [it.ram.start as u32, it.ram.end as u32]));
+    let fills = FILLED.iter().map(|(name, region)| (*name, [region.start, region.end]));
+    let are_right = lists("copy", &raw const __INIT_TABLE as u32, copies)
+        & lists("zero", &raw const __ZERO_TABLE as u32, zeroes)
+        & lists("fill", &raw const __FILL_TABLE as u32, fills);
+    report::passed(are_right.into(), format_args!("start-up's tables have the right entries"));
+}
+
+/// Whether a table has these entries and no others. Empty sections can have equal entries, so each
+/// must be there as often as it is wanted.
+fn lists<const N: usize>(
+    name: &str,
+    table: u32,
+    wanted: impl Iterator<Item = (&'static str, [u32; N])> + Clone,
+) -> bool {
+    let (found, count) = (word(table), wanted.clone().count() as u32);
+    let mut is_right = found == count;
+    if !is_right {
+        report::failed(format_args!("start-up's {name} table has {found} entries, not {count}"));
+    }
+    let entry = |index: u32| {
+        core::array::from_fn(|at| word(table + 4 * (1 + N as u32 * index + at as u32)))
+    };
+    // LLD gives an empty section more than one place in flash, so a copy of nothing may be from any.
+    let plain = |mut words: [u32; N]| {
+        if N == 3 && words[1] == words[N - 1] {
+            words[1..].fill(0);
+        }
+        words
+    };
+    let wanted = wanted.map(|(section, words)| (section, plain(words)));
+    for (section, words) in wanted.clone() {
+        let times = (0..count).filter(|&index| plain(entry(index)) == words).count();
+        if times < wanted.clone().filter(|it| it.1 == words).count() {
+            report::failed(format_args!("start-up's entry for {section} has other bounds"));
+            is_right = false;
+        }
+    }
+    is_right
 }
 
 impl Witness {

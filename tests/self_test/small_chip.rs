@@ -44,9 +44,9 @@ fn it_names_each_fault_goes_on_and_fails_on_another_core() {
         .has("not checked: GHOST.EVENTS: a read may have an effect\n")
         .has("not checked: GHOST.KICK: it is write-only\n")
         .has("ok: UART: 4 answer, 3 with a known reset value\n");
-    // Start-up has 9 sections, 2 tables and 2 regions. The core has its kind, its bits, 7 exceptions,
+    // Start-up has 9 sections, 2 tables, their entries and 2 regions. The core has its kind, its bits, 7 exceptions,
     // 8 groupings, 3 interrupts and 2 orders of them. 4 sections stay empty, and 5 registers unread.
-    assert_eq!(report.counts(), [13 + 22 + 4, 3, 4 + 5]);
+    assert_eq!(report.counts(), [14 + 22 + 4, 3, 4 + 5]);
 
     let report = on_qemu("mps2-an500", &image);
     assert!(report.failures()[0].starts_with("the core is a Cortex-M7 ("), "{}", report.0);
@@ -64,7 +64,7 @@ fn a_cortex_m0_goes_on_after_a_fault_too() {
 }
 
 /// A file of the crate, its text, what is put in its place, and the failure that must follow.
-const PLANTED: [[&str; 4]; 8] = [
+const PLANTED: [[&str; 4]; 10] = [
     ["src/uart.rs", "at(self.0, 0x08)", "at(self.0, 0x0c)", "UART.CTRL: the crate has 4 bytes at"],
     ["src/irq.rs", "SPARE = 21", "SPARE = 22", "interrupt SPARE (IRQ 21): the crate has another"],
     [
@@ -83,6 +83,19 @@ const PLANTED: [[&str; 4]; 8] = [
     ],
     ["startup.x", "+ SIZEOF(.more.data))", "+ 24)", "start-up has copied .more.data"],
     ["startup.x", "+ SIZEOF(.more.bss))", "+ 32)", "the copy table covers only its sections"],
+    // Neither leaves a trace: the section is empty, and the emulator's RAM begins as zeros.
+    [
+        "startup.x",
+        "LONG(ADDR(.kept.data))",
+        "LONG(ADDR(.kept.data) + 4)",
+        "start-up's entry for .kept.data",
+    ],
+    [
+        "startup.x",
+        "LONG(__region_end_MORE)",
+        "LONG(__region_end_MORE - 8)",
+        "start-up's entry for MORE",
+    ],
 ];
 
 #[test]

@@ -56,6 +56,7 @@ pub fn project(
     let own = [
         (".cargo/config.toml", cargo_config),
         ("build.rs", build_script(&generated.files, core, &registers, &script)),
+        ("bounds.x", startup::bounds_script(&core.startup)),
         ("src/chip.rs", tables),
         ("src/bus.rs", template!("self_test/bus.rs")),
         ("src/gates.rs", template!("self_test/gates.rs")),

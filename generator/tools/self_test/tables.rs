@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 
 use super::documented::Documented;
 use super::registers::{Block, OpenedGate, Reading, Survey};
-use super::startup::{Sections, sections};
+use super::startup::{self, Listed, Sections, sections};
 use crate::base::names::{is_number, pieces};
 use crate::base::sorting::grouped;
 use crate::base::text::one_line;
@@ -118,7 +118,19 @@ fn start_up(core: &Core, sections: &Sections) -> TokenStream {
         quote!((#name, #start..#end))
     });
     let count = size(witnesses.len());
+    let (mut symbols, mut bounds) = (Vec::new(), Vec::new());
+    for (at, Listed { name, source }) in startup::listed(&core.startup).into_iter().enumerate() {
+        let own @ [start, end, from] = &startup::bound_symbols(at).map(|it| ident(&it));
+        let source = optional(source.map(|_| quote!(&raw const #from)));
+        bounds.push(quote! {
+            Bounds { section: #name, ram: &raw const #start..&raw const #end, source: #source }
+        });
+        symbols.extend(own.clone());
+    }
     quote! {
+        #[allow(dead_code, reason = "a section that is zeroed has no source")]
+        unsafe extern "C" { #(static #symbols: u8;)* }
+        pub const BOUNDS: &[crate::startup::Bounds] = &[#(crate::startup::#bounds),*];
         use crate::startup::{Table, Witness, Words, words};
         #statics
         pub static WITNESSES: [Witness; #count] = [#(#witnesses),*];
