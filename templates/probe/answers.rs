@@ -34,13 +34,16 @@ pub fn returns(work: &mut dyn FnMut()) -> bool {
     has_returned
 }
 
+/// Whether firmware would have panicked since this was last asked.
+pub fn has_refused() -> bool {
+    // SAFETY: only this thread runs the crate's code, which holds no reference to the static.
+    unsafe { (&raw mut PACSMITH_PROBE_REFUSED).replace(false) }
+}
+
 /// The call's result, unless firmware would have panicked in it.
 pub fn unless_refused(call: &dyn Fn() -> u64) -> Option<u64> {
     let mut result = None;
-    // SAFETY: only this thread runs the crate's code, which holds no reference to the static.
-    unsafe {
-        PACSMITH_PROBE_REFUSED = false;
-        returns(&mut || result = Some(call()));
-        if PACSMITH_PROBE_REFUSED { None } else { result }
-    }
+    has_refused();
+    returns(&mut || result = Some(call()));
+    if has_refused() { None } else { result }
 }

@@ -1,6 +1,6 @@
 //! Finds out, by calling them, which bits a getter reads and a setter writes.
 
-use crate::answers::returns;
+use crate::answers::{has_refused, returns};
 use crate::{Seen, json};
 
 /// What a field's value becomes on its way through the field's type.
@@ -89,6 +89,7 @@ fn small_values(mask: u64) -> std::ops::Range<u64> {
 }
 
 pub fn getter(get: &dyn Fn(u64) -> u64, bits: usize, coding: Coding) -> Seen {
+    has_refused();
     let mut words = samples(bits);
     let (backgrounds, ignored) = match coding {
         Coding::Exact | Coding::Signed => (&words[..2], 0),
@@ -104,7 +105,7 @@ pub fn getter(get: &dyn Fn(u64) -> u64, bits: usize, coding: Coding) -> Seen {
     let fault = words.into_iter().find(|&word| get(word) != expected(word)).map(|word| {
         format!("gives {:#X} for the bits {word:#X}, and not {:#X}", get(word), expected(word))
     });
-    Seen { value: mask, fault }
+    Seen { value: mask, fault: fault.or(has_refused().then(|| "panics for some bits".to_owned())) }
 }
 
 fn setter(set: &dyn Fn(u64, u64) -> u64, bits: usize, coding: Coding) -> Seen {

@@ -224,6 +224,7 @@ fn what_no_row_can_say_is_checked_too() {
         ["kiln.rs", "impl Fuel", "2 => Self::Electric", "2 => Self::Gas"],
         ["kiln.rs", "impl Fuel", "1 => Self::Gas", "1 => Self::Electric"],
         ["kiln.rs", "enum_bits!(Fuel", "0..= 2", "0..= 1"],
+        ["kiln.rs", "fn spare(", "& 0x3", "& 0x7"],
         ["rack.rs", "fn shelf(", "n < 3", "n < 4"],
         ["rack.rs", "fn shelf_len(", "=> 3", "=> 4"],
     ])
@@ -236,6 +237,7 @@ fn what_no_row_can_say_is_checked_too() {
     .printed("it is 0xFFFFFFFF, but kiln::Trim: `modify`, where the register holds 0xFFFFFFFF, gives 0xFFFFFFFE")
     .printed("value KILN0.CTRL.FUEL differs: by svd-parser's reading it is 1, but kiln::Fuel::Gas gives 2")
     .printed("it is a panic, but kiln::Fuel::Reserved(2) gives 2")
+    .printed("kiln::Ctrl::spare gives 0x00003000, and it panics for some bits")
     .printed("it is a panic, but RACK1.shelf(3) gives 0x4000300C")
     .printed("it is 3, but RACK1.shelf_len() gives 4")
     .printed("(14): 23 agreed, 10 differed");

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Aspect, Basis, Check, Probed, hex, in_place};
+use super::{Aspect, Basis, Check, Probed, hex, reached, written};
 use crate::model::{Access, Device, Field, Inference, Register, WriteEffect, arm};
 use crate::plan::{Route, ValueType};
 use crate::tools::verify::probe::{Store, Type};
@@ -166,11 +166,11 @@ fn named_bits(setter: &str, value: &ValueType) -> u64 {
     field.map_or(0, |it| it.field.mask())
 }
 
-/// One check for each register, which shows the first thing that is wrong with it.
+/// One check for each way to reach a register, which shows the first thing that is wrong with it.
 pub fn check(probed: &Probed) -> Vec<Check> {
     let bytes = Bytes::of(probed.plan.device);
     Vec::from_iter(probed.routes.iter().filter_map(|route| {
-        let (register, seen, ty) = in_place(route, probed.observed)?;
+        let (register, seen, ty) = reached(route, probed.observed)?;
         let address = route.place.address;
         let mut is_stated = !register.fields.is_empty();
         let own = Bits::of(register, &mut |field| {
@@ -184,7 +184,7 @@ pub fn check(probed: &Probed) -> Vec<Check> {
         let fault = wrong_access(register, ty)
             .or_else(|| wrong_store(&rules, stores, route, ty))
             .or_else(|| {
-                let written = seen.written?;
+                let written = written(route, seen)?;
                 let expected = (written & !rules.spared) | rules.idle;
                 let call = || format!("`write` at {}", route.expression);
                 (written != expected).then(|| [call(), hex(expected), hex(written)])

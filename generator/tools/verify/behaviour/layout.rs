@@ -87,7 +87,7 @@ impl Unjudged<'_> {
 
     /// Its width, its `RESET`, and the settings that `write` starts from.
     fn add_register(&mut self, route: &Route, Probed { observed, stated, .. }: &Probed) {
-        let Some((register, seen, ty)) = super::in_place(route, observed) else { return };
+        let Some((register, seen, ty)) = super::reached(route, observed) else { return };
         let (expression, subject) = (&route.expression, &route.place.path);
         if seen.bits != u64::from(register.size) {
             let [expected, found] =
@@ -103,7 +103,7 @@ impl Unjudged<'_> {
         let start = register.write_from.map(|it| (it, u64::MAX, Basis::OwnReading)).or(reset);
         for (source, found, expected, spared) in [
             (format!("{}::RESET", ty.path), ty.reset, reset, 0),
-            (format!("{expression}.write"), seen.written, start, ty.active),
+            (format!("{expression}.write"), super::written(route, seen), start, ty.active),
         ] {
             let Some((found, (expected, known, basis))) = found.zip(expected) else { continue };
             let expected = found ^ ((found ^ expected) & known & register.mask() & !spared);

@@ -119,15 +119,18 @@ fn types(observed: &Observed) -> HashMap<&str, &Type> {
     observed.types.values().map(|it| (&*it.path, it)).collect()
 }
 
-/// A route's register, as the device has it and as the probe saw it, with its type. `None` where the
-/// route leads elsewhere, which is a difference of its own.
-fn in_place<'r>(
+/// A route's register, as the device has it and as the probe saw it, with its type.
+fn reached<'r>(
     route: &Route<'r, 'r>,
     observed: &'r Observed,
 ) -> Option<(&'r model::Register, &'r probe::Register, &'r Type)> {
     let seen = observed.registers.get(&route.expression)?;
-    let ty = observed.types.get(&seen.type_id)?;
-    (seen.address.value == route.place.address).then_some((route.register()?.1.register, seen, ty))
+    Some((route.register()?.1.register, seen, observed.types.get(&seen.type_id)?))
+}
+
+/// What `write` stores by itself. That goes by the address, and a wrong one is a difference of its own.
+fn written(route: &Route, seen: &probe::Register) -> Option<u64> {
+    seen.written.filter(|_| seen.address.value == route.place.address)
 }
 
 /// The field that an index stands for. It is found by its name, and not by its place.
