@@ -3,6 +3,7 @@
 mod bench;
 mod chips;
 mod corpus;
+mod faults;
 mod optimised;
 mod prerequisites;
 mod shell;
@@ -26,6 +27,9 @@ usage: cargo xtask TASK
   chips        make the built-in chips' registers and wiring from the tables in svd/
   corpus DIR   generate, map, compile and verify a crate for every SVD under DIR
                  --compile LIST  compile and verify only those that the file LIST names
+  faults       plant faults in generated crates, and count those that the checks find
+                 --seed N, --count N  which and how many; by default 1 and 200
+                 --pacsmith PROGRAM   use this one, and build none
   bench        measure pacsmith beside svd2rust and svd2pac";
 
 fn main() -> ExitCode {
@@ -39,6 +43,7 @@ fn main() -> ExitCode {
         Some(("fetch", [])) => fetch_vendor_svds().map_err(Into::into),
         Some(("chips", [])) => chips::run(),
         Some(("corpus", rest)) => corpus::run(rest),
+        Some(("faults", rest)) => faults::run(rest),
         Some(("bench", rest)) => bench::run(rest),
         _ => Err(USAGE.into()),
     };
