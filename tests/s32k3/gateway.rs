@@ -61,7 +61,7 @@ fn image(name: &str, pac: &Path, is_linted: bool) -> PathBuf {
 fn its_drivers_pass_their_tests_on_the_mock() {
     let mut test = cargo(&copy("on-mock", &chip_crate!("S32K344"), &["src"]));
     test.env("CARGO_TARGET_DIR", scratch("target-mock")).args(["test", "--lib"]);
-    run(test).succeeded().printed("12 passed");
+    run(test).succeeded().printed("14 passed");
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! From the 48 MHz of reset to 160 MHz.
 //!
 //! The dividers and wait states are those of NXP's configuration for the S32K344 in Zephyr's
-//! hal_nxp. The steps are in the order of its clock drivers for the S32K3 and the MCX E31.
+//! hal_nxp. The steps are in the order of its clock drivers for the S32K3 and the MCX E31. Where the
+//! two set other bits, this follows the S32K3's.
 
 use pac::mc_cgm::{Mux0CscSelctl, Mux3CscSelctl};
-use pac::{FLASH, FXOSC, MC_CGM, MSCM, PLL, PMC, PRAMC_0, PRAMC_1};
+use pac::{FLASH, FXOSC, MC_CGM, MC_ME, MSCM, PLL, PMC, PRAMC_0, PRAMC_1};
 
 use crate::board::{CRYSTAL_GAIN, CRYSTAL_HZ};
 use crate::error::{Error, wait_for};
@@ -51,6 +52,9 @@ macro_rules! switch {
 /// Call this first, with interrupts still disabled in the NVIC. It also works after a bootloader that
 /// has started the PLL. If the crystal or the PLL fails, the core stays on the internal oscillator.
 pub fn init() -> Result<(), Error> {
+    // Mux 0 also clocks the security core, which runs the boot firmware. NXP's support says that its
+    // clock must not change before that core sleeps.
+    wait_for("the boot firmware", || MC_ME.prtn0_core2_stat().read().wfi())?;
     start_regulator()?;
     for gate in [PLL.clock_gate(), FXOSC.clock_gate(), MSCM.clock_gate()] {
         gate.enable()?;
@@ -115,6 +119,7 @@ fn set_dividers() -> Result<(), Error> {
             MC_CGM.$register().write_zeroed(|r| r.with_de(true).with_div(divider));
         )*};
     }
+    // NXP's driver for the S32K3 sets only TCTL. Its driver for the MCX E31 adds HHEN, a halt handshake.
     MC_CGM.mux_0_div_trig_ctrl().write_zeroed(|r| r.with_tctl(true));
     divide!(mux_0_dc_0 to CORE_HZ, mux_0_dc_1 to AIPS_PLAT_HZ, mux_0_dc_2 to AIPS_SLOW_HZ);
     divide!(mux_0_dc_3 to HSE_HZ, mux_0_dc_4 to DCM_HZ, mux_0_dc_5 to LBIST_HZ);

@@ -9,6 +9,7 @@ pub mod clock;
 pub mod error;
 pub mod line;
 pub mod pin;
+pub mod reset;
 pub mod time;
 pub mod uart;
 

@@ -9,10 +9,10 @@ use core::sync::atomic::Ordering::Relaxed;
 use embassy_executor::Spawner;
 use embassy_time::{Duration, Instant, WithTimeout};
 use gateway::can::{self, Inbox};
-use gateway::clock;
 use gateway::line::{Status, line};
 use gateway::time::PitDriver;
 use gateway::uart::{BUFFER_BYTES, Completion, Uart};
+use gateway::{clock, reset};
 use pac::{Interrupt, interrupt, nvic, watchdog};
 // With a debug probe, `panic-probe` shows why a start failed.
 use panic_halt as _;
@@ -20,7 +20,7 @@ use panic_halt as _;
 const REPORT_PERIOD: Duration = Duration::from_secs(1);
 /// The longest line takes 1.3 ms at 1 Mbaud, and 11 ms at 115,200 baud.
 const SEND_TIMEOUT: Duration = Duration::from_millis(50);
-/// Three seconds of the watchdog's 32 kHz. After a panic or a hang, the chip starts again.
+/// Three seconds of the watchdog's 32 kHz. After a panic or a hang, it resets the chip.
 const WATCHDOG_TICKS: u32 = 3 * 32_000;
 
 static INBOX: Inbox = Inbox::new();
@@ -56,6 +56,7 @@ async fn forward(uart: &mut Uart) -> ! {
             // A UART that stays dead ends in a reset.
             if send(uart, status).await {
                 watchdog::refresh();
+                reset::forget_earlier_resets();
             }
             next_report += REPORT_PERIOD;
         }

@@ -1,6 +1,6 @@
 use pac::mc_cgm::{Mux0CscSelctl, Mux3CscSelctl};
 use pac::mock::Chip;
-use pac::{FLASH, FXOSC, MC_CGM, PLL, PMC};
+use pac::{FLASH, FXOSC, MC_CGM, MC_ME, PLL, PMC};
 
 use super::writes;
 use crate::clock;
@@ -9,6 +9,7 @@ use crate::error::Error;
 /// A chip on which everything starts when it is asked to.
 fn sound_chip() -> Chip {
     let chip = Chip::strict();
+    chip.set(MC_ME.prtn0_core2_stat(), |r| r.with_wfi(true));
     chip.on_write(PMC.config(), |chip, new| chip.set(PMC.config(), |r| r.with_lmstat(new.lmen())));
     chip.on_write(FXOSC.ctrl(), |chip, new| {
         chip.set(FXOSC.stat(), |r| r.with_osc_stat(new.oscon()));
@@ -37,7 +38,7 @@ fn the_steps_are_in_the_order_of_nxps_drivers() {
         (0x402E_0080, 0), (0x402E_0084, 0), (0x402E_0000, 1 << 31), (0x402D_4000, 0),
         // The crystal, with a delay of 157 and the gain 12.
         (0x402D_4000, 0x019D_00C1),
-        // Mux 0 divides by 1, 2, 4, 2, 4, 4 and 1, on one trigger.
+        // Mux 0 divides by 1, 2, 4, 2, 4, 4 and 1, on one trigger. As in the S32K3's driver, HHEN is 0.
         (0x402D_8334, 1),
         (0x402D_8308, 0x8000_0000), (0x402D_830C, 0x8001_0000), (0x402D_8310, 0x8003_0000),
         (0x402D_8314, 0x8001_0000), (0x402D_8318, 0x8003_0000), (0x402D_831C, 0x8003_0000),
@@ -51,6 +52,14 @@ fn the_steps_are_in_the_order_of_nxps_drivers() {
         (0x402D_8300, 0x0800_0004), (0x402D_83C8, 0x8000_0000), (0x402D_83C0, 0x1600_0004),
     ];
     assert_eq!(writes(&chip), expected);
+}
+
+#[test]
+fn nothing_changes_while_the_boot_firmware_runs() {
+    let chip = sound_chip();
+    chip.set(MC_ME.prtn0_core2_stat(), |r| r.with_wfi(false));
+    assert_eq!(clock::init(), Err(Error::Timeout("the boot firmware")));
+    assert_eq!(writes(&chip), []);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod can;
 mod clock;
+mod reset;
 mod time;
 mod uart;
 
