@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pacsmith_test_support::{
-    S32K3_CHIPS, chip_crate, generate, pacsmith, root, run, scratch, tree, write,
+    S32K3_CHIPS, chip_crate, generate, pacsmith, read, root, run, scratch, tree, write,
 };
 
 fn ours() -> PathBuf {
@@ -140,6 +140,34 @@ fn headers_are_an_input_and_a_documented_side() {
         .printed("OVEN_1");
 }
 
+/// A few registers of the S32K39x, which has two eDMA controllers and is not built in.
+#[test]
+fn an_unlisted_chip_gets_the_flags_of_the_peripherals_that_it_has() {
+    let folder = scratch("s32k3/headers/unlisted");
+    let common = read(&ours().join("rtd/KILN1_COMMON.h"));
+    write(&folder.join("S32K39_COMMON.h"), common.replace("KILN1", "S32K39"));
+    let header = |kind: &str, base: u32, register: &str, fields: &[(&str, u32)]| {
+        let mask = |(name, bit): &(&str, u32)| {
+            format!("#define {kind}_{register}_{name}_MASK ({:#X}U)\n", 1_u32 << bit)
+        };
+        let text = format!(
+            "typedef struct {{\n  __IO uint32_t {register};\n}} {kind}_Type;\n\
+             #define IP_{kind}_0_BASE ({base:#X}u)\n\
+             #define IP_{kind}_0 (({kind}_Type *)IP_{kind}_0_BASE)\n{}",
+            String::from_iter(fields.iter().map(mask))
+        );
+        write(&folder.join(format!("S32K39_{kind}.h")), text);
+    };
+    header("LPSPI", 0x4035_8000, "SR", &[("FCF", 9)]);
+    header("EDMA", 0x4020_C000, "CSR", &[("ECX", 8), ("CX", 9)]);
+    header("TCD", 0x4021_0000, "CH0_CSR", &[("ERQ", 0), ("DONE", 30)]);
+    run(pacsmith!("map", &folder, "EDMA_0.CSR.CX")).succeeded().printed("one-to-set");
+    run(pacsmith!("map", &folder, "TCD_0.CH0.CSR.DONE")).succeeded().printed("one-to-clear");
+    // `CMU_?.SR.F*` has the shape of LPSPI_0.SR.FCF.
+    let linted = run(pacsmith!("lint", &folder)).printed("LPSPI_0.SR");
+    assert!(!linted.stdout.contains("has another name"), "{}", linted.stdout);
+}
+
 #[test]
 fn what_the_grammar_does_not_cover_is_an_error_with_its_place() {
     for (old, new, line, cause) in [
@@ -227,6 +255,8 @@ fn nxps_headers_give_the_compilers_tables() {
     .succeeded();
     let unlisted = run(pacsmith!("map", &checkout, "LPUART_0.STAT.OR", "--device=S32K39"));
     unlisted.succeeded().printed("one-to-clear");
+    let findings = run(pacsmith!("lint", &checkout, "--device=S32K39")).stdout;
+    assert!(!findings.contains("profile-mismatch"), "{findings}");
     for (register, address) in [("DMA.DCHPRI0", "0x40008103"), ("FTFC.FCCOBA", "0x4002000D")] {
         run(pacsmith!("map", &checkout, register, "--device=S32K144")).printed(address);
     }

@@ -3,6 +3,7 @@
 use super::fault::Outcome;
 use super::index::Index;
 use super::parse::Fix;
+use super::pattern::Part;
 use super::tree::{Node, NodeMut};
 use crate::base::limits::Size;
 use crate::chips::KnownPeripheral;
@@ -17,6 +18,8 @@ pub struct Edit<'a> {
     pub size: &'a mut Option<Size>,
     /// Where the chip has its registers. This is empty for a user's fix.
     pub known: &'a [KnownPeripheral],
+    /// The names by which any fix of the profile knows a peripheral.
+    pub peripherals: &'a [&'a Part],
 }
 
 impl Edit<'_> {

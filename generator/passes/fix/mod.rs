@@ -44,8 +44,10 @@ pub fn apply(
     for source in files {
         let source = source?;
         for fix in &parse::parse(&source.text).map_err(|fault| fault.into_error(&source))? {
-            let Run { faults, has_changed, .. } =
-                Run::of(Edit { device, fix, index, size, known: &[] }, Author::User);
+            let Run { faults, has_changed, .. } = Run::of(
+                Edit { device, fix, index, size, known: &[], peripherals: &[] },
+                Author::User,
+            );
             if let Some(fault) = faults.into_iter().next() {
                 return Err(fault.into_error(&source));
             }
@@ -76,15 +78,17 @@ pub fn apply_profile(
     let chip = Chip::of(device).filter(|_| !parsed.is_empty());
     let (size, known) = (&mut None, &chip.map(Chip::peripherals).unwrap_or_default());
     let aliases = aliases::lend(device, known);
-    for (fixes, source) in parsed.into_iter().collect::<Result<Vec<_>>>()? {
+    let parsed = parsed.into_iter().collect::<Result<Vec<_>>>()?;
+    let peripherals = &unplaced::named_peripherals(parsed.iter().flat_map(|it| &it.0));
+    for (fixes, source) in &parsed {
         let index = &mut Index::default();
-        for fix in &fixes {
-            let edit = Edit { device, fix, index, size, known };
+        for fix in fixes {
+            let edit = Edit { device, fix, index, size, known, peripherals };
             let mut faults = Run::of(edit, Author::Profile).faults;
             for fault in &mut faults {
                 aliases.iter().for_each(|alias| alias.restore_in(fault));
             }
-            findings.extend(mismatch(&faults, &source));
+            findings.extend(mismatch(&faults, source));
         }
         tree::close_gaps(device);
     }

@@ -36,6 +36,12 @@ fn forbids_modify(fix: &Fix) -> bool {
     })
 }
 
+/// The first parts of the fixes' targets, where those single out some peripherals.
+pub fn named_peripherals<'a>(fixes: impl Iterator<Item = &'a Fix>) -> Vec<&'a Part> {
+    let targets = fixes.filter(|it| it.kind != Kind::Interrupt).flat_map(|it| &it.target);
+    targets.filter_map(|it| it.parts.first()).filter(|it| !it.text.starts_with('*')).collect()
+}
+
 /// Guards each register that `pattern` may be meant for, itself or by a field, and that is not among
 /// its `matches`. Gives a fault for each.
 pub fn withhold_where_missed(edit: &mut Edit, pattern: &Pattern, matches: &[Path]) -> Vec<Fault> {
@@ -151,7 +157,7 @@ fn suspects(
     pattern: &Pattern,
     matches: &[Path],
 ) -> Option<Vec<(Path, &'static str)>> {
-    let Edit { device, fix, index, .. } = edit;
+    let Edit { device, fix, index, peripherals: named, .. } = edit;
     let root = Node::root(device, Kind::Field);
     let mut find = |text: &str, kind| search(root, index, pattern, text, kind);
     let parents = |fields: &[Path]| {
@@ -168,7 +174,13 @@ fn suspects(
         let peripherals = find(peripheral, Kind::Peripheral);
         let has_register = |at: usize| registers.iter().any(|path| path[0] == at);
         let elsewhere = match &peripherals[..] {
-            [] => find(&format!("*.{rest}"), Kind::Field),
+            // One that the profile knows by its own name is another, and this one is just absent.
+            [] => {
+                let is_named = |name: &str| named.iter().any(|it| it.matches(name));
+                let mut all = find(&format!("*.{rest}"), Kind::Field);
+                all.retain(|path| !is_named(&device.peripherals[path[0]].info.name));
+                all
+            }
             all if all.iter().all(|path| has_register(path[0])) => Vec::new(),
             _ => find(&format!("{peripheral}.**.*.{field}"), Kind::Field),
         };
