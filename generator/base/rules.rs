@@ -175,7 +175,7 @@ rules! {
          out, so the item stays as the vendor wrote it. A register in which a flag cannot be found \
          has no `modify`. Check the item, and mend it in a fix file.";
     DIFFERS_FROM_CHIP = "differs-from-chip", Warning:
-        "The SVD of a chip whose registers are built in has another mask, width, interrupt number, \
+        "The SVD of a chip whose registers are built in has another mask, width, interrupt, \
          effect, value or core than the built-in data. The crate follows the file unless the message \
          says otherwise. Check the item in the reference manual, and mend it in a fix file.";
     NOT_IN_FILE = "not-in-file", Note:

@@ -212,6 +212,29 @@ fn a_file_with_other_addresses_is_refused_unless_it_is_taken_as_it_is() {
         .said("one chip for each");
 }
 
+#[test]
+fn only_a_fix_moves_one_of_the_chips_interrupts() {
+    let mut file = File::of(&["SWT_0"]);
+    file.interrupts.iter_mut().for_each(|it| it.1 += 1);
+    let refused = run(pacsmith!("map", file.write("from-one", "S32K311"))).exited(2);
+    let refused = refused.said("interrupt numbers of the S32K311");
+    refused.said("DMATCD0 is interrupt 5, and 4 on the chip").said(" more");
+
+    // 142 is LPUART1's number.
+    file.interrupts = vec![("LPUART0".into(), 142), ("LPSPI_0".into(), 0)];
+    let svd = file.write("misnumbered", "S32K311");
+    run(pacsmith!("map", &svd)).exited(2).said("LPUART0 is interrupt 142, and 141 on the chip");
+    let [patch, fix] = ["irq.yaml", "irq.toml"].map(|it| scratch("s32k3/made").join(it));
+    write(&patch, "SWT_0: { _delete: { _interrupts: [LPUART0] } }");
+    write(&fix, "[[fix]]\ninterrupt = 'LPUART0'\nreason = 'Ours'\nset.number = 230");
+    let linted = run(pacsmith!("lint", &svd, "--patch", &patch));
+    linted.printed("LPSPI_0: it is interrupt 0, and is ignored: the chip's LPSPI0 is 165");
+    let (_, found) = map(pacsmith!("map", &svd, "--patch", &patch, "--fix", &fix));
+    for (name, number) in [("LPUART0", 230), ("LPUART1", 142), ("LPSPI0", 165)] {
+        assert!(found.contains(&format!("{name:?} {number}")), "{name}: {found:?}");
+    }
+}
+
 /// The headers have no FIFO output, so a file may lack it, or give it to every instance.
 #[test]
 fn only_an_instance_with_the_enhanced_fifo_has_its_output() {
@@ -326,7 +349,7 @@ fn a_patch_or_a_fix_that_could_not_work_is_refused() {
     with("--fix", "aliased.toml", fix).exited(2).said("did you mean `SWT_0.WN.WST`?");
 }
 
-/// A file that contradicts the headers in a mask, a flag's place, a width and an interrupt.
+/// A file that contradicts the headers in a mask, a flag's place and a width, and adds an interrupt.
 fn contrary() -> File {
     let mut file = File::of(&["LPUART_0", "SWT"]);
     let mut set = |path, name: &str, mask| {
@@ -336,7 +359,7 @@ fn contrary() -> File {
     set("SWT_0.IR", "TIF", 2);
     file.register("SWT_0.SK").size = 16;
     file.register("SWT_0.CO").xml = "<readAction>clear</readAction>".into();
-    file.interrupts.iter_mut().find(|it| it.0 == "LPUART0").unwrap().1 = 230;
+    file.interrupts.push(("PUMP".into(), 230));
     file
 }
 
@@ -346,7 +369,7 @@ fn a_change_in_the_file_shows_in_diff() {
     let old = File::of(&["LPUART_0", "SWT"]).write("old", "S32K311");
     let new = contrary().write("new", "S32K311");
     let diff = run(pacsmith!("diff", old, &new)).exited(1);
-    diff.printed("BAUD.SBR").printed("IR.TIF").printed("SWT_0.SK").printed("LPUART0");
+    diff.printed("BAUD.SBR").printed("IR.TIF").printed("SWT_0.SK").printed("PUMP");
     let (merged, _) = map(pacsmith!("map", &new, "SWT_0"));
     assert_eq!(merged["SWT_0.CO"]["read_effect"], "clear");
     run(pacsmith!("lint", new)).printed("SBR has the mask 0xFFF, and 0x1FFF in the chip's data");
@@ -363,9 +386,6 @@ fn a_disagreement_with_the_headers_shows_in_verify() {
     let names = failed.map(|it| {
         ["peripheral", "register", "field"].map(|key| it[key].as_str().unwrap()).join(".")
     });
-    assert_eq!(
-        Vec::from_iter(names),
-        ["SWT_0.IR.TIF", "SWT_0.SK.", "LPUART_0.BAUD.SBR", "..LPUART0"]
-    );
+    assert_eq!(Vec::from_iter(names), ["SWT_0.IR.TIF", "SWT_0.SK.", "LPUART_0.BAUD.SBR"]);
     assert_eq!(report["own_data"], false);
 }

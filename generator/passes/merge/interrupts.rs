@@ -1,33 +1,58 @@
-//! Finds each of the chip's interrupts in the file, by number unless its name is elsewhere.
+//! Finds each of the chip's interrupts in the file, by number. The file cannot move one.
 
+use std::ptr;
+
+use super::misplaced::mismatch;
 use super::names::{adopt, free_name};
-use crate::base::diagnostic::Finding;
+use crate::base::diagnostic::{Finding, Result};
 use crate::base::names::run_together;
 use crate::base::rules::DIFFERS_FROM_CHIP;
 use crate::model::{Device, Interrupt, Text};
 
-pub fn merge(chip: &mut Device, file: &Device, findings: &mut Vec<Finding>) {
+/// Each of the file's interrupts that is named like one of the chip's, with that one, if the file has
+/// none of that name at the chip's number.
+pub fn misnumbered<'a>(file: &'a Device, chip: &Device) -> Vec<(&'a Interrupt, Interrupt)> {
     let names = Vec::from_iter(file.interrupts.iter().map(|it| run_together(&it.info.name)));
-    let mut moved = Vec::new();
-    for own in &mut chip.interrupts {
+    let mut pairs = Vec::new();
+    for own in &chip.interrupts {
         let name = run_together(&own.info.name);
         let namesakes = file.interrupts.iter().zip(&names).filter(|(_, it)| **it == name);
-        let given = namesakes.map(|(it, _)| it).max_by_key(|it| it.number == own.number);
-        if let Some(Interrupt { info, number, .. }) = given.filter(|it| it.number != own.number) {
-            let message =
-                format!("it is interrupt {number}, and {} in the chip's data", own.number);
-            findings.push(DIFFERS_FROM_CHIP.finding(&*info.name, message).at(&info.origin));
-            own.number = *number;
-            moved.push((*number, own.info.name.clone()));
+        if namesakes.clone().all(|(it, _)| it.number != own.number) {
+            pairs.extend(namesakes.map(|(it, _)| (it, own.clone())));
         }
     }
-    // A number belongs to the interrupt that the file has moved there.
-    chip.interrupts.retain(|it| {
-        let mut arrivals = moved.iter().filter(|(number, _)| *number == it.number).peekable();
-        arrivals.peek().is_none() || arrivals.any(|(_, name)| *name == it.info.name)
-    });
+    pairs
+}
+
+/// One of the two numbers would put a handler in the wrong place of the vector table.
+pub fn refuse_misnumbered(file: &Device, chip: &Device) -> Result<()> {
+    let mut pairs = misnumbered(file, chip);
+    pairs.retain(|(given, own)| given.info.name.eq_ignore_ascii_case(&own.info.name));
+    if pairs.is_empty() {
+        return Ok(());
+    }
+    let differences = Vec::from_iter(pairs.iter().map(|(given, own)| {
+        let (name, here, there) = (&given.info.name, given.number, own.number);
+        format!("{name} is interrupt {here}, and {there} on the chip")
+    }));
+    Err(mismatch("interrupt numbers", chip, &differences).help(
+        "name the right chip with `--chip`, or delete these interrupts from the file with `--patch` \
+         to get the chip's; if the file is right, then also set their `number` in a fix",
+    ))
+}
+
+pub fn merge(chip: &mut Device, file: &Device, findings: &mut Vec<Finding>) {
+    // These only resemble the chip's names, so they may mean something else.
+    let doubtful = misnumbered(file, chip);
+    for (Interrupt { info, number, .. }, own) in &doubtful {
+        let (name, there) = (&own.info.name, own.number);
+        let message =
+            format!("it is interrupt {number}, and is ignored: the chip's {name} is {there}");
+        findings.push(DIFFERS_FROM_CHIP.finding(&*info.name, message).at(&info.origin));
+    }
     let known = chip.interrupts.len();
-    for given in &file.interrupts {
+    let is_sound = |given: &&Interrupt| doubtful.iter().all(|(it, _)| !ptr::eq(*it, *given));
+    for given in file.interrupts.iter().filter(is_sound) {
         if let Some(own) = chip.interrupts[..known].iter_mut().find(|it| it.number == given.number)
         {
             adopt(&mut own.info, &given.info);

@@ -28,16 +28,21 @@ pub fn refuse(given: &Index, own: &Index, is_known: &dyn Fn(u64) -> bool) -> Res
     if differences.is_empty() {
         return Ok(());
     }
-    let chip = &own.device.info.name;
-    let mut message = format!("this file does not have the addresses of the {chip}:");
+    Err(mismatch("addresses", own.device, &differences).help(
+        "name the right chip with `--chip`, or mend the file with `--patch`; `--no-profile` takes \
+         the file as it is, without the chip's flags and start-up",
+    ))
+}
+
+/// An error that shows the first differences.
+pub fn mismatch(what: &str, chip: &Device, differences: &[String]) -> Error {
+    let chip = &chip.info.name;
+    let mut message = format!("this file does not have the {what} of the {chip}:");
     message.extend(differences.iter().take(MOST_SHOWN).map(|it| format!("\n  {}", one_line(it))));
     if differences.len() > MOST_SHOWN {
         message += &format!("\n  and {} more", differences.len() - MOST_SHOWN);
     }
-    Err(Error::new(message).help(
-        "name the right chip with `--chip`, or mend the file with `--patch`; `--no-profile` takes \
-         the file as it is, without the chip's flags and start-up",
-    ))
+    Error::new(message)
 }
 
 /// The registers that are, by name or by masks, one that the chip has at another address.

@@ -40,6 +40,7 @@ pub fn merge(
     let (given, listed, known) = (Index::of(file), Index::of(listed), Index::of(built_in));
     let is_known = |address| known.covers(address) || listed.covers(address);
     misplaced::refuse(&given, &known, &is_known)?;
+    interrupts::refuse_misnumbered(file, built_in)?;
     let chip = instances::with_more(&known, &given, &is_known);
 
     let own = Index::of(&chip);

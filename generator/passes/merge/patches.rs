@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::interrupts::misnumbered;
 use crate::base::diagnostic::Finding;
 use crate::base::names::run_together;
 use crate::base::rules::OVERRULED_PATCH;
@@ -42,7 +43,11 @@ pub fn overruled(unpatched: &Device, patched: &Device, merged: &Device) -> Vec<F
         );
         findings.push(OVERRULED_PATCH.finding(&*it.path, message).at(&it.info.origin));
     };
-    for old in all[0].iter().filter(|it| !after.contains_key(&it.place)) {
+    // What stood at such a number was not the chip's interrupt of that number.
+    let mended = misnumbered(unpatched, merged).into_iter();
+    let mended = HashSet::from_iter(mended.map(|(it, _)| Place::Interrupt(it.number)));
+    let is_gone = |it: &&Entry| !after.contains_key(&it.place) && !mended.contains(&it.place);
+    for old in all[0].iter().filter(is_gone) {
         let is_in_removed = old.parent.is_some_and(|it| removed.contains(&it));
         if result.contains_key(&old.place) && removed.insert(old.place) && !is_in_removed {
             report(old, "removes it");
