@@ -88,7 +88,7 @@ pub fn run(Args { format, mut input, mut filter }: Args) -> Result<Outcome> {
         }
         Format::Svd => report::print_exactly(&emit::svd::text(&device, &variants()))?,
         Format::Html => report::print_exactly(&emit::page::text(&map, &plan()))?,
-        Format::Gdb => report::print_exactly(&report::gdb::text(&map, &plan()))?,
+        Format::Gdb => report::print_exactly(&report::gdb::text(&map, &plan())?)?,
     }
     Ok(Outcome::Clean)
 }

@@ -62,8 +62,13 @@ pub fn run(Args { skip, mut input }: Args) -> Result<Outcome> {
         report::message(Level::Note, &note);
     }
     let (chip, folder) = (one_line(&device.info.name), one_line(&folder.to_string_lossy()));
+    let first = match init::lacks_runner(device) {
+        true => format!("set the runner in {folder}/.cargo/config.toml, and then "),
+        false => String::new(),
+    };
     report::print(&format!(
-        "Wrote the self-test of the {chip} to {folder}\nNext: cd {folder} && cargo run --release\n"
+        "Wrote the self-test of the {chip} to {folder}\n\
+         Next: {first}cd {folder} && cargo run --release\n"
     ))?;
     Ok(Outcome::Clean)
 }

@@ -91,6 +91,16 @@ pub enum WatchdogKind {
     SoftLock,
 }
 
+impl WatchdogKind {
+    /// The bit of its first register that is set while it runs.
+    pub fn enable_bit(self) -> u32 {
+        match self {
+            Self::TimedUnlock => 7,
+            Self::SoftLock => 0,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Step {

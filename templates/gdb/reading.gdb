@@ -104,3 +104,12 @@ define _regs register
     end
   end
 end
+
+# The arguments of `register`, and the REASON why it is not read along with its whole peripheral.
+define _regs wary
+  if $_regs_r == 1
+    _regs skip $arg0 $arg1 $arg2 $arg3 $arg4 $arg9
+  else
+    _regs register $arg0 $arg1 $arg2 $arg3 $arg4 $arg5 $arg6 $arg7 $arg8
+  end
+end

@@ -19,5 +19,6 @@ Show the target's registers as named fields.
 Usage: regs [PERIPHERAL | PERIPHERAL.CLUSTER | PERIPHERAL.REGISTER | REGISTER | 0xADDRESS]
 Letter case does not matter. Without a name, it lists the peripherals.
 It writes nothing. It reads no register whose clock gate is shut, that is write-only,
-or whose read has an effect. A * marks what differs from the value after reset.
+or whose read has an effect. It reads RAM that may be unwritten, and a register whose
+effect is unknown, only if you name it. A * marks what differs from the value after reset.
 end

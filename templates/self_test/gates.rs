@@ -9,12 +9,13 @@ use crate::report::{self, require};
 
 pub struct Gate {
     pub name: &'static str,
-    pub gate: ClockGate,
+    /// Several peripherals can share a gate.
+    pub handles: &'static [ClockGate],
     pub clock: Clock,
 }
 
 pub fn check() {
-    // Several peripherals can share a gate.
+    // A wrong handle may open another's gate.
     let was_open = GATES.each_ref().map(|it| it.clock.runs() == Some(true));
     let mut passed = 0;
     for (it @ Gate { name, .. }, was_open) in GATES.iter().zip(was_open) {
@@ -34,12 +35,12 @@ impl Gate {
     fn open(&self) -> Result<(), &'static str> {
         const FAULT: &str = "bus fault";
         let agrees = |runs| {
-            let says = attempt(|| self.gate.is_enabled()).ok_or(FAULT)?;
-            require(says == runs, "`is_enabled` differs from the documented bit")
+            let agree = attempt(|| self.handles.iter().all(|it| it.is_enabled() == runs));
+            require(agree.ok_or(FAULT)?, "`is_enabled` differs from the documented bit")
         };
         // A gate that looks elsewhere would also write elsewhere.
         agrees(self.clock.runs().ok_or(FAULT)?)?;
-        let result = attempt(|| self.gate.enable()).ok_or(FAULT)?;
+        let result = attempt(|| self.handles[0].enable()).ok_or(FAULT)?;
         require(result.is_ok() && self.clock.runs() == Some(true), "it stays shut")?;
         agrees(true)
     }

@@ -18,7 +18,7 @@ pub struct Block {
     /// The names of `registers`, with a space between two. That takes the least flash.
     pub names: &'static str,
     pub registers: &'static [Register],
-    /// How many registers are never read, and which and why.
+    /// How many checks of its registers are never made, and which and why.
     pub unread: &'static [(u32, &'static str)],
 }
 

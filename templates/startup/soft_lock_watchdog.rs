@@ -5,7 +5,7 @@ use crate::register::without_interrupts;
 
 const BASE: usize = __BASE__;
 // __REGISTERS__
-const CR_WEN: u32 = 1;
+const CR_WEN: u32 = 1 << __ENABLE_BIT__;
 const CR_SLK: u32 = 1 << 4;
 const CR_HLK: u32 = 1 << 5;
 const CR_ITR: u32 = 1 << 6;

@@ -109,15 +109,17 @@ fn it_leaves_fifos_and_gated_peripherals_alone_and_reads_the_rest_once() {
     // The words of PCC, with CGC in bit 30.
     let [uart0, uart1, can0, ftfc, portd] =
         [0x1A8, 0x1AC, 0x90, 0x80, 0x130].map(|it| 0x4006_5000 + it);
+    // SIM.PLATCGC has the gate of the MPU in bit 1, and that of eDMA in bit 2.
+    let platform = 0x4004_8040;
     let open = [uart1, can0, ftfc, portd].map(|gate| (gate, 0xC000_0000));
-    let memory = memory(&[&open[..], &[(uart0, 0x8000_0000)]].concat());
+    let memory = memory(&[&open[..], &[(uart0, 0x8000_0000), (platform, 0b100)]].concat());
     let script = script("S32K144", &["--chip=S32K144"]);
     let [shut, uart, flash, can, cluster, array, clocks, faults, unclear, unknown, spellings] =
         session(
             &script,
             &memory,
             [
-                "regs LPUART0",
+                "regs LPUART0\nregs MPU",
                 "regs LPUART1",
                 "regs FTFC",
                 "regs CAN0.RAMn0\nregs CAN0.MB16_0.CS\nregs 0x40024084",
@@ -131,8 +133,12 @@ fn it_leaves_fifos_and_gated_peripherals_alone_and_reads_the_rest_once() {
              regs 'PORTD.PCR15'\nregs \"PORTD.PCR15\"\nregs 0x4004_c03d",
             ],
         );
-    assert_eq!(shut.text, "LPUART0  not read: the clock gate PCC.LPUART0.CGC is shut\n");
-    assert_eq!(shut.reads, [(uart0, 4)]);
+    assert_eq!(
+        shut.text,
+        "LPUART0  not read: the clock gate PCC.LPUART0.CGC is shut\n\
+         MPU  not read: the clock gate SIM.PLATCGC.CGCMPU is shut\n"
+    );
+    assert_eq!(shut.reads, [(uart0, 4), (platform, 4)]);
 
     let but_the_fifo = documented("LPUART1").into_iter().filter(|it| it.0 != 0x4006_B01C);
     assert_eq!(uart.reads, Vec::from_iter([(uart1, 4)].into_iter().chain(but_the_fifo)));
@@ -149,7 +155,7 @@ fn it_leaves_fifos_and_gated_peripherals_alone_and_reads_the_rest_once() {
     let mut tcd = documented("DMA");
     tcd.retain(|it| (0x4000_9020..0x4000_9040).contains(&it.0));
     tcd.dedup();
-    assert_eq!(cluster.reads, tcd);
+    assert_eq!(cluster.reads, [vec![(platform, 4)], tcd].concat());
     assert_eq!(array.reads.len(), 1 + 32);
     assert_eq!(spellings.reads, [(portd, 4), (0x4004_C03C, 4)].repeat(7));
 
@@ -173,15 +179,24 @@ fn on_an_s32k3_it_takes_the_status_of_each_gate_and_of_each_dma_channel() {
     let (uarts, channels) = (0x402D_C318, 0x402D_C310);
     let memory = memory(&[(uarts, 1 << 11), (uarts + 0x20, 1 << 10), (channels, 1 << 6)]);
     let script = script("S32K311", &["--chip=S32K311"]);
-    let [asked_for, running, dma] =
-        session(&script, &memory, ["regs LPUART_0", "regs lpuart1.baud", "regs TCD"]);
+    let commands =
+        ["regs LPUART_0", "regs lpuart1.baud", "regs TCD", "regs LPUART_1", "regs LPUART_1.DATARO"];
+    let [asked_for, running, dma, whole, named] = session(&script, &memory, commands);
     assert!(asked_for.text.ends_with("the clock gate MC_ME.PRTN1_COFB2_CLKEN.REQ74 is shut\n"));
     assert_eq!(asked_for.reads, [(uarts, 4)]);
     assert_eq!(running.reads, [(uarts, 4), (0x4032_C010, 4)]);
     assert_eq!(dma.text.matches(" is shut\n").count(), 11, "{}", dma.text);
     assert!(dma.text.starts_with("TCD.CH0, TCD.TCD0  not read: "), "{}", dma.text);
     assert_eq!(dma.reads[..2], [(channels, 4), (0x4021_8000, 4)]);
-    assert!(dma.reads[1..].iter().all(|it| (0x4021_8000..0x4021_8040).contains(&it.0)));
+    assert!(dma.reads[1..].iter().all(|it| (0x4021_8000..0x4021_8020).contains(&it.0)));
+
+    // The descriptor follows the channel's registers. It and DATARO are read only by name.
+    let unwritten =
+        "at 0x40218020, not read: This is RAM with ECC, which may be unwritten. Name it";
+    assert!(dma.text.contains(unwritten), "{}", dma.text);
+    assert!(whole.text.contains("LPUART_1.DATARO  at 0x4032C030, not read: "), "{}", whole.text);
+    assert!(whole.reads.contains(&(0x4032_C02C, 4)) && !whole.reads.contains(&(0x4032_C030, 4)));
+    assert_eq!(named.reads, [(uarts, 4), (0x4032_C030, 4)]);
 }
 
 #[test]

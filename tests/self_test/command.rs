@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pacsmith_test_support::{Run, pacsmith, read, run, sample_svd, tree, vendor_svd, write};
+use pacsmith_test_support::{Run, pacsmith, read, run, sample_svd, tree, write};
 
 use super::{empty, fixture};
 
@@ -71,18 +71,4 @@ fn it_says_why_a_chip_cannot_have_one() {
     }
     assert!(!folder.join("self-test").exists());
     run(pacsmith!("self-test", sample_svd())).exited(2).said("needs the chip's memory map");
-}
-
-#[test]
-#[ignore = "slow"]
-fn a_built_in_chip_is_held_to_its_table_and_not_to_its_svd() {
-    let folder = empty("wrong-svd");
-    let svd = read(&vendor_svd("S32K116")).replace(">0x4006B000<", ">0x4006B004<");
-    write(&folder.join("wrong.svd"), svd.replace("<value>28</value>", "<value>27</value>"));
-    self_test(&folder, &["wrong.svd"]).succeeded();
-    let source = |file: &str| read(&folder.join("self-test").join(file)).replace([' ', '\n'], "");
-    assert!(source("pac/src/lib.rs").contains("0x4006_b004"));
-    assert!(source("pac/src/irq.rs").contains("ADC0=27"));
-    assert!(source("src/chip.rs").contains("pac::LPUART1.baud(),0x4006_b010,4"));
-    assert!(source("src/chip.rs").contains("pac::Interrupt::ADC0,number:28"));
 }

@@ -11,6 +11,21 @@ use crate::startup::emulators::{Access, boot};
 
 const SYSTEM_CONTROL: Range<u32> = 0xE000_E000..0xE000_F000;
 const AIRCR: u32 = 0xE000_ED0C;
+/// The core's other registers that start-up and the checks may write, by Arm's addresses.
+const CORE_SETTINGS: [Range<u32>; 12] = [
+    0xE000_E010..0xE000_E014, // SYST_CSR
+    0xE000_E100..0xE000_E2C0, // The NVIC's enables and pending bits
+    0xE000_E400..0xE000_E5F0, // Its priorities
+    0xE000_ED04..0xE000_ED0C, // ICSR and VTOR
+    0xE000_ED14..0xE000_ED18, // CCR
+    0xE000_ED18..0xE000_ED24, // The exceptions' priorities
+    0xE000_ED84..0xE000_ED88, // CSSELR
+    0xE000_ED88..0xE000_ED8C, // CPACR
+    0xE000_ED94..0xE000_EDA4, // The MPU's CTRL, RNR, RBAR and RASR
+    0xE000_EF50..0xE000_EF54, // ICIALLU
+    0xE000_EF60..0xE000_EF64, // DCISW
+    0xE000_EF74..0xE000_EF78, // DCCISW
+];
 const PCC: u32 = 0x4006_5000;
 const MC_ME: u32 = 0x402D_C000;
 
@@ -18,6 +33,7 @@ const MC_ME: u32 = 0x402D_C000;
 /// written, flash commands, security, and the blocks that those tables do not cover.
 const UNREAD: &str = "*CAN*.RAMn* *CAN*.RXIMR* *CAN*.RX*MASK *CAN*.RXFIR CAN_*.HR_TIME* \
     CAN_*.ERFFEL* DMA.TCD* TCD.*TCD* FTF?.FCCOB* FTF?.FSEC FTF?.F*PROT* FLASH*.* DCM*.* SDA_AP.* \
+    *CAN1.*_PN *CAN2.*_PN *CAN1.WMB* *CAN2.WMB* \
     EMAC.* GMAC*.* QUADSPI*.* FCCU.* STCU.* XRDC.* MU_*.* JDC.* USDHC.*";
 /// The S32K1's peripherals that have no gate in PCC, or one that is open after reset.
 const ALWAYS_CLOCKED: &str =
@@ -118,7 +134,8 @@ impl Chip {
             let is_core = SYSTEM_CONTROL.contains(&address);
             let harm = if access.kind == "write" {
                 let before = words.insert(address, value).unwrap_or(0);
-                write_harm(name, access, before).filter(|_| !is_core || address == AIRCR)
+                let is_setting = CORE_SETTINGS.iter().any(|it| it.contains(&address));
+                write_harm(name, access, before).filter(|_| !is_setting)
             } else {
                 words.entry(address).or_insert(value);
                 let is_shut = |(word, mask)| words.get(&word).is_none_or(|bits| bits & mask == 0);
@@ -225,6 +242,7 @@ fn each_kind_of_harm_is_found() {
         ("write", 0x400F_F000, 4, 1, "PTA.PDOR: it must not be written"),
         ("write", 0x4002_0000, 1, 0x80, "FTFC.FSTAT: it must not be written"),
         ("write", AIRCR, 4, 0x05FA_0004, "it asks for more than a grouping"),
+        ("write", 0xE000_EDF0, 4, 0xA05F_0000, "it must not be written"),
         ("read", 0x4006_A010, 4, 0, "LPUART0.BAUD: its gate is shut"),
         ("read", 0x4006_A01D, 1, 0, "it must not be read"),
         ("read", 0x4006_A100, 4, 0, "no register of this width is documented"),

@@ -1,16 +1,18 @@
 //! `pacsmith self-test`: the project that it writes, built and run.
 
 mod command;
+mod expectations;
 mod harmless;
 mod models;
 mod small_chip;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use pacsmith_test_support::{
-    CHIPS, Package, S32K3_CHIPS, pacsmith, read, root, run, s32k3_tables, scratch, vendor_svd,
+    CHIPS, Package, S32K3_CHIPS, pacsmith, read, root, run, s32k3_tables, scratch, tree,
+    vendor_svd, write,
 };
 
 use crate::s32k3::made_svd::File;
@@ -41,11 +43,51 @@ fn table(chip: &str) -> String {
     read(&folder.join(format!("{chip}.csv")))
 }
 
-/// The self-test of a built-in chip, which is built once.
+/// A path for each chip, which is made once.
+type PerChip = Mutex<BTreeMap<String, Arc<OnceLock<PathBuf>>>>;
+
+fn once(all: &PerChip, chip: &str, make: impl FnOnce() -> PathBuf) -> PathBuf {
+    let cell = all.lock().unwrap().entry(chip.to_owned()).or_default().clone();
+    cell.get_or_init(make).clone()
+}
+
 fn chip_image(chip: &str) -> PathBuf {
-    static IMAGES: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
-    let mut images = IMAGES.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let image = images.entry(chip.to_owned()).or_insert_with(|| {
+    static IMAGES: PerChip = Mutex::new(BTreeMap::new());
+    once(&IMAGES, chip, || {
+        let project = chip_project(chip);
+        // One chip of each family is built just as its user does.
+        if !["S32K118", "S32K312"].contains(&chip) {
+            drop_field_accessors(&project.join("pac/src"));
+        }
+        build(&project)
+    })
+}
+
+/// They take half of a crate's time to compile. The image calls none, or it would not build.
+fn drop_field_accessors(sources: &Path) {
+    // The helpers for mailboxes and descriptors call some.
+    let is_plain = |name: &str| !["can", "dma", "tcd"].iter().any(|it| name.starts_with(it));
+    for (name, _) in tree(sources).into_iter().filter(|it| is_plain(&it.0)) {
+        let source = read(&sources.join(&name));
+        let items = source.split("\nvalue!(").map(|item| {
+            let name = item.split(',').next().unwrap();
+            // A value with options may have private methods that its macro calls.
+            let parts = item.split_once(&format!(");\nimpl {name} {{\n"));
+            match parts.filter(|(value, _)| !value.contains(['=', ';'])) {
+                Some((value, rest)) => {
+                    format!("{value});\n{}", rest.split_once("\n}\n").unwrap().1)
+                }
+                None => item.to_owned(),
+            }
+        });
+        write(&sources.join(&name), Vec::from_iter(items).join("\nvalue!("));
+    }
+}
+
+/// The self-test of a built-in chip.
+fn chip_project(chip: &str) -> PathBuf {
+    static PROJECTS: PerChip = Mutex::new(BTreeMap::new());
+    once(&PROJECTS, chip, || {
         let input = if S32K3_CHIPS.contains(&chip) {
             format!("--chip={chip}").into()
         } else if CHIPS.contains(&chip) {
@@ -60,13 +102,12 @@ fn chip_image(chip: &str) -> PathBuf {
             gates.for_each(|it| it.fields = vec![("CGC".to_owned(), 1 << 30)]);
             file.write(chip, chip)
         };
-        let project = scratch(&format!("self-test/{chip}"));
+        let project = empty(chip);
         // These make the crate quicker to compile, and change no code that the image holds.
         let flags = ["--peripheral-features", "--descriptions=titles"];
         run(pacsmith!("self-test", input, "-o", &project).args(flags)).succeeded();
-        build(&project)
-    });
-    image.clone()
+        project
+    })
 }
 
 /// What a run has printed.

@@ -30,6 +30,9 @@ fn on_renode(platform: &Platform, image: &Path, core: &str) -> Report {
 
 const PRIORITY_BITS: Difference =
     ("the core has 8 priority bits *", 1, "The model keeps all bits of a priority.");
+const LACKING: &str = "The emulator has no model of this peripheral.";
+const MPU: Difference = ("MPU.RGD?_WORD1: reads 0x0, *|MPU.RGD0_WORD3: reads 0x0, *", 9, LACKING);
+const SMC: Difference = ("SMC.PMSTAT: reads 0x0, *", 1, LACKING);
 
 #[test]
 #[ignore = "slow"]
@@ -41,7 +44,11 @@ fn the_s32k144_on_qemu() {
         ("interrupt *: `enable` does not set *", 59, "The board has only 32 interrupts."),
         ("the clock gate of *: it stays shut", 32, "The board has no PCC."),
         ("DMA.*: reads *", 17, "The board has its own watchdog there."),
-        ("*: reads 0x0, *", 85, "The board has none of the chip's peripherals."),
+        ("PCC.*: reads 0x0, *", 32, "The board has no PCC."),
+        ("SCG.*CFG: reads 0x0, *|SCG.*RCCSR: reads 0x0, *", 4, "The board has no SCG."),
+        ("SCG.CLKOUTCNFG: reads 0x0, *", 1, "The board has no SCG."),
+        MPU,
+        SMC,
     ];
     assert_explained(&report, &differences);
     report.has("ok: 30 interrupts switch").has("ok: LPUART0_RxTx preempts LPSPI2");
@@ -56,11 +63,22 @@ fn the_s32k118_on_renode() {
         ("the core is a Cortex-M3 *", 1, "Renode's Cortex-M0+ has the CPUID of a Cortex-M3."),
         ("PCC.*: reads 0x40000000, *", 25, "The memory in PCC's place has no bits PR."),
         ("CAN0.MCR: *", 1, "The platform has a word there that flips at each read."),
-        ("SCG.*", 10, "The model begins with its clocks set up, and lacks some registers."),
+        ("SCG.*", 7, "The model begins with its clocks set up, and lacks some registers."),
         ("LPUART?.STAT: *|LPUART?.FIFO: *", 4, "The model has larger FIFOs, and TDRE is clear."),
-        ("LPUART?.*: reads 0x0, *|LPSPI?.*: reads 0x0, *", 12, "The models lack these values."),
+        ("LPUART?.BAUD: reads 0x0, *", 2, "The model lacks this value."),
+        ("LPSPI?.TCR: reads 0x0, *|LPSPI?.RSR: reads 0x0, *", 4, "The model lacks these values."),
         ("PORT?.PCR*: reads 0x0, *", 4, "The model has no debug pins."),
-        ("*: reads 0x0, *", 87, "The platform lacks the peripheral."),
+        MPU,
+        SMC,
+        ("DMA.DCHPRI?: reads 0x0, *", 3, LACKING),
+        ("CAN0.CTRL*: reads 0x0, *|CAN0.FLT_DLC: reads 0x0, *", 3, LACKING),
+        ("CAN0.FDCTRL: reads 0x0, *", 1, LACKING),
+        ("CRC.DATA*: reads 0x0, *|CRC.GPOLY: reads 0x0, *", 8, LACKING),
+        ("PDB0.MOD: reads 0x0, *|PDB0.IDLY: reads 0x0, *", 2, LACKING),
+        ("FTM?.MODE: reads 0x0, *", 2, LACKING),
+        ("ADC0.SC1?: reads 0x0, *|ADC0.CFG2: reads 0x0, *", 17, LACKING),
+        ("CMU_FC_?.HTCR: reads 0x0, *", 2, LACKING),
+        ("LPI2C0.MSR: reads 0x0, *", 1, LACKING),
     ];
     assert_explained(&report, &differences);
     report.has("ok: 32 interrupts switch").has("ok: 25 clock gates open");

@@ -14,23 +14,30 @@ use foldhash::HashMap;
 
 use super::columns::{WIDEST, brief};
 use super::map::reset_text;
+use crate::base::diagnostic::Result;
 use crate::base::names::natural_order;
 use crate::base::sorting::{Sort, distinct};
 use crate::base::template::template;
 use crate::base::text::one_line;
-use crate::model::{Located, Register, arm};
+use crate::model::{Device, Located, Register, arm};
 use crate::plan::{Plan, Route};
+use crate::query::documented::Documented;
 use crate::query::map::{Map, MappedPeripheral, UnclearIndex, unclear_indexes};
 use crate::query::prose::read_effect;
+use crate::query::read_rules::{Debugger, Reasons, Rules};
 use crate::query::reads::{ClockGate, Disturbance, Reads};
 use layouts::Layouts;
 use syntax::{Commands, define, number, word};
 
-pub fn text(map: &Map, plan: &Plan) -> String {
+pub fn text(map: &Map, plan: &Plan) -> Result<String> {
+    let mut rules = Rules::of(map.device)?;
+    rules.unread.retain(|rule| rule.debugger != Debugger::Always);
     let variants = plan.variants();
     let all = Vec::from_iter(map.device.registers());
     let mut script = Script {
-        is_big_endian: map.device.cpu.big_endian,
+        device: map.device,
+        rules: &rules,
+        unread: Reasons::new(&rules.unread, map.device, &Documented::of(map.device)?),
         reads: Reads::of(map.device),
         unclear: unclear_indexes(&all),
         routes: plan.routes_by_register(),
@@ -48,7 +55,7 @@ pub fn text(map: &Map, plan: &Plan) -> String {
         define("list", &list(map)) + &define("peripherals", &peripherals),
         script.gates.definitions() + &script.blocks.definitions() + &script.layouts.definitions(),
     ];
-    template!("gdb/script.gdb", COMMANDS = commands.join("\n"))
+    Ok(template!("gdb/script.gdb", COMMANDS = commands.join("\n")))
 }
 
 fn list(map: &Map) -> String {
@@ -61,8 +68,16 @@ fn list(map: &Map) -> String {
         .collect()
 }
 
+/// A rule's reason, which is written to follow a colon.
+fn sentence(reason: &str) -> String {
+    let (first, rest) = reason.split_at_checked(1).unwrap_or(("", reason));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
 struct Script<'a> {
-    is_big_endian: bool,
+    device: &'a Device,
+    rules: &'a Rules,
+    unread: Reasons<'a>,
     reads: Reads<'a>,
     unclear: Vec<UnclearIndex<'a>>,
     routes: HashMap<*const Register, Vec<Route<'a, 'a>>>,
@@ -77,7 +92,9 @@ impl<'a> Script<'a> {
         let peripheral = mapped.peripheral;
         let mut registers = Vec::from_iter(mapped.registers.iter().map(|it| &it.located));
         registers.order_by_key(|it| (it.address, Reverse(it.register.size)));
-        let registers = Vec::from_iter(registers.into_iter().map(|it| (self.reads.gate(it), it)));
+        let other_gate = self.rules.gate(self.device, &peripheral.info.name);
+        let gate = |it| self.reads.gate(it).or_else(|| other_gate.clone());
+        let registers = Vec::from_iter(registers.into_iter().map(|it| (gate(it), it)));
         let behind_one_gate = Vec::from_iter(registers.chunk_by(|a, b| a.0 == b.0));
         let (mut body, mut first_gate) = (String::new(), None);
         for UnclearIndex { name, readings } in &self.unclear {
@@ -110,7 +127,7 @@ impl<'a> Script<'a> {
             keys::is_peripheral(peripheral),
             number(peripheral.base),
             number(ends.max().unwrap_or(0)),
-            number(self.is_big_endian && !arm::PRIVATE_BUS.contains(&peripheral.base)),
+            number(self.device.cpu.big_endian && !arm::PRIVATE_BUS.contains(&peripheral.base)),
             first_gate.unwrap_or(number(false)),
             self.blocks.add_named(body),
             word(&one_line(&peripheral.info.name)),
@@ -133,13 +150,19 @@ impl<'a> Script<'a> {
             number(register.size / 8),
             word(&one_line(&located.name())),
         );
-        if let Some(reason) = self.reason_to_skip(located) {
+        let rule = self.unread.at(located.address, (register.size / 8).into());
+        let forbidden = rule.filter(|it| it.debugger == Debugger::Never);
+        let forbidden = forbidden.map(|it| sentence(&it.reason));
+        if let Some(reason) = self.reason_to_skip(located).or(forbidden) {
             return format!("_regs skip {place} {}\n", word(&one_line(&reason)));
         }
         let (reset, known) = register.reset.map_or((0, 0), |it| (it.value, it.mask));
         let heading = format!("{}  {}", reset_text(register), brief(&register.info.description));
+        let (command, note) = rule.map_or(("register", String::new()), |it| {
+            ("wary", format!(" {}", word(&format!("{} Name it to read it.", sentence(&it.reason)))))
+        });
         format!(
-            "_regs register {place} {} {} {} {}\n",
+            "_regs {command} {place} {} {} {} {}{note}\n",
             number(reset),
             number(known & register.mask()),
             self.layouts.add(register),

@@ -116,6 +116,11 @@ pub fn probe_note(device: &Device) -> Option<&'static str> {
     Family::of(device).map(|(family, _)| family).or_else(meant)?.probe_rs_note.as_deref()
 }
 
+/// Whether the user must first describe the chip to probe-rs.
+pub fn lacks_runner(device: &Device) -> bool {
+    Chip::meant_by(&device.info.name).is_some_and(|chip| chip.probe_rs().is_none())
+}
+
 /// The lines that make `cargo run` flash with probe-rs, and what the user must know about them.
 /// The project lies in `folder`.
 pub fn runner(device: &Device, flags: &[&str], folder: &Path) -> (String, Option<String>) {
@@ -127,10 +132,12 @@ pub fn runner(device: &Device, flags: &[&str], folder: &Path) -> (String, Option
     match Chip::meant_by(&name).map(Chip::probe_rs) {
         Some(Some(known)) => (line(known), None),
         Some(None) => {
+            let folder = one_line(&folder.to_string_lossy()).to_string();
             let note = format!(
-                "probe-rs 0.32 does not know the {name}, so `cargo run` has no runner; \
-                 {}/.cargo/config.toml says how to add one",
-                one_line(&folder.to_string_lossy())
+                "probe-rs 0.32 does not know the {name}, so `cargo run` has no runner yet. Get a \
+                 CMSIS pack that has the chip, and run `cargo install target-gen` and `target-gen \
+                 pack FILE.pack {folder}`. Then uncomment the runner in {folder}/.cargo/config.toml, \
+                 with the new YAML file for chip.yaml, and the chip's name in that file for NAME"
             );
             let line = line("NAME")
                 .replace("\"--chip\"", "\"--chip-description-path\", \"chip.yaml\", \"--chip\"");

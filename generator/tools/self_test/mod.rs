@@ -3,9 +3,7 @@
 //! `registers` and `startup` decide what is checked, `tables` spells that out, and the code that
 //! works through the tables lies in `templates/self_test/`.
 
-mod documented;
 mod registers;
-mod rules;
 mod startup;
 mod tables;
 
@@ -24,7 +22,7 @@ use crate::model::{Device, Image};
 use crate::output::{RECORD_FILE, Record};
 use crate::pipeline::generate::Crate;
 use crate::plan::{self, Core, Plan, Script, names};
-use documented::Documented;
+use crate::query::documented::Documented;
 
 /// The crate's folder in the project.
 const CRATE_FOLDER: &str = "pac";

@@ -5,8 +5,6 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use wildmatch::WildMatch;
 
-use super::documented::Documented;
-use super::rules::{Reasons, Rules};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::names::{underscored, without_final_number};
 use crate::base::sorting::{Sort, distinct, grouped};
@@ -14,6 +12,8 @@ use crate::base::text::one_line;
 use crate::chips::Family;
 use crate::model::{Device, Format, Gate, Located, Register, Reset, Step};
 use crate::plan::{Plan, Route, Target};
+use crate::query::documented::Documented;
+use crate::query::read_rules::{Reasons, Rules};
 use crate::query::reads::Reads;
 
 /// The part of the private bus in which Arm has the core's control and debug registers.
@@ -30,10 +30,11 @@ pub struct Survey {
 }
 
 pub struct OpenedGate {
+    /// All that lies behind it.
     pub name: String,
-    /// The handle that gives it.
-    pub expression: String,
-    module: String,
+    /// The handles that give it.
+    pub expressions: Vec<String>,
+    modules: Vec<String>,
     pub gate: Gate,
 }
 
@@ -52,6 +53,8 @@ pub struct Reading {
     /// The documented place.
     pub address: u64,
     pub bytes: u64,
+    /// The chip has a table, but that does not give this place to this name.
+    pub is_unconfirmed: bool,
     /// The bits that are compared.
     pub reset: Option<Reset>,
     /// Why the reset value is known, and yet not compared.
@@ -90,7 +93,7 @@ pub fn survey(plan: &Plan, documented: &Documented, skipped: &[String]) -> Resul
     let groups = grouped(routes, |route| {
         (&route.instance.constant, gate_of(route).map(|it| (it.enable, it.bit)))
     });
-    let mut modules = Vec::from_iter(gates.iter().map(|it| it.module.clone()));
+    let mut modules = Vec::from_iter(gates.iter().flat_map(|it| it.modules.clone()));
     let blocks = groups.into_iter().map(|routes| {
         let name = plain(&routes[0].instance.peripheral.info.name);
         let mut block = Block { name, gate: gate_of(&routes[0]), read: vec![], unread: vec![] };
@@ -142,42 +145,67 @@ fn gates(
         Target::Block(at) => Some((it.module, at, (it.instance, &it.expression, it.place.address))),
         Target::Value(_) => None,
     });
+    let handles = instances.chain(clusters).filter_map(|(module, block, handle)| {
+        let (instance, expression, address) = handle;
+        let (place, gate) = module.blocks[block].gates.iter().find(|it| it.0.address == address)?;
+        let ruled = rules.keeps_gate_shut(&instance.peripheral.info.name);
+        let objection = ruled.or(is_named(skipped, &place.path).then_some(SKIPPED));
+        Some(Handle { name: plain(&place.path), expression, module: &module.name, gate, objection })
+    });
     let (mut opened, mut unopened) = (Vec::new(), Vec::new());
-    for (module, block, (instance, expression, address)) in instances.chain(clusters) {
-        let mut gates = module.blocks[block].gates.iter();
-        let Some((place, gate)) = gates.find(|it| it.0.address == address) else {
-            continue;
-        };
-        let mut shut = rules.unread.iter().filter(|rule| rule.keep_gate_shut);
-        let rule = shut.find(|rule| rule.is_for(&instance.peripheral.info.name));
-        let name = plain(&place.path);
-        match rule.map(|it| &*it.reason).or(is_named(skipped, &place.path).then_some(SKIPPED)) {
+    for mut sharing in grouped(handles, |it| (it.gate.enable, it.gate.bit)) {
+        if sharing.iter().any(|it| it.objection.is_none()) {
+            sharing.retain(|it| it.objection.is_none());
+        }
+        let name = Vec::from_iter(sharing.iter().map(|it| &*it.name)).join(" and ");
+        match sharing[0].objection {
             Some(reason) => unopened.push((name, reason.to_owned())),
-            None => {
-                let (expression, module) = (expression.clone(), module.name.clone());
-                opened.push(OpenedGate { name, expression, module, gate: *gate });
-            }
+            None => opened.push(OpenedGate {
+                name,
+                expressions: sharing.iter().map(|it| it.expression.to_owned()).collect(),
+                modules: sharing.iter().map(|it| it.module.to_owned()).collect(),
+                gate: *sharing[0].gate,
+            }),
         }
     }
     opened.order_by_key(|it| (it.gate.enable, it.gate.bit));
     (opened, unopened)
 }
 
-/// By address, the bits that the self-test switches, and those about which two views disagree.
-fn unsteady_bits(plan: &Plan) -> HashMap<u64, u64> {
-    let mut bits = HashMap::<u64, u64>::default();
-    for (gating, (_, gate)) in plan.gating().into_iter().cycle().zip(plan.gates()) {
-        for address in [gate.enable, gating.status_of(gate)] {
-            *bits.entry(address).or_default() |= 1 << gate.bit;
+/// A peripheral or a cluster that has a gate, which it may share with others.
+struct Handle<'a> {
+    name: String,
+    expression: &'a str,
+    module: &'a str,
+    gate: &'a Gate,
+    /// Why the gate is not opened for its sake.
+    objection: Option<&'a str>,
+}
+
+/// For each byte, the bits that the self-test switches, and those about which two views disagree.
+fn unsteady_bits(plan: &Plan) -> HashMap<u64, u8> {
+    // The bits that may be set, and those that may be clear.
+    let mut bytes = HashMap::<u64, [u8; 2]>::default();
+    let mut allow = |address: u64, set: u64, clear: u64| {
+        let pairs = set.to_le_bytes().into_iter().zip(clear.to_le_bytes());
+        for (offset, (set, clear)) in (0..).zip(pairs).filter(|it| it.1 != (0, 0)) {
+            let byte = bytes.entry(address.wrapping_add(offset)).or_default();
+            *byte = [byte[0] | set, byte[1] | clear];
+        }
+    };
+    if let Some(gating) = plan.gating() {
+        for (_, gate) in plan.gates() {
+            allow(gate.enable, 1 << gate.bit, 1 << gate.bit);
+            allow(gating.status_of(gate), 1 << gate.bit, 1 << gate.bit);
         }
     }
-    let mut first = HashMap::default();
     for Located { address, register, .. } in plan.device.registers() {
-        let Some(own) = register.reset.filter(|_| register.access.readable()) else { continue };
-        let other = *first.entry((address, register.size)).or_insert(own);
-        *bits.entry(address).or_default() |= (own.value ^ other.value) & own.mask & other.mask;
+        if let Some(Reset { value, mask }) = register.reset.filter(|_| register.access.readable()) {
+            let known = mask & register.mask();
+            allow(address, value & known, !value & known);
+        }
     }
-    bits
+    bytes.into_iter().map(|(address, [set, clear])| (address, set & clear)).collect()
 }
 
 struct Judge<'p, 'a> {
@@ -186,7 +214,7 @@ struct Judge<'p, 'a> {
     reads: Reads<'a>,
     unread: Reasons<'p>,
     changed: Reasons<'p>,
-    unsteady_bits: HashMap<u64, u64>,
+    unsteady_bits: HashMap<u64, u8>,
     follows_bootloader: bool,
     skipped: Vec<WildMatch>,
 }
@@ -204,7 +232,8 @@ impl<'a> Judge<'_, 'a> {
             return Err(reason);
         }
         let hidden = register.fields.iter().filter(|field| !field.access.readable());
-        let unsteady = self.unsteady_bits.get(&address).copied().unwrap_or(0);
+        let byte = |at: usize| self.unsteady_bits.get(&address.wrapping_add(at as u64)).copied();
+        let unsteady = u64::from_le_bytes(std::array::from_fn(|at| byte(at).unwrap_or(0)));
         let steady = hidden.fold(register.mask() & !unsteady, |bits, field| bits & !field.mask());
         let reset = register.reset.map(|Reset { value, mask }| {
             let mask = mask & steady;
@@ -212,9 +241,11 @@ impl<'a> Judge<'_, 'a> {
         });
         let reset = reset.filter(|reset| reset.mask != 0);
         let change = reset.and_then(|_| self.change(own)).map(String::from);
-        let (address, bytes) = place.unwrap_or(own);
+        let (address, bytes) = place.map_or(own, |it| (it.address, it.bytes));
+        let has_table = !self.documented.peripherals.is_empty();
+        let is_unconfirmed = has_table && !place.is_some_and(|it| it.is_by_name);
         let (expression, reset) = (route.expression.clone(), reset.filter(|_| change.is_none()));
-        Ok(Reading { name, expression, address, bytes, reset, change })
+        Ok(Reading { name, expression, address, bytes, is_unconfirmed, reset, change })
     }
 
     fn hazard(&self, located: &Located<'a>, is_documented: bool) -> Option<&str> {
@@ -234,7 +265,7 @@ impl<'a> Judge<'_, 'a> {
             (lacks_gates, "it may have a clock gate, and the crate has none"),
             (device.format == Format::Merged && !is_documented, "only the SVD knows of it"),
         ];
-        let ruled = self.unread.at(address, (register.size / 8).into());
+        let ruled = self.unread.at(address, (register.size / 8).into()).map(|it| &*it.reason);
         ruled.or(hazards.into_iter().find_map(|(holds, reason)| holds.then_some(reason)))
     }
 
@@ -249,7 +280,7 @@ impl<'a> Judge<'_, 'a> {
             return Some("start-up changes it");
         }
         let after_bootloader = self.follows_bootloader.then_some("a bootloader has run first");
-        self.changed.at(address, bytes).or(after_bootloader)
+        self.changed.at(address, bytes).map(|it| &*it.reason).or(after_bootloader)
     }
 }
 

@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::documented::Documented;
 use super::registers::{Block, OpenedGate, Reading, Survey};
 use super::startup::{self, Listed, Sections, sections};
 use crate::base::names::{is_number, pieces};
@@ -12,8 +11,9 @@ use crate::base::sorting::grouped;
 use crate::base::text::one_line;
 use crate::emit::rust::source::print;
 use crate::emit::rust::syntax::{address, decimal, ident, number, optional, short_hex};
-use crate::model::{Cpu, Gate, Reset, Watchdog, WatchdogKind};
+use crate::model::{Cpu, Gate, Reset, Watchdog};
 use crate::plan::{Contents, Core, Plan};
+use crate::query::documented::Documented;
 
 /// Each core's part number in CPUID, its name, and the ways in which an SVD spells it.
 const CORES: [(u32, &str, &[&str]); 14] = [
@@ -141,10 +141,7 @@ fn start_up(core: &Core, sections: &Sections) -> TokenStream {
 fn watchdog(watchdog: Option<&Watchdog>) -> TokenStream {
     let body = watchdog.map(|watchdog| {
         let control = address(watchdog.address);
-        let enable = short_hex(match watchdog.kind {
-            WatchdogKind::TimedUnlock => 0x80u32,
-            WatchdogKind::SoftLock => 0x1,
-        });
+        let enable = short_hex(1u32 << watchdog.kind.enable_bit());
         quote!(if crate::bus::word(#control) & #enable != 0 { pac::watchdog::refresh(); })
     });
     quote! {
@@ -215,9 +212,9 @@ fn clock(plan: &Plan, gate: &Gate) -> TokenStream {
 }
 
 fn gates(plan: &Plan, gates: &[OpenedGate]) -> TokenStream {
-    let rows = gates.iter().map(|OpenedGate { name, expression, gate, .. }| {
-        let (handle, clock) = (in_crate(expression), clock(plan, gate));
-        quote!(crate::gates::Gate { name: #name, gate: #handle.clock_gate(), clock: #clock })
+    let rows = gates.iter().map(|OpenedGate { name, expressions, gate, .. }| {
+        let (handles, clock) = (expressions.iter().map(|it| in_crate(it)), clock(plan, gate));
+        quote!(crate::gates::Gate { name: #name, handles: &[#(#handles.clock_gate()),*], clock: #clock })
     });
     let count = size(gates.len());
     quote! {
@@ -249,13 +246,14 @@ fn registers(plan: &Plan, blocks: &[Block]) -> TokenStream {
             [_, _, ..] if read.is_empty() && names.len() == unread.len() => name.clone(),
             _ => runs(name, names),
         });
+        let unconfirmed = unconfirmed(name, read);
         items.extend(quote! {
             const #constant: Block = Block {
                 name: #name,
                 clock: #clock,
                 names: #names,
                 registers: &[#(#rows),*],
-                unread: &[#(#unread),*],
+                unread: &[#(#unread,)* #unconfirmed],
             };
         });
     }
@@ -267,6 +265,14 @@ fn registers(plan: &Plan, blocks: &[Block]) -> TokenStream {
         pub const BLOCKS: &[Block] = &[#(#constants),*];
         #items
     }
+}
+
+/// The line for registers that may have swapped places without the self-test's seeing it.
+fn unconfirmed(peripheral: &str, read: &[Reading]) -> Option<TokenStream> {
+    let names = Vec::from_iter(read.iter().filter(|it| it.is_unconfirmed).map(|it| &*it.name));
+    let reason = "the chip's table has other names or none";
+    let line = format!("which address belongs to {}: {reason}", runs(peripheral, &names));
+    (!names.is_empty()).then(|| quote!((1, #line)))
 }
 
 fn register<'a>(reading: &'a Reading, changes: &mut IndexSet<&'a str>) -> TokenStream {

@@ -96,6 +96,7 @@ pub fn watchdog(watchdog: &Watchdog, folder: &str) -> Source {
                 REGISTERS = registers,
                 UNLOCK_KEY = unlock_key,
                 REFRESH_KEY = refresh_key,
+                ENABLE_BIT = watchdog.kind.enable_bit(),
                 FOLDER = folder
             )
         };

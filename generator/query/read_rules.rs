@@ -1,4 +1,5 @@
 //! A family's rules about registers that must not be read, or that are not as reset left them.
+//! The self-test and the GDB script both follow them.
 //!
 //! A rule names registers, and holds for their bytes. It finds them under the device's names and
 //! under the documented ones, so neither another view nor another spelling escapes it.
@@ -8,17 +9,40 @@ use serde::Deserialize;
 use wildmatch::WildMatch;
 
 use super::documented::Documented;
+use super::reads::ClockGate;
 use crate::base::diagnostic::Result;
 use crate::base::names::underscored;
 use crate::base::text::parse_toml;
 use crate::chips::Family;
-use crate::model::Device;
+use crate::model::{Device, Gate, Located};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub unread: Vec<Rule>,
     pub changed: Vec<Rule>,
+    #[serde(default)]
+    gates: Vec<OtherGate>,
+}
+
+/// A clock gate that does not follow from its peripheral's address.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OtherGate {
+    peripherals: Vec<Glob>,
+    /// The path of the bit that is set while the clock runs.
+    switch: String,
+}
+
+/// When a debugger reads a register that the self-test does not.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Debugger {
+    Always,
+    /// Not along with its whole peripheral.
+    #[default]
+    IfNamed,
+    Never,
 }
 
 #[derive(Deserialize)]
@@ -32,7 +56,9 @@ pub struct Rule {
     registers: Vec<Glob>,
     pub reason: String,
     #[serde(default)]
-    pub keep_gate_shut: bool,
+    keep_gate_shut: bool,
+    #[serde(default)]
+    pub debugger: Debugger,
 }
 
 #[derive(Deserialize)]
@@ -51,16 +77,34 @@ fn any_matches(globs: &[Glob], name: &str) -> bool {
 
 impl Rules {
     pub fn of(device: &Device) -> Result<Self> {
-        let files = Family::of(device).map(|(family, _)| family.files_in("self-test"));
+        let files = Family::of(device).map(|(family, _)| family.files_in("reads"));
         match files.unwrap_or_default().first() {
             Some((path, text)) => parse_toml(text, path.as_ref()),
             None => Ok(Self::default()),
         }
     }
+
+    /// Why the peripheral's gate must not be opened: the reason why none of it is read.
+    pub fn keeps_gate_shut(&self, peripheral: &str) -> Option<&str> {
+        let own = || self.unread.iter().filter(|rule| rule.is_for(peripheral));
+        let shut = own().find(|rule| rule.keep_gate_shut)?;
+        Some(&own().find(|rule| rule.registers.is_empty()).unwrap_or(shut).reason)
+    }
+
+    /// The peripheral's gate, if the rules name one and the device has that bit.
+    pub fn gate(&self, device: &Device, peripheral: &str) -> Option<ClockGate> {
+        let OtherGate { switch, .. } =
+            self.gates.iter().find(|it| any_matches(&it.peripherals, peripheral))?;
+        let (path, field) = switch.rsplit_once('.')?;
+        let Located { register, address, .. } = device.registers().find(|it| it.path() == path)?;
+        let bit = register.fields.iter().find(|it| it.info.is_called(field))?.offset;
+        let gate = Gate { enable: address, bit, partition: 0 };
+        Some(ClockGate { gate, status: address, switch: switch.clone() })
+    }
 }
 
 impl Rule {
-    pub fn is_for(&self, peripheral: &str) -> bool {
+    fn is_for(&self, peripheral: &str) -> bool {
         any_matches(&self.peripherals, peripheral) && !any_matches(&self.except, peripheral)
     }
 }
@@ -80,9 +124,7 @@ impl<'r> Reasons<'r> {
             reasons.mark(&peripheral.info.name, all.map(|(name, at, n)| (name, at, n.into())));
         }
         for known in &documented.peripherals {
-            let all = known.registers.iter().flat_map(|(&address, all)| {
-                all.iter().map(move |(name, bytes)| (name.clone(), address, *bytes))
-            });
+            let all = known.registers.iter().map(|it| (it.name.clone(), it.address, it.bytes));
             reasons.mark(&known.names[0], all);
         }
         reasons
@@ -101,8 +143,8 @@ impl<'r> Reasons<'r> {
         }
     }
 
-    pub fn at(&self, address: u64, bytes: u64) -> Option<&'r str> {
+    pub fn at(&self, address: u64, bytes: u64) -> Option<&'r Rule> {
         let all = (address..address.saturating_add(bytes)).filter_map(|it| self.by_byte.get(&it));
-        all.min().map(|&index| &*self.rules[index].reason)
+        all.min().map(|&index| &self.rules[index])
     }
 }

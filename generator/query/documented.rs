@@ -19,8 +19,27 @@ pub struct DocumentedPeripheral {
     /// As the profile has it, and as the vendor's header has it.
     pub names: [String; 2],
     base: u64,
-    /// The `underscored` name and the bytes of each register at an address.
-    pub registers: HashMap<u64, Vec<(String, u64)>>,
+    pub registers: Vec<DocumentedRegister>,
+    /// Indexes into `registers`. Arrays are numbered in many ways, so `by_name` has no element.
+    by_name: HashMap<String, usize>,
+    by_address: HashMap<u64, Vec<usize>>,
+}
+
+pub struct DocumentedRegister {
+    /// It is `underscored`.
+    pub name: String,
+    pub address: u64,
+    pub bytes: u64,
+    is_element: bool,
+}
+
+/// Where the table has a register.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub address: u64,
+    pub bytes: u64,
+    /// Without this, the table only shows that some register of this width lies there.
+    pub is_by_name: bool,
 }
 
 impl Documented {
@@ -34,8 +53,12 @@ impl Documented {
 
     fn of_built_in(device: &Device) -> Self {
         let peripherals = device.peripherals.iter().map(|it| {
-            let registers = it.registers().into_iter();
-            let registers = registers.map(|it| (it.name(), it.address, it.register.size.into()));
+            let registers = it.registers().into_iter().map(|it| {
+                let is_element = it.subscripted_name().contains('[');
+                let plain =
+                    DocumentedRegister::new(&it.name(), it.address, it.register.size.into());
+                DocumentedRegister { is_element, ..plain }
+            });
             DocumentedPeripheral::new([&it.info.name; 2].map(|it| &**it), it.base, registers)
         });
         let interrupts = device.interrupts.iter().map(|it| (it.info.name.to_string(), it.number));
@@ -46,7 +69,7 @@ impl Documented {
         let widths = HashMap::<_, _>::from_iter(chip.widths());
         let peripherals = chip.peripherals().into_iter().map(|known| {
             let registers = known.registers.iter().filter_map(|&(name, address)| {
-                Some((name.to_owned(), address, *widths.get(&[known.c_name, name])?))
+                Some(DocumentedRegister::new(name, address, *widths.get(&[known.c_name, name])?))
             });
             DocumentedPeripheral::new([&known.name, known.c_name], known.base, registers)
         });
@@ -60,32 +83,42 @@ impl Documented {
         self.interrupts.iter().find(|it| is_meant(&it.0)).map_or(interrupt.number, |it| it.1)
     }
 
-    /// The address and the bytes of the register that the device has in this place, if the table
-    /// knows it. Arrays are numbered in many ways, so its offset counts for more than its name.
+    /// The place of the register with this `underscored` name. An array's element, and a register
+    /// that the table calls otherwise, are looked for where the device has them.
     pub fn place(
         &self,
         peripheral: &Peripheral,
         name: &str,
         (address, bytes): (u64, u64),
-    ) -> Option<(u64, u64)> {
+    ) -> Option<Place> {
         let is_meant =
             |it: &&DocumentedPeripheral| it.names.iter().any(|it| peripheral.info.is_called(it));
         let known = self.peripherals.iter().find(is_meant)?;
-        let width = |all: &[(String, u64)]| all.iter().find(|it| it.0 == name).map(|it| it.1);
         let moved = address.wrapping_sub(peripheral.base).wrapping_add(known.base);
-        match known.registers.get(&moved) {
-            Some(all) => Some((moved, width(all).unwrap_or(bytes))),
-            None => known.registers.iter().find_map(|(&at, all)| Some((at, width(all)?))),
-        }
+        let there = known.by_address.get(&moved).map_or(&[][..], Vec::as_slice);
+        let there = || there.iter().map(|&at| &known.registers[at]);
+        let found = (known.by_name.get(name).map(|&at| &known.registers[at]))
+            .or_else(|| there().find(|it| it.name == name))
+            .or_else(|| there().find(|it| it.bytes == bytes))
+            .or_else(|| known.registers.iter().find(|it| it.name == name))?;
+        Some(Place { address: found.address, bytes: found.bytes, is_by_name: found.name == name })
     }
 }
 
 impl DocumentedPeripheral {
-    fn new(names: [&str; 2], base: u64, all: impl Iterator<Item = (String, u64, u64)>) -> Self {
-        let mut registers = HashMap::<_, Vec<_>>::default();
-        for (name, address, bits) in all {
-            registers.entry(address).or_default().push((underscored(&name), bits / 8));
+    fn new(names: [&str; 2], base: u64, all: impl Iterator<Item = DocumentedRegister>) -> Self {
+        let registers = Vec::from_iter(all);
+        let (mut by_name, mut by_address) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
+        for (at, register) in registers.iter().enumerate() {
+            by_name.extend((!register.is_element).then(|| (register.name.clone(), at)));
+            by_address.entry(register.address).or_default().push(at);
         }
-        Self { names: names.map(String::from), base, registers }
+        Self { names: names.map(String::from), base, registers, by_name, by_address }
+    }
+}
+
+impl DocumentedRegister {
+    fn new(name: &str, address: u64, bits: u64) -> Self {
+        Self { name: underscored(name), address, bytes: bits / 8, is_element: name.contains('[') }
     }
 }
