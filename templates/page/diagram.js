@@ -1,13 +1,28 @@
 // A register's bits as a picture, in which a click flips a bit.
 
 const ACCESS = { "read-only": "r", "write-only": "w", "read-write": "rw", "write-once": "w once", "read-write-once": "rw once" };
-const LEGEND = { setting: "setting", status: "read-only", acting: "flag or trigger", losing: "a read acts" };
+const LEGEND = {
+  setting: "setting",
+  status: "read-only",
+  acting: "writing clears a flag or starts an action",
+  losing: "reading changes something",
+  changed: "differs from reset",
+};
+
+/** `one-to-clear` as `w1c`. */
+const shortEffect = ({ effect }) => effect.replace("one-to-", "w1").replace("zero-to-", "w0").replace(/^(w\d.).*/, "$1");
+
+/** Explains the colours, and the short names of the effects that these fields have. */
+function legend(fields) {
+  const colours = Object.entries(LEGEND).map(([kind, text]) => element("span", { class: kind }, text));
+  const effects = fields.filter((it) => it.effect.includes("-to-")).map((it) => `${shortEffect(it)} means ${it.effect}.`);
+  return element("div", { id: "legend" }, colours, dim([...new Set(effects)].join(" ")));
+}
 
 function fieldBox(field, top) {
   const [high, low] = [Math.min(top, field.offset + field.width - 1), Math.max(top - 7, field.offset)];
   const kind = field.read ? "losing" : field.write ? "acting" : field.access === "read-only" ? "status" : "setting";
-  const effect = field.effect.replace("one-to-", "w1").replace("zero-to-", "w0").replace(/^(w\d.).*/, "$1");
-  const marks = [field.write ? effect : ACCESS[field.access], field.read && "read acts"].filter(Boolean).join(", ");
+  const marks = [field.write ? shortEffect(field) : ACCESS[field.access], field.read && "read effect"].filter(Boolean).join(", ");
   const style = `grid-column: ${top - high + 1} / span ${high - low + 1}`;
   return high >= low && element("span", { class: "box " + kind, style, title: field.description }, field.name, element("small", {}, marks));
 }
@@ -23,9 +38,8 @@ function diagram({ layout: { width, fields }, reset }, flip) {
     const cells = offsets.map((offset) => [element("span", { class: "number" }, `${offset}`), buttons[offset]]);
     bytes.push(element("div", { class: "byte" }, cells, [...fields].reverse().map((field) => fieldBox(field, top))));
   }
-  const legend = Object.entries(LEGEND).map(([kind, text]) => element("span", { class: kind }, text));
   return {
-    node: [element("div", { id: "diagram" }, bytes), element("p", { id: "legend" }, legend)],
+    node: [element("div", { id: "diagram" }, bytes), legend(fields)],
     show(bits, known) {
       buttons.forEach((button, offset) => {
         const bit = 1n << BigInt(offset);

@@ -21,9 +21,11 @@ function fill(parent, ...children) {
 
 const fragmentOf = (item) => "#" + encodeURIComponent(item.id);
 const link = (item, ...children) => element("a", { href: fragmentOf(item) }, children.length ? children : item.name);
-const code = (text) => element("code", {}, text);
+/** Lets a line of Rust break between its names, so that it need not break inside one. */
+const breakable = (text) => text.split(/(?=\.)|(?<=::)|(?<=\()(?!\))/).map((part, at) => [at > 0 && element("wbr", {}), part]);
+const code = (text) => element("code", {}, breakable(text));
 const dim = (...children) => element("div", { class: "dim" }, children);
-const fixes = (item) => item.fixes.map((reason) => element("p", { class: "fix" }, "Fix: " + reason));
+const fixes = (item) => item.fixes.map((reason) => element("p", { class: "fix" }, "Corrected by pacsmith: " + reason));
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 

@@ -51,13 +51,30 @@ function chooser(field, set) {
   };
 }
 
-function valueList(set) {
+/** A flag is cleared by the bit that shows it as set, so a user who unticks it would get the opposite. */
+function clearingNote(field) {
+  const node = element("div", { class: "clearing" });
+  const [clears, leaves] = field.effect === "one-to-clear" ? [1n, 0n] : [0n, 1n];
+  const [done, toDo] = clears ? ["Ticked", "Tick"] : ["Unticked", "Untick"];
+  return {
+    node,
+    show(bits) {
+      if (field.width > 1) node.textContent = `Each ${clears} clears a flag. A ${leaves} leaves it as it is.`;
+      else if (bits === clears) node.textContent = `${done}: clear this flag.`;
+      else node.textContent = `${bits === null ? "" : "Not cleared. "}${toDo} to clear this flag.`;
+    },
+  };
+}
+
+function valueList(set, field) {
+  // A flag's values name its states, and not what writing them does.
+  const usage = USAGES[set.usage] ?? (isFlag(field) && USAGES.read);
   const entries = [...set.values, ...(set.other?.name ? [set.other] : [])];
   const rows = entries.map(({ pattern = "Any other", variant, name, description }) => {
     return element("li", {}, element("span", { class: "pattern" }, pattern), " ", variant && [code(variant), " "], description || (variant ? "" : name));
   });
   return {
-    node: [set.usage in USAGES && element("div", { class: "usage" }, USAGES[set.usage]), element("ul", {}, rows)],
+    node: [usage && element("div", { class: "usage" }, usage), element("ul", {}, rows)],
     show(bits) {
       const current = bits === null ? null : entryFor(set, bits);
       rows.forEach((row, at) => row.classList.toggle("current", entries[at] === current));
@@ -69,18 +86,19 @@ function valueList(set) {
 function fieldRow(field, reset, set, refuse) {
   const share = (bits, known) => (bitsOf(~known, field) ? null : bitsOf(bits, field));
   const controls = [chooser(field, set), (field.width === 1 ? checkbox : numberInput)(field, set, refuse)].filter(Boolean);
-  const lists = field.sets.map(valueList);
+  const lists = field.sets.map((it) => valueList(it, field));
+  const notes = isFlag(field) ? [clearingNote(field)] : [];
   const atReset = share(reset.bits, reset.known);
   const node = element("tr", {},
     element("td", { class: "dim" }, field.width > 1 ? `${field.offset + field.width - 1}:${field.offset}` : `${field.offset}`),
     element("th", { scope: "row" }, field.name, dim(field.accessors.map(code))),
-    element("td", {}, element("div", { class: "controls" }, controls.map((it) => it.node)), atReset !== null && dim("reset " + numberText(field, atReset))),
+    element("td", {}, element("div", { class: "controls" }, controls.map((it) => it.node)), notes.map((it) => it.node), atReset !== null && dim("reset " + numberText(field, atReset))),
     element("td", {}, field.description, dim(`${field.access}. ${field.write} ${field.read}`), fixes(field), lists.map((it) => it.node)));
   return {
     node,
     field,
     show(bits, known, source) {
-      for (const part of [...controls, ...lists]) part.show(share(bits, known), source);
+      for (const part of [...controls, ...notes, ...lists]) part.show(share(bits, known), source);
     },
   };
 }

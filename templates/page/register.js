@@ -20,7 +20,7 @@ function remarksOn(register, value) {
 
 function statementRow({ text, effect }) {
   // A long line breaks before a call, or before the argument of one without a closure.
-  const line = element("code", {}, text.split(/(?=\.)|(?<=(?:clear|write_value)\()/).map((part) => [part, element("wbr", {})]));
+  const line = element("code", {}, text.split(/(?=\.)|(?<=(?:clear|write_value)\()/).map((part) => element("span", {}, breakable(part))));
   return element("div", { class: "statement" }, line, copyButton(line, "the statement"), dim(effect));
 }
 

@@ -5,13 +5,15 @@ const [search, results] = ["search", "results"].map(byId);
 const RESULTS_AT_ONCE = 200;
 const peripheralsByName = [...peripherals].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
 const more = element("button", { id: "more", onclick: () => showMore().at(0)?.querySelector("a").focus() });
-/** The results, how many of them the query names, and how many are in the list. */
-let list = { query: null, all: [], named: 0, shown: 0 };
+/** The results, the value that their links carry, how many of them the query names, and how many are in the list. */
+let list = { query: null, all: [], value: "", named: 0, shown: 0 };
 
 function showMore(count = RESULTS_AT_ONCE) {
   const rows = list.all.slice(list.shown, list.shown + count).map((item, at) => {
     const kind = list.shown + at < list.named ? "named" : "hinted";
-    return element("li", { class: kind }, link(item, item.name, dim(detailOf(item))));
+    // After a field's name, the value would be meant for the field, and a link would give it to the register.
+    const value = item.kind === "register" && list.value;
+    return element("li", { class: kind }, linkWithValue(item, value, item.name, dim(detailOf(item))));
   });
   list.shown += rows.length;
   more.parentNode?.remove();
@@ -21,11 +23,20 @@ function showMore(count = RESULTS_AT_ONCE) {
   return rows;
 }
 
+/** What one can search for, with names of this chip. */
+function examples() {
+  const register = registers.find((it) => !it.name.includes("_")) ?? registers[0];
+  if (!register) return "";
+  return `Try a name such as ${register.name}, an address such as ${hex(register.address, 32)}, or a word of a description.`;
+}
+
 function showResults(count) {
-  const query = search.value.trim();
+  // The key `/` leads to the box, so people also press it when they are there. A value may follow as in a link.
+  const [, query, value] = /^[\s/]*([^=]*)=?(.*)$/s.exec(search.value).map((it) => it.trim());
   const { found, hinted, doubt } = query ? find(query) : { found: peripheralsByName, hinted: [] };
-  list = { query: search.value, all: [...found, ...hinted], named: found.length, shown: 0 };
-  byId("count").textContent = doubt ?? counted(list.all.length, query ? "result" : "peripheral");
+  list = { query: search.value, all: [...found, ...hinted], value, named: found.length, shown: 0 };
+  const total = counted(list.all.length, query ? "result" : "peripheral");
+  byId("count").textContent = doubt ?? (list.all.length ? total : `${total}. ${examples()}`);
   byId("count").className = doubt ? "warning" : "dim";
   fill(results);
   showMore(count);

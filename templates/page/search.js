@@ -8,11 +8,33 @@ function atAddress(address) {
   return [...registers.filter(covers), ...peripherals.filter((it) => it.address === address)];
 }
 
-/** The largest items that a glob names. */
-function named(glob) {
-  const matches = globTest(glob);
-  // Trying the paths of all fields would slow typing down, and few have the glob's last word.
-  const lastWord = glob.toUpperCase().replace(/\*+$/, "").split(/[.*?]/).pop();
+const named = (glob) => matching(globTest(glob), glob.toUpperCase().replace(/\*+$/, "").split(/[.*?]/).pop());
+
+/** What a macro of a C header stands for, such as `SCG_RCCR_SCS_MASK`. */
+function byMacro(query) {
+  if (!query.includes("_")) return [];
+  const whole = query.toUpperCase().replace(/^IP_/, "").split("(")[0].trim();
+  for (const name of new Set([whole, whole.replace(/_(IRQN|IRQHANDLER|BASE|MASK|SHIFT|WIDTH)$/, "")])) {
+    // The macros of an array's fields have no index.
+    for (const spelt of [(path) => path, (path) => path.replace(/(?<=\..*)\d+(?=\.)/g, "")]) {
+      const found = matching((path) => spelt(path).replaceAll(".", "_") === name, name.split("_").pop());
+      if (found.length) return found;
+    }
+  }
+  return [];
+}
+
+/** The fields that have a variant of this name. */
+function byVariant(query) {
+  const name = query.split("::").pop().toLowerCase();
+  const hasIt = (field) => field.sets.some((set) => set.values.some((it) => it.variant?.toLowerCase() === name));
+  const fields = new Set(data.fields.filter(hasIt));
+  return fields.size ? registers.flatMap((register) => register.layout.fields.filter((it) => fields.has(it)).map((it) => fieldItem(register, it))) : [];
+}
+
+/** The largest items with a path that `matches`. A field's name must hold the `lastWord`. */
+function matching(matches, lastWord) {
+  // Trying the paths of all fields would slow typing down, and few have that word.
   const likely = new Map(data.layouts.map((it) => [it, it.fields.filter((field) => field.names.some((name) => name.includes(lastWord)))]));
   const found = interrupts.filter((it) => matches(it.name.toUpperCase()));
   for (const peripheral of peripherals) {
@@ -79,9 +101,9 @@ function find(typed) {
   const byWord = /^[\da-f]{8}$/i.test(query) ? atAddress(BigInt("0x" + query)) : [];
   // The strictest reading that finds something wins, so `PCR1` does not bring `PCR10` along.
   const groups = [byPath("("), named(name), named(`*.${name}`), byPath("["), named(`*${name}*`), byWord];
-  const found = groups.find((group) => group.length) ?? [];
+  const found = groups.find((group) => group.length) ?? byMacro(query);
   const seen = new Set(found.map((it) => it.id));
-  const hinted = [...groups.flat(), ...byUnderscores(query), ...described(query)].filter((it) => !seen.has(it.id) && seen.add(it.id));
+  const hinted = [...groups.flat(), ...byUnderscores(query), ...byVariant(query), ...described(query)].filter((it) => !seen.has(it.id) && seen.add(it.id));
   return { found, hinted };
 }
 

@@ -1,6 +1,7 @@
 // The Rust that puts a value into its register. Each statement comes with what it does, in words.
 
 const literal = (number, bits) => hex(number, bits).toLowerCase().replace(/(?<!0x)(?=([\da-f]{4})+$)/g, "_");
+const isFlag = (field) => field.effect.endsWith("-to-clear");
 const isInRange = ({ setter }, bits) => !setter?.range || (bits >= setter.range[0] && bits <= setter.range[1]);
 
 /** The argument with which a field's setter stores these bits, if there is one. */
@@ -37,7 +38,6 @@ function storedBits(fields, bits) {
 function actions(fields, bits, { idle }) {
   const acting = fields.filter((it) => it.setter && it.effect.includes("-to-") && (bits ^ idle) & maskOf(it));
   const sentence = (verb, these) => (these.length ? ` That ${verb} ${listed(these.map((it) => it.name))}.` : "");
-  const isFlag = (field) => field.effect.endsWith("-to-clear");
   return sentence("clears", acting.filter(isFlag)) + sentence("sets off", acting.filter((it) => !isFlag(it)));
 }
 

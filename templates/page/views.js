@@ -5,13 +5,17 @@ function detailOf(item) {
   return [place, item.kind === "field" && "field", item.reading ?? item.description].filter(Boolean).join(" · ");
 }
 
-/** Each link is to carry the `value` along, if there is one. */
+/** A link that carries the `value` along, if there is one. */
+function linkWithValue(item, value, ...children) {
+  const anchor = link(item, ...children);
+  if (value) anchor.href = `${fragmentOf(item)}=${value}`;
+  return anchor;
+}
+
 function itemTable(all, value) {
   const row = (item) => {
-    const anchor = link(item);
-    if (value) anchor.href = `${fragmentOf(item)}=${value}`;
     const place = item.kind === "interrupt" ? `IRQ ${item.number}` : hex(item.address, 32);
-    return element("tr", {}, element("td", {}, code(place)), element("td", {}, anchor), element("td", {}, item.reading ?? item.description));
+    return element("tr", {}, element("td", {}, code(place)), element("td", {}, linkWithValue(item, value)), element("td", {}, item.reading ?? item.description));
   };
   return element("table", { class: "items" }, element("tbody", {}, all.map(row)));
 }
@@ -38,7 +42,9 @@ function peripheralView(peripheral) {
 }
 
 function interruptView(interrupt) {
-  const owners = interrupt.owners.map((name) => [items.has(name) ? link(items.get(name)) : name, " "]);
+  // Some SVDs list every interrupt under the NVIC too, which only receives them.
+  const sources = interrupt.owners.filter((name) => !name.toUpperCase().split("_").includes("NVIC"));
+  const owners = sources.map((name) => [items.has(name) ? link(items.get(name)) : name, " "]);
   return [
     element("h2", {}, interrupt.name),
     interrupt.description && element("p", {}, interrupt.description),

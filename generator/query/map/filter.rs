@@ -5,7 +5,9 @@ use wildmatch::WildMatch;
 
 use super::{Indexes, Map, MappedPeripheral, MappedRegister, covers, rust_paths, steps};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::names::{run_together, without_brackets, without_final_number};
+use crate::base::names::{
+    run_together, without_brackets, without_final_number, without_header_prefix,
+};
 use crate::base::number::{Number, parse_digits, split_radix};
 use crate::base::sorting::distinct;
 use crate::base::text;
@@ -28,7 +30,10 @@ pub fn filtered<'a>(device: &'a Device, filter: &str) -> Result<Map<'a>> {
         indexes.refuse_unclear(without_field)?;
     }
     let name = without_brackets(wanted).replace("->", ".");
-    let by_glob = |glob: String| Some(named(whole, &glob)).filter(is_filled);
+    let by_glob = |glob: String| {
+        let glob = WildMatch::new(&glob.to_uppercase());
+        Some(matching(whole, &|path| glob.matches(path))).filter(is_filled)
+    };
     let by_path = |bracket| {
         wanted.contains(bracket).then(|| at_rust_path(whole, &registers, wanted)).filter(is_filled)
     };
@@ -39,6 +44,7 @@ pub fn filtered<'a>(device: &'a Device, filter: &str) -> Result<Map<'a>> {
         .or_else(|| by_path('['))
         .or_else(|| by_glob(format!("*{name}*")))
         .or_else(|| parse_digits(wanted, 16).filter(|_| wanted.len() == 8).and_then(by_address))
+        .or_else(|| by_macro(whole, wanted))
         .ok_or_else(|| no_match(whole, filter))
 }
 
@@ -101,16 +107,41 @@ fn at_rust_path<'a>(whole: &Map<'a>, registers: &[Located<'a>], path: &str) -> M
     narrowed(whole, &|_| false, &select)
 }
 
-fn named<'a>(whole: &Map<'a>, glob: &str) -> Map<'a> {
-    let glob = WildMatch::new(&glob.to_uppercase());
-    let matches = |paths: &[String]| paths.iter().any(|path| glob.matches(path));
+/// What a macro of a C header stands for, such as `SCG_RCCR_SCS_MASK`.
+fn by_macro<'a>(whole: &Map<'a>, text: &str) -> Option<Map<'a>> {
+    const ENDINGS: [&str; 6] = ["_IRQN", "_IRQHANDLER", "_BASE", "_MASK", "_SHIFT", "_WIDTH"];
+    let text = text.contains('_').then(|| text.to_uppercase())?;
+    let name = without_header_prefix(&text).split('(').next()?.trim();
+    let stem = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+    [name].into_iter().chain(stem).find_map(|name| {
+        let by_spelling = |spelt: fn(&str) -> String| {
+            Some(matching(whole, &|path| spelt(path) == name)).filter(is_filled)
+        };
+        by_spelling(|path| path.replace('.', "_")).or_else(|| by_spelling(macro_without_indexes))
+    })
+}
+
+/// The macros of an array's fields have no index: `PORT.PCR15.MUX` is `PORT_PCR_MUX`.
+fn macro_without_indexes(path: &str) -> String {
+    let mut levels = Vec::from_iter(path.split('.'));
+    if let [_, between @ .., _] = &mut levels[..] {
+        for level in between {
+            *level = level.trim_end_matches(|c: char| c.is_ascii_digit());
+        }
+    }
+    levels.join("_")
+}
+
+/// The items with a path that `fits`, which gets each in upper case.
+fn matching<'a>(whole: &Map<'a>, fits: &dyn Fn(&str) -> bool) -> Map<'a> {
+    let matches = |paths: &[String]| paths.iter().any(|path| fits(path));
     let is_named = |peripheral: &Peripheral| matches(&peripheral_paths(peripheral));
     let mut map = narrowed(whole, &is_named, &|entry| select(entry, &matches));
     let complete = map.peripherals.iter().map(|it| it.peripheral).filter(|it| is_named(it));
     let complete = Vec::from_iter(complete.map(|it| &it.info.name));
     let is_wanted = |interrupt: &&Interrupt| {
         interrupt.owners.iter().any(|owner| complete.contains(&owner))
-            || glob.matches(&interrupt.info.name.to_uppercase())
+            || fits(&interrupt.info.name.to_uppercase())
     };
     map.interrupts = whole.interrupts.iter().copied().filter(is_wanted).collect();
     map

@@ -83,8 +83,27 @@ fn on_a_real_chip_one_searches_makes_a_value_and_copies_it() {
     browser.click("dl a");
     assert!(browser.text(".marked").contains("with_cgc()"));
     browser.follow("LPUART1.STAT");
-    assert!(row(browser, "OR").contains("Writing 1 clears it. Fix: The SVD does not say"));
+    assert!(
+        row(browser, "OR")
+            .contains("Writing 1 clears it. Corrected by pacsmith: The SVD does not say")
+    );
     assert!(browser.texts(".box.acting").contains(&"OR\nw1c".to_owned()));
+    assert!(browser.text("#legend").contains("w1c means one-to-clear."));
+
+    search_and_open(browser, "/LPUART1.STAT = 0x00D80000");
+    assert!(row(browser, "OR").contains("Ticked: clear this flag."));
+    browser.click("[aria-label=OR]");
+    assert_eq!(made(browser).1[0], "pac::LPUART1.stat().clear(pac::lpuart::Stat::IDLE);");
+    let unticked = row(browser, "OR");
+    assert!(unticked.contains("Not cleared. Tick to clear this flag."), "{unticked}");
+    assert!(unticked.contains("When read 0"), "{unticked}");
+
+    search_and_open(browser, "LPUART1_RxTx_IRQHandler");
+    assert!(browser.text("dl").trim().ends_with("Raised by\nLPUART1"));
+    browser.type_into("#search", "SystemPll");
+    assert!(browser.text("#results").contains("SCG.RCCR.SCS\n"));
+    browser.replace_text("no such thing at all");
+    assert!(browser.text("#count").starts_with("0 results. Try a name such as "));
 
     assert!(browser.complaints.is_empty(), "{:?}", browser.complaints);
     browser.requests.retain(|url| !url.starts_with("data:"));
@@ -171,6 +190,7 @@ fn all_named_values_are_shown_and_labelled(browser: &mut Browser) {
     assert!(
         row(browser, "DOOR").ends_with("When read 0 IsShut 1 IsOpen When written 1 Push 2 Pull")
     );
+    assert!(row(browser, "DONE").contains("Not cleared. Untick to clear this flag."));
     let current = ["1 IsOpen", "1 Push", "Any other Slow Any low speed"];
     assert_eq!(browser.texts(".current"), current);
     // 8 would read back as `Top`.
@@ -187,6 +207,13 @@ fn everything_stays_in_view(browser: &mut Browser) {
             assert_eq!(browser.ask(overflow), 0, "{name} at {width}");
         }
     }
+    browser.follow("ODD.VALUES");
+    browser.ask("scrollTo(0, document.body.scrollHeight)");
+    let top = |of: &str| format!("document.querySelector('{of}').getBoundingClientRect().top");
+    assert_eq!(
+        browser.ask(&format!("[{} < 0, {} >= 0]", top("#diagram"), top("#value"))),
+        json!([true, true])
+    );
     let is_seen = "document.getElementById('search').getBoundingClientRect().top >= 0";
     assert_eq!(browser.ask(is_seen), false);
     browser.press("/", 191);
