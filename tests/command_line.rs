@@ -54,6 +54,18 @@ fn init_writes_a_config_whose_comments_all_work() {
     pacsmith_in(folder, &["init", "my \"chip\".svd"]).succeeded();
     pacsmith_in(folder, &["generate"]).succeeded().printed("in pottery1-pac");
 
+    // In a folder below, the config serves a command that names no input.
+    let below = &folder.join("a/b");
+    std::fs::create_dir_all(below).unwrap();
+    pacsmith_in(below, &["map", "KILN1.CTRL"]).succeeded().printed("FUEL").said("pacsmith.toml");
+    pacsmith_in(below, &["init"]).exited(2).said("no SVD file was named");
+    let whole = read(&config);
+    write(&config, whole.replace("\noutput =", "\n# "));
+    pacsmith_in(below, &["check"]).succeeded();
+    write(&config, "broken");
+    pacsmith_in(below, &["map", sample_svd().to_str().unwrap()]).succeeded();
+    write(&config, whole);
+
     let before = read(&config);
     pacsmith_in(folder, &["init", "my \"chip\".svd"]).exited(2).said("already");
     pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("[memory]");
@@ -63,6 +75,7 @@ fn init_writes_a_config_whose_comments_all_work() {
     pacsmith_in(folder, &["init", "--firmware"]).succeeded();
     let before = tree(folder);
     assert!(before.contains_key("firmware/src/tests.rs"));
+    assert_eq!(read(&folder.join("firmware/.gitignore")), "/target/\n");
     assert!(!before.contains_key("firmware/renode.resc"), "nothing says how to emulate this chip");
     pacsmith_in(folder, &["init", "--firmware"]).exited(2).said("refusing to overwrite");
     assert_eq!(tree(folder), before);
@@ -77,8 +90,17 @@ fn the_firmware_skeleton_builds_and_is_safe_to_flash() {
     // With debug information, as a user's first build has.
     let built = run(cargo.arg("build").env_remove("CARGO_PROFILE_DEV_DEBUG")).succeeded();
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
+    // No test can run on the chip, so none may be reported as passed.
+    let mut test = pacsmith_test_support::cargo(&project.path().join("firmware"));
+    assert_eq!(run(test.arg("test").env_remove("CARGO_PROFILE_DEV_DEBUG")).stdout, "");
     let image = scratch("target").join(M0).join("debug/firmware");
-    pacsmith_in(project.path(), &["inspect", image.to_str().unwrap()]).succeeded();
+    let report =
+        pacsmith_in(project.path(), &["inspect", image.to_str().unwrap()]).succeeded().stdout;
+    let mut entries = report.lines().filter(|line| line.contains(".."));
+    assert!(
+        report.contains("__INIT_TABLE") && !entries.any(|it| it.contains(" 0 bytes")),
+        "{report}"
+    );
 
     // As in Renode's own description of the S32K118.
     let script = read(&project.path().join("firmware/renode.resc"));

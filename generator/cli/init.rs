@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         return Err(Error::new("this project has a config already")
             .help("edit it, or add a firmware skeleton to the project with --firmware"));
     }
-    let mut config = args.input.config()?;
+    let mut config = args.input.config_here()?;
     config.output = args.output.or(config.output);
     let mut timings = progress::timings();
     let loaded = load(&config, &mut timings)?;
@@ -64,7 +64,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(finding) = loaded.findings.iter().find(|it| it.rule == NO_FLASH_CONFIG) {
         return Err(Error::new(finding.describe(&loaded.path)));
     }
-    let skeleton = init::firmware(&loaded.device, &package.name, &package.folder)?;
+    let mut skeleton = init::firmware(&loaded.device, &package.name, &package.folder)?;
+    let ignored = format!("{}/.gitignore", init::FIRMWARE);
+    if Path::new(&ignored).symlink_metadata().is_err() {
+        skeleton.insert(ignored, "/target/\n".to_owned());
+    }
     let written = signals::held_back(|| output::write(&package.folder, files, package, false))?;
     report::generate::messages(&generated, &written, &config);
     report::print(&format!("Generated {}\n", package.name))?;

@@ -1,9 +1,11 @@
 //! The arguments that several commands share, and how they overrule the config file.
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Level, Result};
 use crate::config::{self, Config, CrateName, Descriptions};
+use crate::report;
 
 /// Everything but the SVD that decides what the device is.
 #[derive(clap::Args, Clone, Default)]
@@ -36,8 +38,25 @@ pub struct DeviceOptions {
 }
 
 impl DeviceOptions {
-    /// The config file's settings, with these options and `svds` laid over them.
-    pub fn config(self, svds: Vec<PathBuf>) -> Result<Config> {
+    /// As `config_here`. But if nothing here names a device, the nearest config above is taken.
+    pub fn config(mut self, svds: Vec<PathBuf>) -> Result<Config> {
+        let names_input = !(svds.is_empty() && self.chips.is_empty() && self.patches.is_empty());
+        if names_input || self.config.is_some() || Path::new(config::FILE_NAME).exists() {
+            return self.config_here(svds);
+        }
+        let here = std::env::current_dir().unwrap_or_default();
+        let Some(project) = here.ancestors().find(|it| it.join(config::FILE_NAME).is_file()) else {
+            return self.config_here(svds);
+        };
+        let path = self.config.insert(project.join(config::FILE_NAME));
+        // `diff` comes here for each of its sides.
+        static SAID: Once = Once::new();
+        SAID.call_once(|| report::message(Level::Note, &format!("using {}", path.display())));
+        Ok(Config { project: project.to_owned(), ..self.config_here(svds)? })
+    }
+
+    /// The settings of the config that is named or in this folder, with these options and `svds` laid over them.
+    pub fn config_here(self, svds: Vec<PathBuf>) -> Result<Config> {
         let default = Path::new(config::FILE_NAME);
         let mut config = match &self.config {
             Some(path) => Config::read(path)?,
@@ -76,6 +95,10 @@ pub struct Input {
 impl Input {
     pub fn config(self) -> Result<Config> {
         self.options.config(Vec::from_iter(self.svd.or(self.input)))
+    }
+
+    pub fn config_here(self) -> Result<Config> {
+        self.options.config_here(Vec::from_iter(self.svd.or(self.input)))
     }
 }
 

@@ -46,7 +46,8 @@ fn address(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(Args { firmware, svd, base, format, options }: Args) -> Result<Outcome> {
-    let config = options.config(Vec::from_iter(svd))?;
+    // An image can be inspected without a chip, so no config is looked for above.
+    let config = options.config_here(Vec::from_iter(svd))?;
     let candidates = match config.chip()? {
         Some(name) => vec![Target::of_chip(name, &config)?],
         None if !config.names_a_device() => Target::unnamed(&config)?,

@@ -76,7 +76,7 @@ pub fn run(Args { skip, mut input }: Args) -> Result<Outcome> {
 /// Where the config has several chips, `--chip` picks one of them, and the crate stays the whole.
 fn config_and_chip(mut arguments: CrateInput) -> Result<(Config, Option<String>)> {
     let Input { svd, input, options } = &mut arguments.input;
-    let stored = DeviceOptions { chips: Vec::new(), ..options.clone() }.config(Vec::new())?;
+    let stored = DeviceOptions { chips: Vec::new(), ..options.clone() }.config_here(Vec::new())?;
     let picks_one = svd.is_none() && input.is_none() && options.chips.len() == 1;
     let chosen = if picks_one && stored.members().len() > 1 { options.chips.pop() } else { None };
     Ok((arguments.config()?, chosen))

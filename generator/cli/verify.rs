@@ -58,10 +58,6 @@ pub fn run(args: Args) -> Result<Outcome> {
     });
     let all = each.into_iter().collect::<Result<Vec<_>>>()?;
     progress::end();
-    args.format.print(
-        "verify",
-        || Vec::from_iter(all.iter().map(text)).join("\n"),
-        || json(&all),
-    )?;
+    args.format.print("verify", || text(&all), || json(&all))?;
     Ok(Outcome::found_if(all.iter().any(Verification::has_failed)))
 }

@@ -38,6 +38,9 @@ pub struct Config {
     /// The file that these settings were read from.
     #[serde(skip)]
     pub path: Option<PathBuf>,
+    /// Where the crate's folder goes if `output` is not set. Empty stands for the current folder.
+    #[serde(skip)]
+    pub project: PathBuf,
     /// Several give one crate for all their chips.
     #[serde(rename = "svd", deserialize_with = "one_or_more")]
     pub svds: Vec<PathBuf>,

@@ -56,7 +56,7 @@ impl Package {
             format!("{prefix}{stem}-pac")
         });
         let version = config.package.version.clone().unwrap_or(semver::Version::new(0, 1, 0));
-        let folder = config.output.clone().unwrap_or_else(|| (&name).into());
+        let folder = config.output.clone().unwrap_or_else(|| config.project.join(&name));
         let keys = toml::Table::try_from(&config.package).expect("these keys came from TOML");
         let dependencies =
             config.dependencies.clone().into_iter().map(|(name, it)| (name.into(), it.0)).collect();

@@ -159,22 +159,28 @@ fn tables_text(tables: &Tables) -> String {
         let size = count(ram.end.saturating_sub(ram.start) as usize, "byte");
         [verb.to_owned(), show(ram), size, source]
     };
+    // A table has an entry for each section, and most sections are empty.
     let copy = |copy: &CopyRange| {
-        row("copy", &copy.ram(), format!("from {}", Hex::address(copy.rom.start)))
+        let source = format!("from {}", Hex::address(copy.rom.start));
+        (copy.rom.start != copy.rom.end).then(|| row("copy", &copy.ram(), source))
     };
-    let zero = |ram: &Span| row("zero", ram, String::new());
+    let zero = |ram: &Span| (ram.start != ram.end).then(|| row("zero", ram, String::new()));
     let listed = |name: &str, address: u64, rows: Vec<[String; 4]>| {
         let heading = format!("{name} at {}", Hex::address(address));
-        let empty = ["no entries", "", "", ""].map(str::to_owned);
+        let empty = ["nothing to do", "", "", ""].map(str::to_owned);
         section(&heading, if rows.is_empty() { vec![empty] } else { rows })
     };
     let init = tables.init.as_ref().map(|table| {
-        listed("__INIT_TABLE", table.address, table.entries.iter().map(copy).collect())
+        listed("__INIT_TABLE", table.address, table.entries.iter().filter_map(copy).collect())
     });
     let zeroes = tables.zero.as_ref().map(|table| {
-        listed("__ZERO_TABLE", table.address, table.entries.iter().map(zero).collect())
+        listed("__ZERO_TABLE", table.address, table.entries.iter().filter_map(zero).collect())
     });
-    let runtime = tables.runtime_copy.iter().map(copy).chain(tables.runtime_zero.iter().map(zero));
+    let runtime = tables
+        .runtime_copy
+        .iter()
+        .filter_map(copy)
+        .chain(tables.runtime_zero.iter().filter_map(zero));
     let runtime = section("cortex-m-rt's reset code", runtime);
     paragraphs(vec![init.unwrap_or_default(), zeroes.unwrap_or_default(), runtime])
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::columns::BOLD;
 use super::label;
 use crate::base::diagnostic::Level;
 use crate::base::sorting::{grouped, tree};
@@ -44,7 +45,18 @@ fn detail(verdict: &Verdict) -> String {
     }
 }
 
-pub fn text(verification: &Verification) -> String {
+pub fn text(all: &[Verification]) -> String {
+    let chips = Vec::from_iter(all.iter().map(chip_text)).join("\n");
+    let rows = all.iter().flat_map(|it| &it.rows);
+    let verdict = match rows.filter(|it| it.status == Status::NotChecked).count() {
+        _ if all.iter().any(Verification::has_failed) => "Verification failed.".to_owned(),
+        0 => "Verification passed.".to_owned(),
+        open => format!("Verification passed, but {} could not be checked.", count(open, "row")),
+    };
+    format!("{chips}\n{BOLD}{verdict}{BOLD:#}\n")
+}
+
+fn chip_text(verification: &Verification) -> String {
     let Verification { folder, format, table, rows, core, behaviour, stale, coverage } =
         verification;
     let says =

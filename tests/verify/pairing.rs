@@ -16,7 +16,8 @@ irq,,,OVEN_B_IRQ,5
 ";
     check_rows("other-names", rows)
         .succeeded()
-        .printed("6 agreed, 0 differed, 0 excused, 0 absent");
+        .printed("6 agreed, 0 differed, 0 excused, 0 absent")
+        .printed("Verification passed.");
 }
 
 #[test]
@@ -43,7 +44,10 @@ fn two_swapped_elements_are_not_taken_for_another_numbering() {
         format!("address,RACK0,SHELF[{n}],,{:#x}\n", 0x4000_2000 + 4 * slot)
     };
     let rows: String = [0, 2, 1, 3, 4, 5].into_iter().enumerate().map(row).collect();
-    check_rows("swapped", &rows).exited(1).printed("4 agreed, 2 differed");
+    check_rows("swapped", &rows)
+        .exited(1)
+        .printed("4 agreed, 2 differed")
+        .printed("Verification failed.");
 }
 
 #[test]

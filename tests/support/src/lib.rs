@@ -36,6 +36,8 @@ pub fn root() -> &'static Path {
 pub fn scratch(name: &str) -> PathBuf {
     let folder = root().join("target/scratch").join(name);
     std::fs::create_dir_all(&folder).expect("target/ is writable");
+    // pacsmith looks for a config in the folders above, and must not reach the checkout's own.
+    write(&root().join("target/scratch/pacsmith.toml"), "");
     folder
 }
 
