@@ -25,12 +25,15 @@ fn copy(name: &str, pac: &Path, folders: &[&str]) -> PathBuf {
 }
 
 /// The crate of an SVD in which no register that the gateway uses has the chip's name or cluster.
-fn respelt_crate() -> PathBuf {
+/// Its reset values are arbitrary, but for two that keep a driver waiting or change what it writes.
+fn respelt_crate(name: &str) -> PathBuf {
     let used = [
         "CAN_0", "LPUART_6", "PIT_0", "DMAMUX", "TCD", "MC_CGM", "PLL", "FXOSC", "PMC", "PRAMC",
         "FLASH", "SIUL2",
     ];
     let mut file = File::of_table(&super::table("S32K344"), &used);
+    file.register("CAN_0.MCR").reset = 0xD890_000F;
+    file.register("FXOSC.CTRL").reset = 0x019D_00C0;
     let respell = |name: &mut String| *name = format!("X{}", String::from_iter(name.chars().rev()));
     for register in &mut file.registers {
         let fields = register.fields.iter_mut().map(|field| &mut field.0);
@@ -38,8 +41,22 @@ fn respelt_crate() -> PathBuf {
     }
     file.interrupts.iter_mut().for_each(|interrupt| respell(&mut interrupt.0));
     file.cluster_size = 5;
-    generate!("s32k3/gateway/pac", file.write("gateway", "S32K344_M7"))
+    generate!(&format!("s32k3/gateway/{name}"), file.write(name, "S32K344_M7"))
 }
+
+/// Replaces texts in a copy's `board.rs`.
+fn change_board(folder: &Path, changes: &[(&str, &str)]) {
+    let path = folder.join("src/board.rs");
+    for (old, new) in changes {
+        assert!(read(&path).contains(old), "{old}");
+        write(&path, read(&path).replace(old, new));
+    }
+}
+
+const OTHER_INSTANCES: [(&str, &str); 2] =
+    [("= pac::CAN_0", "= pac::CAN_1"), ("= pac::LPUART_6", "= pac::LPUART_0")];
+const THEIR_PINS_AND_CHANNEL: [(&str, &str); 4] =
+    [("PTA6", "PTA12"), ("PTA7", "PTA11"), ("PTA16", "PTA3"), ("usize = 16", "usize = 3")];
 
 /// Builds the firmware. With `is_linted` clippy is the compiler, which spares it a build of its own.
 fn image(name: &str, pac: &Path, is_linted: bool) -> PathBuf {
@@ -59,16 +76,35 @@ fn image(name: &str, pac: &Path, is_linted: bool) -> PathBuf {
 #[test]
 #[ignore = "slow"]
 fn its_drivers_pass_their_tests_on_the_mock() {
-    let mut test = cargo(&copy("on-mock", &chip_crate!("S32K344"), &["src"]));
-    test.env("CARGO_TARGET_DIR", scratch("target-mock")).args(["test", "--lib"]);
-    run(test).succeeded().printed("14 passed");
+    let folder = copy("on-mock", &respelt_crate("gateway-mock-pac"), &["src"]);
+    let test = || {
+        run(cargo(&folder).env("CARGO_TARGET_DIR", scratch("target-mock")).args(["test", "--lib"]))
+    };
+    test().succeeded().printed("15 passed");
+
+    change_board(&folder, &OTHER_INSTANCES);
+    let refusal = test().stderr;
+    for cause in ["CAN_RX` failed", "CAN_TX` failed", "UART_TX` failed", "cannot reach UART_DMA"] {
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    change_board(&folder, &THEIR_PINS_AND_CHANNEL);
+    test().succeeded().printed("15 passed");
 }
 
 #[test]
 #[ignore = "needs Renode"]
 fn it_passes_a_can_frame_to_the_uart_from_the_chip_and_from_a_respelt_svd() {
-    let images =
-        [image("chip", &chip_crate!("S32K344"), false), image("svd", &respelt_crate(), true)];
+    let images = [
+        image("chip", &chip_crate!("S32K344"), false),
+        image("svd", &respelt_crate("gateway-pac"), true),
+    ];
+    let folder = images[0].parent().unwrap();
+    change_board(folder, &[&OTHER_INSTANCES[..], &THEIR_PINS_AND_CHANNEL].concat());
+    let refusal = run(cargo(folder).args(["build", "--release"])).stderr;
+    for handler in ["FlexCAN0_1", "DMATCD16"] {
+        assert!(refusal.contains(&format!("{handler} is not the board's")), "{refusal}");
+    }
+
     let own_script = example().join("renode/gateway.resc");
     let runs = images.each_ref().map(|image| {
         let output = image.with_extension("txt");

@@ -8,6 +8,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use embassy_executor::Spawner;
 use embassy_time::{Duration, Instant, WithTimeout};
+use gateway::board::{CAN_INTERRUPT, UART_DMA_INTERRUPT};
 use gateway::can::{self, Inbox};
 use gateway::line::{Status, line};
 use gateway::time::PitDriver;
@@ -36,14 +37,13 @@ async fn main(_spawner: Spawner) -> ! {
     let mut uart =
         Uart::new(buffer.expect("main runs once"), &SENT).expect("cannot start the UART");
     enable(Interrupt::PIT0);
-    enable(Interrupt::DMATCD16);
+    enable(UART_DMA_INTERRUPT);
 
     if let Err(error) = can::init() {
         send(&mut uart, format_args!("# cannot start CAN: {error}")).await;
         panic!("cannot start CAN: {error}");
     }
-    // This is the interrupt of mailboxes 0 to 31, and so of the FIFO.
-    enable(Interrupt::FlexCAN0_1);
+    enable(CAN_INTERRUPT);
     forward(&mut uart).await
 }
 
@@ -77,15 +77,23 @@ fn enable(interrupt: Interrupt) {
     unsafe { nvic::enable(interrupt) };
 }
 
-#[interrupt]
-fn FlexCAN0_1() {
-    INBOX.on_interrupt(Instant::now().as_ticks());
+/// Defines the handler of one of the board's interrupts. With another's name it does not compile.
+macro_rules! handler {
+    ($name:ident for $interrupt:ident: $work:expr) => {
+        const _: () = assert!(
+            matches!($interrupt, Interrupt::$name),
+            concat!(stringify!($name), " is not the board's ", stringify!($interrupt)),
+        );
+
+        #[interrupt]
+        fn $name() {
+            $work;
+        }
+    };
 }
 
-#[interrupt]
-fn DMATCD16() {
-    SENT.on_interrupt();
-}
+handler!(FlexCAN0_1 for CAN_INTERRUPT: INBOX.on_interrupt(Instant::now().as_ticks()));
+handler!(DMATCD16 for UART_DMA_INTERRUPT: SENT.on_interrupt());
 
 #[interrupt]
 fn PIT0() {

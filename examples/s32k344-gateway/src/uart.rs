@@ -4,6 +4,7 @@ use core::sync::atomic::{Ordering, fence};
 
 use embassy_sync::blocking_mutex::raw::CriticalSectionRawMutex;
 use embassy_sync::signal::Signal;
+use pac::dmamux::Request;
 use pac::tcd::{ChCsr, ChEs, ChInt, Descriptor, Dsize, Ssize};
 use pac::{DMAMUX_0, DMAMUX_1, EDMA, TCD};
 
@@ -14,6 +15,14 @@ use crate::error::{Error, wait_for};
 pub const BUFFER_BYTES: usize = 128;
 /// Clock periods in a bit, after the divider. Below 8, BOTHEDGE would be needed.
 const OVERSAMPLING: u8 = 10;
+
+const REQUEST: Request = UART.tx_request().expect("every LPUART has a DMA request");
+/// The channels of each DMAMUX.
+const SLOTS: usize = DMAMUX_0.chcfg_len();
+const _: () = assert!(
+    matches!((REQUEST.multiplexer(), CHANNEL / SLOTS), (DMAMUX_0, 0) | (DMAMUX_1, 1)),
+    "the UART's request cannot reach UART_DMA_CHANNEL: take a channel of the other DMAMUX"
+);
 
 /// How the channel's interrupt tells `send` that the transfer has ended.
 pub struct Completion(Signal<CriticalSectionRawMutex, Result<(), Error>>);
@@ -30,12 +39,7 @@ impl Uart {
         buffer: &'static mut [u8; BUFFER_BYTES],
         completion: &'static Completion,
     ) -> Result<Self, Error> {
-        let request = UART.tx_request().expect("every LPUART has a DMA request");
-        let (multiplexer, slots) = (request.multiplexer(), DMAMUX_0.chcfg_len());
-        assert!(
-            multiplexer == [DMAMUX_0, DMAMUX_1][CHANNEL / slots],
-            "the UART's request cannot reach this DMA channel"
-        );
+        let multiplexer = REQUEST.multiplexer();
         UART.clock_gate().enable()?;
         EDMA.clock_gate().enable()?;
         TCD.ch(CHANNEL).clock_gate().enable()?;
@@ -49,9 +53,9 @@ impl Uart {
         UART_TX.connect()?;
 
         // A source may change only while its slot is off.
-        let slot = multiplexer.chcfg(CHANNEL % slots);
+        let slot = multiplexer.chcfg(CHANNEL % SLOTS);
         slot.write_zeroed(|r| r.with_enbl(false));
-        slot.write_zeroed(|r| r.with_request(request).with_enbl(true));
+        slot.write_zeroed(|r| r.with_request(REQUEST).with_enbl(true));
         Ok(Self { buffer, completion })
     }
 

@@ -1,20 +1,27 @@
 use std::sync::atomic::Ordering::Relaxed;
 
-use pac::CAN_0;
 use pac::can::Fltconf;
 use pac::mock::Chip;
 
-use super::writes;
+use super::{assert_writes, preset, word, writes};
+use crate::board::{CAN, CAN_BIT_RATE, CAN_RX, CAN_TX};
 use crate::can::{self, Inbox, QUEUE_LENGTH};
 use crate::line::{Status, line};
 
-const BASE: usize = 0x4030_4000;
+fn at(offset: usize) -> usize {
+    CAN.as_ptr() as usize + offset
+}
 
 fn started_chip() -> Chip {
     let chip = Chip::strict();
-    chip.on_write(CAN_0.mcr(), |chip, new| {
+    // The module is disabled, and not ready.
+    preset(&chip, CAN.mcr(), 0xD890_000F);
+    preset(&chip, CAN.iflag1(), 0);
+    chip.on_write(CAN.mcr(), |chip, new| {
         let is_frozen = new.frz() && new.halt();
-        chip.set(CAN_0.mcr(), |r| r.with_frzack(is_frozen).with_softrst(false));
+        chip.set(CAN.mcr(), |r| {
+            r.with_frzack(is_frozen).with_notrdy(is_frozen).with_softrst(false)
+        });
     });
     assert_eq!(can::init(), Ok(()));
     chip
@@ -23,28 +30,39 @@ fn started_chip() -> Chip {
 /// Puts a frame's four words into the FIFO's output.
 fn arrive(chip: &Chip, words: [u32; 4]) {
     for (index, word) in words.into_iter().enumerate() {
-        chip.write_at(BASE + 0x80 + 4 * index, word);
+        chip.write_at(at(0x80 + 4 * index), word);
     }
-    chip.set(CAN_0.iflag1(), |r| r.with_buf5i(true));
+    chip.set(CAN.iflag1(), |r| r.with_buf5i(true));
 }
 
 #[test]
 fn the_module_is_set_up_while_it_is_frozen() {
     let chip = started_chip();
     let writes = writes(&chip);
-    let last = |address| writes.iter().rev().find(|it| it.0 == address).unwrap().1;
-    // 80 MHz / 10 / (1 + 7 + 6 + 2) is 500 kbit/s.
-    assert_eq!(last(BASE + 4), 0x0969_0006);
-    // The first two filters and their masks, and the last filter and the mask that it shares.
-    let filters = [0xE0, 0x880, 0xE4, 0x884, 0x11C, 0x48].map(|offset| last(BASE + offset));
-    assert_eq!(filters, [0x0800_0000, 0x7800_0000, 1 << 30, 1 << 30, 0x0800_0000, 0x7800_0000]);
-    // PTA6 and its input multiplexer, PTA7, and the FIFO's interrupts.
-    let others = [0x4029_0258, 0x4029_0A40, 0x4029_025C, BASE + 0x28].map(last);
-    assert_eq!(others, [1 << 19, 2, 0x20_0004, 0xA0]);
+    let last = |address| *writes.iter().rev().find(|it| it.address() == address).unwrap();
+    // 80 MHz, and 1 + 7 + 6 + 2 time quanta in a bit.
+    let divider = 80_000_000 / 16 / CAN_BIT_RATE;
+    #[rustfmt::skip]
+    let expected = [
+        (0x04, (divider - 1) << 24 | 0x69_0006),
+        // The first two of CAN_FILTERS and their masks, and the last filter and the mask that it shares.
+        (0xE0, 0x0800_0000), (0x880, 0x7800_0000), (0xE4, 1 << 30), (0x884, 1 << 30),
+        (0x11C, 0x0800_0000), (0x48, 0x7800_0000),
+        // The FIFO's interrupts.
+        (0x28, 0xA0),
+    ];
+    let expected = expected.map(|(offset, bits)| word((at(offset), bits)));
+    assert_writes(&expected.map(|it| last(it.address())), &expected);
 
-    let (&(address, start), before) = writes.split_last().unwrap();
-    assert_eq!((address, start & 0xF001_007F), (BASE, 0x2001_0009));
-    assert!(before.iter().all(|&(at, bits)| at != BASE || bits & 0x5000_0000 == 0x5000_0000));
+    let (start, before) = writes.split_last().unwrap();
+    assert!(start.address() == at(0) && start.bits() & 0xF001_007F == 0x2001_0009, "{start}");
+    for write in before.iter().filter(|it| it.address() == at(0)) {
+        assert!(write.bits() & 0x5000_0000 == 0x5000_0000, "{write} ends the freeze");
+    }
+    // The pins come just before the start.
+    CAN_RX.connect().and(CAN_TX.connect()).unwrap();
+    let pins = super::writes(&chip);
+    assert_writes(&before[before.len() - pins.len()..], &pins);
 }
 
 #[test]
@@ -66,13 +84,13 @@ fn each_kind_of_frame_becomes_its_line() {
 #[test]
 fn lost_frames_are_counted() {
     let (chip, inbox) = (started_chip(), Inbox::new());
-    chip.set(CAN_0.iflag1(), |r| r.with_buf7i(true));
+    chip.set(CAN.iflag1(), |r| r.with_buf7i(true));
     for _ in 0..QUEUE_LENGTH + 3 {
         arrive(&chip, [0; 4]);
         inbox.on_interrupt(0);
     }
     assert_eq!([&inbox.dropped, &inbox.overflows].map(|it| it.load(Relaxed)), [3, 1]);
-    assert_eq!((inbox.frames.len(), chip.get(CAN_0.iflag1()).bits()), (QUEUE_LENGTH, 0));
+    assert_eq!((inbox.frames.len(), chip.get(CAN.iflag1()).bits()), (QUEUE_LENGTH, 0));
 }
 
 #[test]

@@ -1,14 +1,22 @@
 use pac::mc_cgm::{Mux0CscSelctl, Mux3CscSelctl};
 use pac::mock::Chip;
-use pac::{FLASH, FXOSC, MC_CGM, MC_ME, PLL, PMC};
+use pac::{FLASH, FXOSC, MC_CGM, MC_ME, PLL, PMC, PRAMC_0, PRAMC_1};
 
-use super::writes;
+use super::{assert_writes, preset, word, writes};
 use crate::clock;
 use crate::error::Error;
 
 /// A chip on which everything starts when it is asked to.
 fn sound_chip() -> Chip {
     let chip = Chip::strict();
+    macro_rules! zero {
+        ($($register:expr),*) => { $(preset(&chip, $register, 0);)* };
+    }
+    zero!(PMC.config(), PMC.lvsc(), FXOSC.ctrl(), FXOSC.stat());
+    zero!(PLL.pllcr(), PLL.pllsr(), PLL.plldv(), PLL.pllodiv(0), PLL.pllodiv(1));
+    zero!(MC_CGM.mux_0_css(), MC_CGM.mux_div_upd_stat(0));
+    zero!(MC_CGM.mux_3_css(), MC_CGM.mux_div_upd_stat(3));
+    zero!(PRAMC_0.prcr1(), PRAMC_1.prcr1(), FLASH.ctl());
     chip.set(MC_ME.prtn0_core2_stat(), |r| r.with_wfi(true));
     chip.on_write(PMC.config(), |chip, new| chip.set(PMC.config(), |r| r.with_lmstat(new.lmen())));
     chip.on_write(FXOSC.ctrl(), |chip, new| {
@@ -51,7 +59,7 @@ fn the_steps_are_in_the_order_of_nxps_drivers() {
         // The core to PLL_PHI0_CLK, which is 8, and FlexCAN to AIPS_PLAT_CLK, which is 22.
         (0x402D_8300, 0x0800_0004), (0x402D_83C8, 0x8000_0000), (0x402D_83C0, 0x1600_0004),
     ];
-    assert_eq!(writes(&chip), expected);
+    assert_writes(&writes(&chip), &expected.map(word));
 }
 
 #[test]
@@ -59,7 +67,7 @@ fn nothing_changes_while_the_boot_firmware_runs() {
     let chip = sound_chip();
     chip.set(MC_ME.prtn0_core2_stat(), |r| r.with_wfi(false));
     assert_eq!(clock::init(), Err(Error::Timeout("the boot firmware")));
-    assert_eq!(writes(&chip), []);
+    assert_writes(&writes(&chip), &[]);
 }
 
 #[test]
@@ -69,7 +77,7 @@ fn a_board_without_the_low_supply_gets_it_from_its_transistor() {
         chip.set(PMC.lvsc(), |r| r.with_lvd15s(!chip.get(PMC.config()).lmbctlen()));
     });
     assert_eq!(clock::init(), Ok(()));
-    assert_eq!(writes(&chip)[..2], [(0x402E_8004, 2), (0x402E_8004, 3)]);
+    assert_writes(&writes(&chip)[..2], &[(0x402E_8004, 2), (0x402E_8004, 3)].map(word));
 }
 
 #[test]
