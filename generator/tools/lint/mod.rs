@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use crate::base::diagnostic::{Finding, Level, Result, Rule};
 use crate::base::sorting::{Sort, tree};
 use crate::config::{Config, LintConfig};
-use crate::model::Device;
+use crate::model::{Device, Format};
 use crate::passes::{boot, core, infer, settle};
 use crate::pipeline::load::Loaded;
 use crate::plan;
@@ -22,6 +22,8 @@ pub struct Report {
     pub groups: Vec<Group>,
     /// How many findings the config allows. They are in no group.
     pub allowed: usize,
+    /// Whether the registers are pacsmith's own data, and so in no file that a user can open.
+    pub is_built_in: bool,
 }
 
 /// The findings of one rule.
@@ -58,6 +60,13 @@ impl Report {
     pub fn mended(&self) -> usize {
         self.groups.iter().map(Group::mended).sum()
     }
+
+    pub fn drop_mended(&mut self) {
+        self.groups.retain_mut(|group| {
+            group.entries.retain(|entry| !entry.is_mended);
+            !group.entries.is_empty()
+        });
+    }
 }
 
 /// Examines the device as written and again as fixed.
@@ -76,7 +85,8 @@ pub fn lint(mut written: Loaded, config: &Config) -> Result<Report> {
     let all = open.chain(mended.into_iter().map(|finding| (finding, true)));
     let (allowed, findings): (Vec<_>, _) = all.partition(|(it, _)| config.lint.allows(it.rule));
     let groups = group(findings, &config.lint);
-    Ok(Report { path: written.path, groups, allowed: allowed.len() })
+    let is_built_in = written.device.format == Format::BuiltIn;
+    Ok(Report { path: written.path, groups, allowed: allowed.len(), is_built_in })
 }
 
 fn examine(device: &mut Device, found: &mut Vec<Finding>) {
