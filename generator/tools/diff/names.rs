@@ -70,13 +70,25 @@ pub fn abridge<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         instances.order_by(|a, b| natural_order(a, b));
         match instances[..] {
             [_, _, ..] if !rest.is_empty() => {
-                abridged.push(format!("{{{}}}{rest}", instances.join(",")));
+                abridged.push(format!("{}{rest}", join_instances(&instances)));
             }
             _ => abridged.extend(instances.iter().map(|instance| format!("{instance}{rest}"))),
         }
     }
     abridged.order_by(|a, b| natural_order(a.trim_start_matches('{'), b.trim_start_matches('{')));
     abridged.into_iter().map(with_letters).collect()
+}
+
+/// `{CAN1,CAN2}`, and from three on `CAN{0..2}`.
+fn join_instances(instances: &[&str]) -> String {
+    let joined = match instances {
+        [_, _] => Vec::from_iter(instances.iter().map(|&it| it.to_owned())),
+        _ => join_numbers(instances.iter().copied().collect()),
+    };
+    match &joined[..] {
+        [only] => only.clone(),
+        _ => format!("{{{}}}", joined.join(",")),
+    }
 }
 
 /// Joins the names that differ in one number, for each number from the last to the first.
@@ -126,5 +138,11 @@ mod tests {
     fn nothing_is_implied_that_was_not_named() {
         assert_eq!(abridge(["A.C0.D0", "A.C0.D1", "A.C1.D0"]), ["A.C0.D{0,1}", "A.C1.D0"]);
         assert_eq!(abridge(["A.R01", "A.R02", "A.R3", "A.R5"]), ["A.R01", "A.R02", "A.R{3,5}"]);
+    }
+
+    #[test]
+    fn numbered_instances_fold() {
+        assert_eq!(abridge(["U_8.R", "U_9.R", "U_10.R"]), ["U_{8..10}.R"]);
+        assert_eq!(abridge(["I2C0.R", "I2C1.R", "I2C3.R", "X.R"]), ["{I2C{0,1,3},X}.R"]);
     }
 }
