@@ -21,9 +21,12 @@ impl<'a, 'v> Meaning<'a, 'v> {
         Self { variant, info: listed.map(|it| &it.info).or_else(|| set?.default.as_ref()) }
     }
 
-    pub fn of_bits(field: &'a Field, bits: u64, variants: &'v Variants) -> Self {
+    /// Of the field's bits in the register at `address`.
+    pub fn of_bits(address: u64, field: &'a Field, bits: u64, variants: &'v Variants) -> Self {
         let best = listed(field).filter(|it| it.matches(bits)).min_by_key(|it| precedence(it));
-        Self::of(field, best, variants)
+        let Self { variant, info } = Self::of(field, best, variants);
+        let input = variants.inputs(address, field).iter().find(|it| it.0 == bits);
+        Self { variant: input.map(|it| it.1.as_str()).or(variant), info }
     }
 }
 

@@ -1,4 +1,4 @@
-use pacsmith_test_support::{Run, pacsmith, read, run, vendor_svd};
+use pacsmith_test_support::{Run, pacsmith, read, run, scratch, vendor_svd, write};
 use serde_json::{Value, json};
 
 use super::project::{Project, register};
@@ -28,6 +28,23 @@ UART0.STAT = 0x80000151 at 0x40001004, reset 0x80000020 Status
     let at_reset = decode("UART0.STAT", "0x80000020").printed("HalfDuplex").stdout;
     assert!(!at_reset.contains(['*', '!']), "{at_reset}");
     decode("UART0.STAT", "0x10").printed("Reserved");
+}
+
+#[test]
+fn requests_and_triggers_have_the_names_of_their_own_multiplexer() {
+    let variants = |chip: &str, dump: &str| {
+        let path = scratch("decode-inputs").join(format!("{chip}.txt"));
+        write(&path, dump);
+        let report = run(pacsmith!("decode", "--chip", chip, "--format=json", "--dump", path));
+        let report = report.succeeded().json();
+        let registers = report["registers"].as_array().unwrap().iter();
+        Value::from_iter(registers.map(|it| it["fields"][0]["variant"].clone()))
+    };
+    let dump = "DMAMUX_1.CHCFG0 = 0x26\nDMAMUX_0.CHCFG0 = 0x26\nTRGMUX.TRGMUXn6 = 0x75\n";
+    assert_eq!(variants("S32K344", dump), json!(["Lpuart2Tx", "Lpuart0Rx", "Pit0Ch0"]));
+    // No request has the number 1.
+    let dump = "DMAMUX.CHCFG0 = 0x4\nDMAMUX.CHCFG1 = 0x1\n";
+    assert_eq!(variants("S32K144", dump), json!(["Lpuart1Rx", null]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::syntax::{Commands, number, word};
 use crate::base::number::low_bits;
 use crate::base::sorting::Sort;
-use crate::model::{EnumValue, Field, Register};
+use crate::model::{EnumValue, Field, Located};
 use crate::plan::Variants;
 use crate::query::meanings::{Meaning, in_order_of_trial};
 use crate::report::columns::{align, brief};
@@ -21,8 +21,8 @@ impl<'a> Layouts<'a> {
     }
 
     /// The name of the command that shows this register's fields.
-    pub fn add(&mut self, register: &Register) -> String {
-        let mut fields = Vec::from_iter(register.fields.iter());
+    pub fn add(&mut self, located: &Located) -> String {
+        let mut fields = Vec::from_iter(located.register.fields.iter());
         fields.order_by_key(|field| field.offset);
         // The last cell holds the place of the value, so that the spaces before it stay.
         let rows = fields.iter().map(|field| {
@@ -32,7 +32,8 @@ impl<'a> Layouts<'a> {
         let labels = align(&Vec::from_iter(rows));
         let lines = fields.iter().zip(labels).map(|(field, mut label)| {
             label.pop();
-            let (text, cases) = (brief(&field.info.description), cases(field, self.variants));
+            let text = brief(&field.info.description);
+            let cases = cases(located.address, field, self.variants);
             format!(
                 "_regs field {} {} {} {} {} {} {}\n",
                 number(field.offset),
@@ -53,14 +54,10 @@ impl<'a> Layouts<'a> {
     }
 }
 
-fn cases(field: &Field, variants: &Variants) -> String {
-    let case = |listed: Option<&EnumValue>| {
-        let Meaning { variant, info } = Meaning::of(field, listed, variants);
+/// The first case that matches counts.
+fn cases(address: u64, field: &Field, variants: &Variants) -> String {
+    let case = |mask: u64, value: u64, Meaning { variant, info }: Meaning| {
         let (variant, text) = (variant.unwrap_or_default(), info.map(meaning).unwrap_or_default());
-        let (mask, value) = listed.map_or((0, 0), |it| (!it.dont_care, it.value));
-        if listed.is_none() && variant.is_empty() && text.is_empty() {
-            return String::new();
-        }
         format!(
             "_regs case {} {} {} {} {} {}\n",
             number(mask & low_bits(field.width)),
@@ -71,5 +68,15 @@ fn cases(field: &Field, variants: &Variants) -> String {
             word(&text),
         )
     };
-    in_order_of_trial(field).into_iter().map(Some).chain([None]).map(case).collect()
+    let input = |&(bits, _): &(u64, String)| {
+        case(u64::MAX, bits, Meaning::of_bits(address, field, bits, variants))
+    };
+    let listed =
+        |it: &EnumValue| case(!it.dont_care, it.value, Meaning::of(field, Some(it), variants));
+    let rest = Some(Meaning::of(field, None, variants));
+    let rest =
+        rest.filter(|it| it.variant.is_some() || it.info.is_some_and(|it| !meaning(it).is_empty()));
+    let inputs = variants.inputs(address, field).iter().map(input);
+    let listed = in_order_of_trial(field).into_iter().map(listed);
+    inputs.chain(listed).chain(rest.map(|it| case(0, 0, it))).collect()
 }

@@ -165,7 +165,7 @@ impl<'a> Script<'a> {
             "_regs {command} {place} {} {} {} {}{note}\n",
             number(reset),
             number(known & register.mask()),
-            self.layouts.add(register),
+            self.layouts.add(located),
             word(heading.trim_end()),
         )
     }

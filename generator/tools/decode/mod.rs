@@ -188,7 +188,8 @@ fn read<'a>(located: Located<'a>, value: u64, variants: &Variants) -> Reading<'a
     let value = value & register.mask();
     let reset = register.reset.unwrap_or(Reset { value: 0, mask: 0 });
     let changed_bits = (value ^ reset.value) & reset.mask & register.mask();
-    let decode_field = |field| decode_field(field, value, reset, changed_bits, variants);
+    let decode_field =
+        |field| decode_field(located.address, field, value, reset, changed_bits, variants);
     let mut fields: Vec<_> = register.fields.iter().map(decode_field).collect();
     fields.order_by_key(|decoded| decoded.field.offset);
     let named = register.fields.iter().map(Field::mask).reduce(|a, b| a | b);
@@ -197,6 +198,7 @@ fn read<'a>(located: Located<'a>, value: u64, variants: &Variants) -> Reading<'a
 }
 
 fn decode_field<'a>(
+    address: u64,
     field: &'a Field,
     register: u64,
     reset: Reset,
@@ -207,7 +209,7 @@ fn decode_field<'a>(
     let value = extract(register);
     let reset = (field.mask() & !reset.mask == 0).then(|| extract(reset.value));
     let differs = extract(changed) != 0;
-    let Meaning { variant, info: meaning } = Meaning::of_bits(field, value, variants);
+    let Meaning { variant, info: meaning } = Meaning::of_bits(address, field, value, variants);
     DecodedField {
         field,
         value,
