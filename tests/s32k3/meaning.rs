@@ -77,10 +77,14 @@ fn most_fields_have_a_title_and_every_value_is_in_the_twins_table() {
         for (path, title) in [
             ("BCTU.ADCDR1", "ADCn Result Data"),
             ("LCU_0.LC1.FCTRL", "LC n Force Control"),
-            ("TRGMUX.TRGMUXn3", "TRGMUX Register"),
             ("XRDC.DERRW00.DERR_W1", "Domain Error Word 1"),
         ] {
             assert_eq!(registers[path]["description"], title);
+        }
+        // NXP's header has TRGMUX_LPCMP_0_INDEX 3, and TRGMUX_BCTU_INDEX 6.
+        for (index, receiver) in [(3, "LPCMP_0"), (6, "BCTU")] {
+            let title = &registers[&format!("TRGMUX.TRGMUXn{index}")]["description"];
+            assert_eq!(*title, format!("TRGMUX Register ({index} triggers {receiver})"));
         }
         // These lists are of the MCX part, of one bit, and of a range.
         for path in [
@@ -158,6 +162,12 @@ fn an_svd_gives_values_their_text_and_only_a_fix_renames_them() {
     let variants = |path| of_values(field(&registers, path), "variant");
     assert_eq!(variants("MC_CGM.MUX_0_CSC.SELCTL"), json!(["Firc", "Pll"]));
     assert_eq!(variants("LPUART_0.MODIR.TNP"), json!(["Short"]));
+}
+
+#[test]
+fn lint_quotes_no_built_in_file() {
+    let printed = run(pacsmith!("lint", "--chip=S32K311")).succeeded().stdout;
+    assert_eq!(printed, "Linted S32K311: no open findings\n");
 }
 
 #[test]
