@@ -14,6 +14,7 @@ const ISPR: u32 = 0xE000_E200;
 const ICPR: u32 = 0xE000_E280;
 const ICSR: u32 = 0xE000_ED04;
 const NONE: usize = usize::MAX;
+const NOT_ENABLED_ALONE: &str = "`enable` does not set its bit alone";
 
 pub struct Irq {
     pub name: &'static str,
@@ -59,9 +60,15 @@ pub fn check() {
             continue;
         }
         let result = irq.check_switches().and_then(|()| irq.check_handler(index));
+        let (bank, in_all) = (number / 32, enabled());
+        let switches = word(ISER + 4 * bank);
         quieten();
         match result {
             Ok(()) => (passed, last_two) = (passed + 1, [last_two[1], index]),
+            Err(fault @ NOT_ENABLED_ALONE) => report::failed(format_args!(
+                "interrupt {name} (IRQ {number}): {fault}: \
+                 ISER{bank} reads {switches:#X}, with {in_all} enabled in all"
+            )),
             Err(fault) => report::failed(format_args!("interrupt {name} (IRQ {number}): {fault}")),
         }
     }
@@ -94,7 +101,7 @@ impl Irq {
         let Self { interrupt, number, .. } = *self;
         require(u32::from(interrupt.number()) == number, "the crate has another number")?;
         self.enable();
-        require(bit(ISER, number) && enabled() == 1, "`enable` does not set its bit alone")?;
+        require(bit(ISER, number) && enabled() == 1, NOT_ENABLED_ALONE)?;
         require(nvic::is_enabled(interrupt), "`is_enabled` misses it")?;
         require(!nvic::is_pending(interrupt), "`is_pending` is true too soon")?;
         nvic::disable(interrupt);

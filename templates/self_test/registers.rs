@@ -1,5 +1,7 @@
 //! Whether each register that is safe to read answers, and has its reset value.
 
+use core::fmt::Arguments;
+
 use crate::bus::{attempt, load, word};
 use crate::chip::{BLOCKS, CHANGES};
 use crate::report;
@@ -104,6 +106,7 @@ impl Block {
     fn check(&self) {
         let has_clock = self.clock.is_none_or(|clock| clock.runs() == Some(true));
         let (block, mut passed, mut with_reset, mut shut) = (self.name, 0, 0, 0);
+        let earlier_failures = report::failures();
         let all = self.registers.iter().zip(self.names.split(' '));
         for (register, name) in all.filter(|(it, name)| it.is_in_place(block, name)) {
             crate::chip::feed_watchdog();
@@ -114,10 +117,16 @@ impl Block {
                 with_reset += u32::from(register.known != 0);
             }
         }
-        report::passed(
-            passed,
-            format_args!("{block}: {passed} answer, {with_reset} with a known reset value"),
-        );
+        let sum_up = |lead: Arguments| {
+            report::passed(
+                passed,
+                format_args!("{lead} {passed} answer, {with_reset} with a known reset value"),
+            );
+        };
+        match report::failures() - earlier_failures {
+            0 => sum_up(format_args!("{block}:")),
+            failed => sum_up(format_args!("{block}: besides {failed} that failed,")),
+        }
         report::not_checked(shut, format_args!("{block}: its clock gate is shut"));
     }
 }

@@ -32,6 +32,11 @@ pub fn not_checked(count: u32, what: Arguments) {
     }
 }
 
+/// How many checks have failed so far.
+pub fn failures() -> u32 {
+    FAILED.load(Relaxed)
+}
+
 /// Counts one check, whose error says what went wrong.
 pub fn outcome(what: Arguments, result: Result<(), &str>) {
     match result {

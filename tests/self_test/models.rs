@@ -52,6 +52,9 @@ fn the_s32k144_on_qemu() {
     ];
     assert_explained(&report, &differences);
     report.has("ok: 30 interrupts switch").has("ok: LPUART0_RxTx preempts LPSPI2");
+    report.has("ISER1 reads 0x0, with 0 enabled in all\n").has("ok: MPU: besides 9 that failed, ");
+    // None of these lies in the order of its numbers.
+    report.has("DMA.DCHPRI0 to DCHPRI15").has("FTFC.FPROT0 to FPROT3").has("PCC.FTM0 to FTM3");
 }
 
 #[test]

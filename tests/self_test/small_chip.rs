@@ -43,7 +43,7 @@ fn it_names_each_fault_goes_on_and_fails_on_another_core() {
         .has("not checked: GHOST.QUEUE, GHOST.QUEUE_TOP: a read has an effect\n")
         .has("not checked: GHOST.EVENTS: a read may have an effect\n")
         .has("not checked: GHOST.KICK: it is write-only\n")
-        .has("ok: UART: 4 answer, 3 with a known reset value\n");
+        .has("ok: UART: besides 1 that failed, 4 answer, 3 with a known reset value\n");
     // Start-up has 9 sections, 2 tables, their entries and 2 regions. The core has its kind, its bits, 7 exceptions,
     // 8 groupings, 3 interrupts and 2 orders of them. 4 sections stay empty, and 5 registers unread.
     assert_eq!(report.counts(), [14 + 22 + 4, 3, 4 + 5]);

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use super::registers::{Block, OpenedGate, Reading, Survey};
 use super::startup::{self, Listed, Sections, sections};
 use crate::base::names::{is_number, pieces};
-use crate::base::sorting::grouped;
+use crate::base::sorting::{Sort, grouped};
 use crate::base::text::one_line;
 use crate::emit::rust::source::print;
 use crate::emit::rust::syntax::{address, decimal, ident, number, optional, short_hex};
@@ -285,12 +285,30 @@ fn register<'a>(reading: &'a Reading, changes: &mut IndexSet<&'a str>) -> TokenS
     quote!(R::new(#register, #at, #bytes) #reset #change)
 }
 
-/// The registers by name, with `first to last` for those that differ only in their numbers.
+/// The registers by name, with `first to last` for those whose numbers follow each other.
 fn runs(peripheral: &str, names: &[&str]) -> String {
-    let stem = |name: &&&str| String::from_iter(pieces(name).filter(|it| !is_number(it)));
-    let runs = grouped(names, stem).into_iter().flat_map(|run| match run[..] {
+    let stem = |name: &&str| String::from_iter(pieces(name).filter(|it| !is_number(it)));
+    let runs = grouped(names.iter().copied(), stem).into_iter().flat_map(|alike| {
+        // Of several numbers in a name, the one that gives the fewest runs counts.
+        let splits = (0..pieces(alike[0]).count()).map(|at| consecutive(&alike, at));
+        splits.min_by_key(Vec::len).unwrap_or_else(|| vec![alike])
+    });
+    let runs = runs.flat_map(|run| match run[..] {
         [first, _, .., last] => vec![format!("{peripheral}.{first} to {last}")],
         _ => run.iter().map(|name| format!("{peripheral}.{name}")).collect(),
     });
     Vec::from_iter(runs).join(", ")
+}
+
+/// Splits names into runs in which the piece `at` is a number that rises by 1, and the rest stays.
+fn consecutive<'a>(names: &[&'a str], at: usize) -> Vec<Vec<&'a str>> {
+    let number = |name: &&str| pieces(name).nth(at)?.parse::<u32>().ok().map(u64::from);
+    let rest = |name: &&'a str| Vec::from_iter(pieces(name).enumerate().filter(|it| it.0 != at));
+    let follows = |a: &&str, b: &&str| number(a).is_some_and(|a| number(b) == Some(a + 1));
+    let mut runs = Vec::new();
+    for mut row in grouped(names.iter().copied(), rest) {
+        row.order_by_key(number);
+        runs.extend(row.chunk_by(follows).map(<[_]>::to_vec));
+    }
+    runs
 }
