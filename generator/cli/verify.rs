@@ -6,6 +6,7 @@ use super::input::CrateInput;
 use super::progress;
 use crate::base::diagnostic::Result;
 use crate::base::threads;
+use crate::output::Record;
 use crate::pipeline::load::{as_written, fixed};
 use crate::plan::Package;
 use crate::report::verify::{json, text};
@@ -58,6 +59,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     });
     let all = each.into_iter().collect::<Result<Vec<_>>>()?;
     progress::end();
-    args.format.print("verify", || text(&all), || json(&all))?;
+    args.format.print(
+        "verify",
+        || text(&all),
+        || json(&all, Record::digest_in(&package.folder)),
+    )?;
     Ok(Outcome::found_if(all.iter().any(Verification::has_failed)))
 }

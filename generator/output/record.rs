@@ -87,6 +87,12 @@ impl Record {
         Err(Error::new(message).in_file(path))
     }
 
+    /// What names a crate in a report: the SHA-256 of its record, if that can be read.
+    pub fn digest_in(folder: &Path) -> Option<String> {
+        let bytes = std::fs::read(folder.join(RECORD_FILE)).ok()?;
+        Some(digest(&with_unix_line_ends(&bytes)))
+    }
+
     /// Whether `bytes` are what pacsmith wrote to `path`, apart from line ends.
     pub fn matches(&self, path: &str, bytes: &[u8]) -> bool {
         self.files.get(path).is_some_and(|known| *known == digest(&with_unix_line_ends(bytes)))

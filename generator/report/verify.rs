@@ -197,14 +197,17 @@ fn by_reason(title: &str, reasons: impl Iterator<Item = String>) -> String {
     if lines.is_empty() { lines } else { format!("{title}\n{lines}\n") }
 }
 
-pub fn json(all: &[Verification]) -> Value {
-    match all {
+pub fn json(all: &[Verification], crate_digest: Option<String>) -> Value {
+    let mut report = match all {
         [only] => chip_json(only),
         _ => json!({
             "passed": !all.iter().any(Verification::has_failed),
             "chips": Vec::from_iter(all.iter().map(chip_json)),
         }),
-    }
+    };
+    report["pacsmith_version"] = env!("CARGO_PKG_VERSION").into();
+    report["crate_digest"] = crate_digest.into();
+    report
 }
 
 fn chip_json(verification: &Verification) -> Value {

@@ -1,6 +1,7 @@
 //! A chip without a table is compared with svd-parser's reading of its SVD.
 
 use pacsmith_test_support::{generate, pacsmith, read, run, sample_svd};
+use sha2::{Digest, Sha256};
 
 use super::{counts, edit, file, sample};
 
@@ -10,6 +11,9 @@ fn it_says_what_it_compared_with_and_catches_a_planted_offset() {
     run(verify(sample())).succeeded().printed("against svd-parser's own reading of");
     let report = run(verify(sample()).arg("--format=json")).json();
     assert!(report["witness"] == "second-reading" && counts(&report)[0] > 100, "{report}");
+    let digest = Sha256::digest(read(&sample().join("pacsmith-record.json")));
+    assert_eq!(report["crate_digest"], format!("{digest:x}"));
+    assert_eq!(report["pacsmith_version"], env!("CARGO_PKG_VERSION"));
 
     let pac = generate!("verify-second-planted", sample_svd());
     edit(&pac, "src/kiln.rs", "fn temp(", "0x0c", "0x2c");
