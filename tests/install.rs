@@ -13,22 +13,6 @@ fn quick_cargo(folder: &Path, subcommand: &str) -> Command {
     command
 }
 
-/// Installs pacsmith from `source`, and uses it in a folder far from the checkout.
-fn install_and_use(source: &Path) {
-    let home = tempfile::tempdir().unwrap();
-    let mut install = quick_cargo(home.path(), "install");
-    run(install.args(["--debug", "--locked", "--root", ".", "--path"]).arg(source)).succeeded();
-    std::fs::copy(vendor_svd("S32K116"), home.path().join("S32K116.svd")).unwrap();
-    let pacsmith = |arguments: &[&str]| {
-        let mut command = Command::new(home.path().join("bin/pacsmith"));
-        run(command.args(arguments).current_dir(&home).env("CARGO_TARGET_DIR", scratch("target")))
-    };
-    pacsmith(&["init", "S32K116.svd"]).succeeded();
-    pacsmith(&["generate"]).succeeded();
-    pacsmith(&["verify"]).succeeded();
-    run(cargo(&home.path().join("s32k116-pac")).arg("package")).succeeded();
-}
-
 #[test]
 #[ignore = "slow"]
 fn it_installs_from_its_archive() {
@@ -39,7 +23,23 @@ fn it_installs_from_its_archive() {
     let unpacked = tempfile::tempdir().unwrap();
     // With the archive's own old dates, cargo would keep the program of an earlier run.
     run(Command::new("tar").arg("-xmzf").arg(archive).current_dir(&unpacked)).succeeded();
-    install_and_use(&unpacked.path().join(name));
+
+    // It is used in a folder far from the checkout.
+    let home = tempfile::tempdir().unwrap();
+    let mut install = quick_cargo(home.path(), "install");
+    run(install
+        .args(["--debug", "--locked", "--root", ".", "--path"])
+        .arg(unpacked.path().join(name)))
+    .succeeded();
+    std::fs::copy(vendor_svd("S32K116"), home.path().join("S32K116.svd")).unwrap();
+    let pacsmith = |arguments: &[&str]| {
+        let mut command = Command::new(home.path().join("bin/pacsmith"));
+        run(command.args(arguments).current_dir(&home).env("CARGO_TARGET_DIR", scratch("target")))
+    };
+    pacsmith(&["init", "S32K116.svd"]).succeeded();
+    pacsmith(&["generate"]).succeeded();
+    pacsmith(&["verify"]).succeeded();
+    run(cargo(&home.path().join("s32k116-pac")).arg("package")).succeeded();
 }
 
 #[test]

@@ -36,6 +36,7 @@ fn items(code: &str, chip: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_a_feature_on_it_is_that_chips_own_crate_in_half_the_lines() {
     let (family, mut lines_apart) = (tree(&FAMILY), 0);
     let lines = |bytes: &Vec<u8>| bytes.iter().filter(|&&byte| byte == b'\n').count();

@@ -53,6 +53,7 @@ fn verify(chip: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_s32k344_passes_verify() {
     verify("S32K344");
 }

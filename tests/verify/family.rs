@@ -47,11 +47,6 @@ fn verify(chip: &str) {
 }
 
 #[test]
-fn the_s32k118_passes_verify() {
-    verify("S32K118");
-}
-
-#[test]
 fn the_s32k144_passes_verify() {
     verify("S32K144");
 }
@@ -59,7 +54,7 @@ fn the_s32k144_passes_verify() {
 #[test]
 #[ignore = "slow"]
 fn the_other_chips_pass_verify() {
-    ["S32K116", "S32K142", "S32K146", "S32K148"].into_iter().for_each(verify);
+    CHIPS.into_iter().filter(|chip| *chip != "S32K144").for_each(verify);
 }
 
 #[test]

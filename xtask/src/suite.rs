@@ -6,7 +6,7 @@ use std::{env, thread};
 
 use pacsmith_test_support::{fetch_vendor_svds, root};
 
-use crate::optimised::{build_suite, optimised};
+use crate::optimised::{build_suite, optimised, with_settings};
 use crate::prerequisites::{self, Options};
 use crate::shell::{Result, cargo, execute};
 
@@ -30,7 +30,8 @@ pub fn run(arguments: &[String]) -> Result {
         return run_every_area(&selection);
     }
     let separator = (!for_cargo.contains(&"--")).then_some("--");
-    execute(cargo_test().args(for_cargo).args(separator).args(selection))
+    let test = ["test", "--workspace", "--no-fail-fast"];
+    execute(cargo().args(test).args(for_cargo).args(separator).args(selection))
 }
 
 /// The arguments by which libtest adds the tests of `--all`.
@@ -53,8 +54,10 @@ fn run_every_area(selection: &[String]) -> Result {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         suite.arg(format!("--test-threads={}", THREADS_PER_CORE * cores));
     }
-    let (mut units, mut examples) = (cargo_test(), optimised("test"));
-    units.args(["--quiet", "--lib", "--bin=xtask", "--"]).args(selection);
+    let mut units = with_settings("test", &["debug=false", "incremental=false"]);
+    units.args(["--workspace", "--no-fail-fast", "--quiet", "--lib", "--bin=xtask", "--"]);
+    units.args(selection);
+    let mut examples = optimised("test");
     examples.args(["--quiet", "--doc"]);
 
     let others = thread::spawn(move || [examples.output(), units.output()]);
@@ -68,12 +71,6 @@ fn run_every_area(selection: &[String]) -> Result {
         failed.extend((!ended.status.success()).then_some(name));
     }
     if failed.is_empty() { Ok(()) } else { Err(format!("Failed: {}", failed.join(", ")).into()) }
-}
-
-fn cargo_test() -> Command {
-    let mut command = cargo();
-    command.args(["test", "--workspace", "--no-fail-fast"]);
-    command
 }
 
 /// The task's own options, and the arguments that are left for `cargo test`.
