@@ -755,7 +755,7 @@ impl Lmpeir {
     pub const RESET: Self = Self::from_bits(0x0000_0000);
     /// ENCn = ECC Noncorrectable Error n. Bits 7:0, read-write. Writing 1 clears it.
     ///
-    /// SVD fix: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: This reports an event, so writing 1 is taken to clear it (unconfirmed).
     #[doc(alias = "ENC")]
     #[inline(always)]
     pub const fn enc(self) -> u8 {
@@ -773,7 +773,7 @@ impl Lmpeir {
     pub const ENC: crate::Flags<Self> = crate::Flags(0x0000_00ff);
     /// E1Bn = ECC 1-bit Error n. Bits 15:8, read-write. Writing 1 clears it.
     ///
-    /// SVD fix: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: This reports an event, so writing 1 is taken to clear it (unconfirmed).
     #[doc(alias = "E1B")]
     #[inline(always)]
     pub const fn e1b(self) -> u8 {
@@ -791,7 +791,7 @@ impl Lmpeir {
     pub const E1B: crate::Flags<Self> = crate::Flags(0x0000_ff00);
     /// Cache Parity Error. Bits 23:16, read-write. Writing 1 clears it.
     ///
-    /// SVD fix: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: This reports an event, so writing 1 is taken to clear it (unconfirmed).
     #[doc(alias = "PE")]
     #[inline(always)]
     pub const fn pe(self) -> u8 {

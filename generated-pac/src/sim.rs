@@ -886,7 +886,7 @@ impl Misctrl0 {
     /// - `false`: Bus clock enabled or STOP1 entry aborted
     /// - `true`: STOP1 entry successful
     ///
-    /// SVD fix: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: This reports an event, so writing 1 is taken to clear it (unconfirmed).
     #[doc(alias = "STOP1_MONITOR")]
     #[inline(always)]
     pub const fn stop1_monitor(self) -> bool {
@@ -907,7 +907,7 @@ impl Misctrl0 {
     /// - `false`: System clock enabled or STOP2 entry aborted
     /// - `true`: STOP2 entry successful
     ///
-    /// SVD fix: The SVD does not say that writing 1 clears this flag.
+    /// SVD fix: This reports an event, so writing 1 is taken to clear it (unconfirmed).
     #[doc(alias = "STOP2_MONITOR")]
     #[inline(always)]
     pub const fn stop2_monitor(self) -> bool {
