@@ -81,9 +81,11 @@ fn the_build_script_example_generates_working_code() {
     let example = root().join("examples/build-script");
     // The same versions of the libraries, so that their builds are reused.
     write(&example.join("Cargo.lock"), read(&root().join("Cargo.lock")));
-    run(quick_cargo(&example, "test").args(["--features", "mock"])).succeeded().printed("1 passed");
+    // With `rt` and a named target in every run, one build of pacsmith serves them all.
+    let on_host = ["--features=rt,mock", "--target=host-tuple"];
+    run(quick_cargo(&example, "test").args(on_host)).succeeded().printed("1 passed");
     run(quick_cargo(&example, "build").args(["--features", "rt", "--target", M4])).succeeded();
     run(cargo(&example).args(["fmt", "--check"])).succeeded();
     let mut clippy = quick_cargo(&example, "clippy");
-    run(clippy.args(["--all-targets", "--features", "mock", "--", "-Dwarnings"])).succeeded();
+    run(clippy.args(on_host).args(["--all-targets", "--", "-Dwarnings"])).succeeded();
 }

@@ -14,6 +14,8 @@ pub fn renode(script: &Path) -> Run {
     renode.arg("300").arg(prefix.join("bin/renode"));
     renode.args(["--disable-gui", "--console", "--plain"]).arg(script);
     renode.env("CONDA_PREFIX", &prefix).env("DOTNET_ROOT", prefix.join("lib/dotnet"));
+    // A run is too short for .NET to gain by profiling it.
+    renode.env("DOTNET_TieredPGO", "0");
     renode.env("XDG_CONFIG_HOME", script.parent().expect("a file has a folder"));
     run(renode.current_dir(prefix.join(HOME))).succeeded()
 }
