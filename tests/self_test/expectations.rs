@@ -126,7 +126,7 @@ fn a_built_in_chip_is_held_to_its_table_and_not_to_its_svd() {
         "pac::Interrupt::ADC0,number:28",
         // The header's `DCHPRI[0]` is the manual's DCHPRI3.
         "pac::DMA.dchpri(3),0x4000_8100,1",
-        "whichaddressbelongstoDMA.DCHPRI3toDCHPRI0:",
+        "whichaddressbelongstoDMA.DCHPRI0toDCHPRI3:",
     ] {
         assert!(source("src/chip.rs").contains(expected), "{expected}");
     }
