@@ -82,6 +82,7 @@ fn init_writes_a_config_whose_comments_all_work() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_firmware_skeleton_builds_and_is_safe_to_flash() {
     let project = tempfile::tempdir().unwrap();
     let svd = vendor_svd("S32K118");

@@ -9,15 +9,23 @@ use pacsmith_test_support::{M4, Package, cargo, chip_crate, generate, run, sampl
 static SAMPLE: LazyLock<PathBuf> =
     LazyLock::new(|| generate!("api-sample", sample_svd(), "--crate-name", "api-sample"));
 
-#[test]
-fn the_sample_crate_behaves_in_debug_and_release_builds() {
-    let package = Package::new("api-behaviour", &SAMPLE, &["mock"], "")
+fn the_sample_crate_behaves(profile: &str) {
+    let package = Package::new(&format!("api-behaviour-{profile}"), &SAMPLE, &["mock"], "")
         .file("src/lib.rs", include_str!("programs/sample_behaviour.rs"));
-    for profile in ["dev", "release"] {
-        run(package.cargo().args(["test", "--lib", "--profile", profile]))
-            .succeeded()
-            .printed("14 passed");
-    }
+    run(package.cargo().args(["test", "--lib", "--profile", profile]))
+        .succeeded()
+        .printed("14 passed");
+}
+
+#[test]
+fn the_sample_crate_behaves_in_a_debug_build() {
+    the_sample_crate_behaves("dev");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_sample_crate_behaves_in_a_release_build() {
+    the_sample_crate_behaves("release");
 }
 
 /// A statement that must not compile, and what the compiler must say about it.

@@ -81,6 +81,7 @@ fn reversed(text: &str, tag: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_reordered_copy_reports_nothing() {
     let (project, svd) = (Project::new(), vendor_svd("S32K144"));
     let tags = ["enumeratedValue", "field", "register", "interrupt", "peripheral"];

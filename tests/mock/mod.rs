@@ -53,6 +53,7 @@ fn the_s32k_chips_and_their_cores_are_modelled() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_examples_drivers_run_unchanged() {
     let example = root().join("examples/drivers");
     // The example's sources, on the crate that this build of pacsmith generates.

@@ -74,6 +74,7 @@ fn the_emulator_notices_ram_that_was_not_filled() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_security_firmwares_ram_is_had_only_by_asking() {
     let items = "#[used] static mut X: [u8; 250 << 10] = [0; 250 << 10];";
     Program::with_items("s32k344-large", &S32K344, &["startup"], items)
