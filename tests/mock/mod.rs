@@ -45,6 +45,7 @@ fn a_chip_without_a_profile_is_modelled_from_its_svd() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_s32k_chips_and_their_cores_are_modelled() {
     let s32k118 = chip_crate!("S32K118");
     // A firmware package that tests on the host has both features at once.

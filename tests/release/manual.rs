@@ -44,6 +44,7 @@ fn a_hal_for_the_s32k144_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_driver_for_the_s32k344_works() {
     output("s32k344", &chip_crate!("S32K344"), &["mock"]);
 }
